@@ -1,0 +1,1 @@
+cubind_stage(ir nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,0 +1,36 @@
+// Headers to IR: the parse stage's whole interface. No libclang type crosses it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ir/ir.hpp"
+#include "ir/spec.hpp"
+
+namespace cubind::parse {
+
+struct Toolkit {
+  std::vector<std::filesystem::path> include_folders;
+  std::string found_by;  ///< How it was found, for the run to say; empty if it was named.
+};
+
+/// Takes a toolkit's root, its include folder, a conda prefix or unpacked wheels.
+Toolkit open_toolkit(const std::filesystem::path& folder,
+                     const std::vector<ir::LibrarySpec>& specs);
+
+/// Looks where CMake's FindCUDAToolkit would.
+Toolkit find_toolkit(const std::vector<ir::LibrarySpec>& specs);
+
+struct Parsed {
+  ir::Release release;
+  std::vector<ir::Library> libraries;  ///< In the order of the specs; those absent are left out.
+  std::vector<std::string> notices;    ///< One for each library left out.
+};
+
+/// Parses the libraries named in `only`, or all if it is empty. Throws InputError on any error
+/// diagnostic, and on headers that are empty, cut short or of different releases.
+Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
+                     const std::vector<std::string>& only = {});
+
+}  // namespace cubind::parse
