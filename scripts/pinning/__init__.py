@@ -1,0 +1,1 @@
+"""Pins CUDA releases to NVIDIA's wheels, and unpacks them into a cache."""
