@@ -1,18 +1,19 @@
 #!/usr/bin/env python3
 """Fetches the CUDA releases that specs/releases.json pins, and pins new ones.
 
-Wheels come from PIP_INDEX_URL, or else from PyPI. Exit codes: 0 done, 2 bad input or download.
+pip downloads the wheels, so PIP_INDEX_URL applies. Exit codes: 0 done, 2 bad input or download.
 """
 
 import argparse
+import hashlib
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from pinning import cache, wheels
+from pinning import cache, index
 from pinning.errors import ToolkitError
-from pinning.index import Index
-from pinning.pins import Pins, Release, load, save
+from pinning.pins import Pins, Release, Wheel, load, save
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -23,10 +24,9 @@ def fetch(pins: Pins, arguments: argparse.Namespace) -> None:
         raise ToolkitError("--libraries takes hundreds of megabytes a release, so name the releases")
     for release in releases:
         pins.wheels(release, "headers")  # refuse an unpinned one before any download
-    index = Index()
 
     def fetch_one(release: Release) -> None:
-        cache.fetch(pins, index, release, arguments.cache, libraries=arguments.libraries)
+        cache.fetch(pins, release, arguments.cache, libraries=arguments.libraries)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(fetch_one, releases or [*pins.releases, *pins.test_releases]))
@@ -37,23 +37,18 @@ def list_pinned(pins: Pins, arguments: argparse.Namespace) -> None:
         print(release)
 
 
-def lacking(pins: Pins, index: Index, release: Release) -> list[str]:
-    """The packages of a release that the index does not have yet."""
-    return [each.name for each in pins.packages_of(release) if release not in index.newest(each.name)]
-
-
 def list_unpinned(pins: Pins, _: argparse.Namespace) -> None:
-    index = Index()
     oldest = min(pins.releases, default=Release(0, 0))
-    published = {
-        release
-        for package in pins.packages
-        if package.until is None or package.until > oldest
-        for release in index.newest(package.name)
-        if package.covers(release) and release >= oldest
-    }
-    for release in sorted(published - pins.releases.keys() - pins.test_releases.keys()):
-        if missing := lacking(pins, index, release):
+    current = [each for each in pins.packages if each.until is None or each.until > oldest]
+    with ThreadPoolExecutor(4) as pool:
+        listings = pool.map(index.releases, [package.name for package in current])
+    published = dict(zip(current, listings, strict=True))
+    seen = {each for package in current for each in published[package] if package.covers(each)}
+    for release in sorted(seen - pins.releases.keys() - pins.test_releases.keys()):
+        if release < oldest:
+            continue
+        missing = [each.name for each in pins.packages_of(release) if release not in published[each]]
+        if missing:
             print(f"{release} is only partly published: no {', '.join(missing)}", file=sys.stderr)
         else:
             print(release)
@@ -61,19 +56,19 @@ def list_unpinned(pins: Pins, _: argparse.Namespace) -> None:
 
 def pin(pins: Pins, arguments: argparse.Namespace) -> None:
     release = Release.parse(arguments.release)
-    index = Index()
     names = [package.name for package in pins.packages_of(release)]
     if not names:
         raise ToolkitError(f'no entry of "packages" in {pins.path} covers {release}; add them')
-    if missing := lacking(pins, index, release):
-        raise ToolkitError(
-            f"the index has no {release} of {', '.join(missing)}. Try again when the release is "
-            f'whole, or if NVIDIA renamed a package, edit "packages" in {pins.path}'
-        )
     if arguments.test_only and release in pins.releases:
         raise ToolkitError(f"{release} is a supported release, so it cannot be test-only")
-    with ThreadPoolExecutor() as pool:
-        pinned = list(pool.map(lambda name: wheels.pin(name, index.newest(name)[release]), names))
+    pinned = []
+    with tempfile.TemporaryDirectory() as folder:
+        files = index.download(dict.fromkeys(names, f"=={release}.*"), Path(folder))
+        for name in names:
+            version = files[name].name.split("-")[1]
+            if not index.FINAL_VERSION.fullmatch(version):
+                raise ToolkitError(f"{name} has only the pre-release {version}; try again later")
+            pinned.append(Wheel(name, version, hashlib.sha256(files[name].read_bytes()).hexdigest()))
     test_only = arguments.test_only or release in pins.test_releases
     (pins.test_releases if test_only else pins.releases)[release] = pinned
     save(pins)

@@ -1,83 +1,47 @@
-"""Lists a package's Linux wheels through the simple index API (PEP 503)."""
+"""Finds and downloads wheels through pip, so its index, proxy and login settings all apply."""
 
-import os
 import re
-import threading
-import urllib.parse
-from dataclasses import dataclass
-from html.parser import HTMLParser
+import subprocess
+import sys
+from pathlib import Path
 
-from . import download
 from .errors import ToolkitError
-from .pins import Release, Wheel
+from .pins import Release
 
+# The same wheels on every machine, so that the same headers give the same IR.
+PLATFORMS = ["manylinux1", "manylinux2010", "manylinux2014"]
+PLATFORMS += [f"manylinux_2_{glibc}" for glibc in range(17, 45)]
 # Final versions only: a release candidate's declarations may still change.
-WHEEL_NAME = re.compile(r"[^-]+-(\d+(?:\.\d+)+)-.*linux.*x86_64\.whl")
+FINAL_VERSION = re.compile(r"(\d+\.\d+)(?:\.\d+)*")
 
 
-@dataclass(frozen=True)
-class Link:
-    version: str
-    url: str
-    sha256: str | None
-    yanked: bool
-
-    @property
-    def numbers(self) -> tuple[int, ...]:
-        return tuple(map(int, self.version.split(".")))
-
-    @property
-    def release(self) -> Release:
-        return Release(*self.numbers[:2])
+def releases(package: str) -> set[Release]:
+    """The releases of which the index has a Linux wheel."""
+    listing = _pip(f"list the versions of {package}", "index", "versions", package)
+    versions = re.search(r"^Available versions: (.*)$", listing, re.MULTILINE)
+    if not versions:
+        raise ToolkitError(f"pip listed no versions of {package}:\n{listing}")
+    finals = map(FINAL_VERSION.fullmatch, versions[1].split(", "))
+    return {Release.parse(final[1]) for final in finals if final}
 
 
-class _Page(HTMLParser):
-    def __init__(self, url: str) -> None:
-        super().__init__()
-        self._url = url
-        self.links: list[Link] = []
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = dict(attrs)
-        if tag != "a" or not (target := attributes.get("href")):
-            return
-        url, fragment = urllib.parse.urldefrag(urllib.parse.urljoin(self._url, target))
-        name = urllib.parse.unquote(urllib.parse.urlsplit(url).path.rpartition("/")[2])
-        if match := WHEEL_NAME.fullmatch(name):
-            algorithm, _, digest = fragment.partition("=")
-            sha256 = digest if algorithm == "sha256" else None
-            self.links.append(Link(match[1], url, sha256, "data-yanked" in attributes))
+def download(requirements: dict[str, str], folder: Path) -> dict[str, Path]:
+    """Takes what follows each package's name in a requirements file; returns each one's wheel."""
+    folder.mkdir(parents=True, exist_ok=True)
+    listing = folder / "requirements.txt"
+    listing.write_text("".join(f"{name}{wanted}\n" for name, wanted in requirements.items()))
+    options = ["--no-deps", "--no-cache-dir", "--quiet", f"--dest={folder}"]
+    _pip("download the wheels", "download", *options, f"--requirement={listing}")
+    return {re.sub(r"[_.]", "-", f.name.split("-")[0].lower()): f for f in folder.glob("*.whl")}
 
 
-class Index:
-    """The index that PIP_INDEX_URL names, or PyPI. Each page is read once."""
-
-    def __init__(self) -> None:
-        self._url = (os.environ.get("PIP_INDEX_URL") or "https://pypi.org/simple").rstrip("/")
-        self._pages: dict[str, list[Link]] = {}
-        self._locks: dict[str, threading.Lock] = {}
-
-    def links(self, package: str) -> list[Link]:
-        with self._locks.setdefault(package, threading.Lock()):
-            if package not in self._pages:
-                url = f"{self._url}/{package}/" + ("index.html" * self._url.startswith("file:"))
-                text = download.get(url, lambda response: response.read(), {"Accept": "text/html"})
-                page = _Page(url)
-                page.feed(text.decode(errors="replace"))
-                self._pages[package] = page.links
-            return self._pages[package]
-
-    def newest(self, package: str) -> dict[Release, Link]:
-        """The newest patch of each release that has not been withdrawn."""
-        links = sorted(self.links(package), key=lambda link: (link.numbers, link.url))
-        return {link.release: link for link in links if not link.yanked}
-
-    def locate(self, wheel: Wheel) -> str:
-        """The URL of a pinned wheel. A version may have several, so the hash chooses."""
-        links = [link for link in self.links(wheel.package) if link.version == wheel.version]
-        if not links:
-            raise ToolkitError(
-                f"the index has no Linux x86-64 wheel of {wheel.package} {wheel.version}; "
-                "check PIP_INDEX_URL, or pin the release again"
-            )
-        return max(links, key=lambda link: (link.sha256 == wheel.sha256, link.url)).url
+def _pip(purpose: str, *arguments: str) -> str:
+    command = [sys.executable, "-m", "pip", *arguments, "--disable-pip-version-check", "--no-input"]
+    command += ["--only-binary=:all:", *(f"--platform={name}_x86_64" for name in PLATFORMS)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        raise ToolkitError(
+            f"pip could not {purpose}. Check that pip is installed and reaches its index "
+            f"(PIP_INDEX_URL). It said:\n{result.stderr.rstrip()}"
+        )
+    return result.stdout

@@ -44,7 +44,6 @@ class Wheel:
     package: str
     version: str
     sha256: str
-    headers_sha256: str
 
 
 @dataclass
@@ -154,7 +153,6 @@ def _wheel(entry: Any) -> Wheel:
         _text(entry, "package", "[a-z0-9-]+"),
         _text(entry, "version", "[0-9.]+"),
         _text(entry, "sha256", "[0-9a-f]{64}"),
-        _text(entry, "headers_sha256", "[0-9a-f]{64}"),
     )
     _refuse_other_keys(entry, *asdict(wheel))
     return wheel
