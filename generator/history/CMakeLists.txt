@@ -1,0 +1,1 @@
+cubind_stage(history cubind_ir)

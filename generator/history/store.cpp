@@ -1,0 +1,31 @@
+#include "history/store.hpp"
+
+#include <algorithm>
+
+namespace cubind::history {
+
+std::vector<int> Store::majors() const {
+  std::vector<int> majors;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_, absent)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with("ctk")) continue;
+    if (const auto first = ir::Release::parse(name.substr(3) + ".0")) majors.push_back(first->major);
+  }
+  std::sort(majors.begin(), majors.end());
+  return majors;
+}
+
+std::optional<History> Store::load(int major, const std::string& library) const {
+  const auto file = folder_ / file_name(major, library);
+  if (!std::filesystem::exists(file)) return std::nullopt;
+  const auto root = ir::Node::load(file);
+  auto history = read_history(root);
+  if (history.library != library || history.major() != major) {
+    root.fail("this is the history of " + history.library + " " + std::to_string(history.major()) +
+              "; move it to " + file_name(history.major(), history.library));
+  }
+  return history;
+}
+
+}  // namespace cubind::history

@@ -1,0 +1,112 @@
+// A raw function: a pointer that starts at a resolver and patches itself on the first call.
+//
+// All state is constant-initialised and never destroyed, and no lock is taken. So a first call is
+// right from a static initialiser, at exit, and from many threads at once.
+#pragma once
+
+#include <cubind/detail/config.hpp>
+
+namespace cubind::detail {
+
+/// A shared library that is opened on first use and never closed.
+struct library {
+  const char* name;          ///< As in the namespace: "driver".
+  const char* const* files;  ///< Names to try, ending in null. Null if it is linked.
+  const char* folder;        ///< Tried when the system's own search fails; may be empty.
+  bool system;               ///< Installed with the driver: on Windows, only System32 is searched.
+  int missing_library;       ///< The status of every call when no file opens.
+  int missing_function;      ///< The status of a call that the library lacks.
+  void* handle = nullptr;
+  /// A stand-in such as the mock exports `cubind_stand_in_has`. Its symbols can vanish between
+  /// calls, so none of its addresses is kept.
+  int (*stand_in_has)(const char* symbol) = nullptr;
+};
+
+/// What is known of a function apart from its type.
+struct symbol {
+  library* owner;
+  const char* name;      ///< As a C program writes it.
+  const char* exported;  ///< As the library exports it.
+  int needs;             ///< The oldest release that has it: 12030 is 12.3.
+  bool bound;            ///< Whether the function's pointer is final.
+};
+
+struct lookup {
+  void* address;  ///< Null on failure.
+  int status;     ///< Why, on failure.
+  bool lasting;   ///< Whether the address may be kept.
+};
+
+CUBIND_HIDDEN lookup find(const symbol& wanted) noexcept;
+
+/// What a call returns when there is nothing to call.
+template <class Result>
+Result unavailable(int status) noexcept {
+  if constexpr (__is_enum(Result)) {
+    return static_cast<Result>(status);
+  } else {
+    return Result();
+  }
+}
+
+template <>
+inline const char* unavailable<const char*>(int /*status*/) noexcept {
+  return "the library is not installed, or lacks this function";
+}
+
+template <class Signature>
+class function;
+
+template <class Result, class... Parameters>
+class function<Result(Parameters...)> {
+ public:
+  using pointer = Result (*)(Parameters...);
+
+  constexpr function(pointer first, symbol described) noexcept
+      : address_(first), symbol_(described) {}
+  function(const function&) = delete;
+  function& operator=(const function&) = delete;
+
+  CUBIND_INLINE Result operator()(Parameters... arguments) const noexcept {
+    using c_function = Result (*)(Parameters...) noexcept;
+    return reinterpret_cast<c_function>(load_acquire(address_))(arguments...);
+  }
+
+  /// Whether the installed library has this function. It loads the library, and calls nothing.
+  bool available() noexcept { return load_acquire(symbol_.bound) || bind().address != nullptr; }
+
+  /// Where the pointer of a lazily loaded function starts.
+  template <function& Self>
+  CUBIND_COLD static Result first_call(Parameters... arguments) noexcept {
+    const lookup found = Self.bind();
+    if (found.address == nullptr) return unavailable<Result>(found.status);
+    return reinterpret_cast<pointer>(found.address)(arguments...);
+  }
+
+  friend constexpr const symbol& symbol_of(const function& self) noexcept { return self.symbol_; }
+
+ private:
+  lookup bind() noexcept {
+    const lookup found = find(symbol_);
+    if (found.lasting) {
+      store_release(address_, reinterpret_cast<pointer>(found.address));
+      store_release(symbol_.bound, true);
+    }
+    return found;
+  }
+
+  pointer address_;
+  symbol symbol_;
+};
+
+}  // namespace cubind::detail
+
+// Define a raw function that was declared as `extern function<...> name;`.
+#define CUBIND_LOADED_FUNCTION(name, c_name, exported, needs) \
+  decltype(name) name {                                       \
+    decltype(name)::first_call<name>, { &detail::library_state, #c_name, #exported, needs, false } \
+  }
+#define CUBIND_LINKED_FUNCTION(name, c_name, exported, needs) \
+  decltype(name) name {                                       \
+    ::c_name, { &detail::library_state, #c_name, #exported, needs, true } \
+  }

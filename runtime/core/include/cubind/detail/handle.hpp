@@ -1,0 +1,67 @@
+// The base of every typed reference.
+#pragma once
+
+#include <cstddef>
+#include <cubind/unique.hpp>
+#include <type_traits>
+
+namespace cubind::detail {
+
+/// Handles with the same base are the same object, so they convert between libraries. For a
+/// pointer the C type decides that; integers need a `Kind` to tell them apart.
+template <class Native, class Kind = void>
+class handle {
+  template <class Held>
+  using if_same_object = std::enable_if_t<std::is_base_of_v<handle, Held>, int>;
+
+ public:
+  using native_type = Native;
+
+  constexpr handle() noexcept = default;
+  constexpr explicit handle(Native native) noexcept : native_(native) {}
+
+  template <class Held, class Release, if_same_object<Held> = 0>
+  constexpr handle(const unique<Held, Release>& owner) noexcept : native_(owner.native()) {}
+  template <class Held, class Release, if_same_object<Held> = 0>
+  handle(const unique<Held, Release>&&) = delete;  // It would dangle: keep the owner in a variable.
+
+  constexpr Native native() const noexcept { return native_; }
+
+  friend constexpr bool operator==(handle left, handle right) noexcept {
+    return left.native_ == right.native_;
+  }
+  friend constexpr bool operator!=(handle left, handle right) noexcept {
+    return left.native_ != right.native_;
+  }
+  friend bool operator<(handle left, handle right) noexcept { return left.bits() < right.bits(); }
+
+ private:
+  friend struct handle_hash;
+
+  std::size_t bits() const noexcept {
+    if constexpr (std::is_pointer_v<Native>) {
+      return reinterpret_cast<std::size_t>(native_);
+    } else {
+      return static_cast<std::size_t>(native_);
+    }
+  }
+
+  Native native_{};
+};
+
+struct handle_hash {
+  template <class Native, class Kind>
+  std::size_t operator()(handle<Native, Kind> held) const noexcept {
+    return held.bits();
+  }
+};
+
+template <class T, class = void>
+inline constexpr bool is_handle_or_owner = false;
+template <class T>
+inline constexpr bool is_handle_or_owner<T, std::enable_if_t<std::is_base_of_v<
+    handle<typename T::native_type>, T>>> = true;
+template <class Held, class Release>
+inline constexpr bool is_handle_or_owner<unique<Held, Release>> = true;
+
+}  // namespace cubind::detail

@@ -1,0 +1,49 @@
+// What generated wrappers use to turn C++ arguments into C ones, and C outputs back.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <string>
+#include <type_traits>
+
+namespace cubind::detail {
+
+/// Views handles or scoped enums as their C values, and drops the const that a C header forgot.
+template <class Pointer, class T>
+Pointer as(const T* pointer) noexcept {
+  using target = std::remove_pointer_t<Pointer>;
+  if constexpr (!std::is_void_v<target> && !std::is_void_v<T>) {
+    static_assert(sizeof(target) == sizeof(T) && alignof(target) == alignof(T));  // NOLINT
+  }
+  return static_cast<Pointer>(const_cast<void*>(static_cast<const void*>(pointer)));
+}
+
+/// The C APIs tell "no array" by a null pointer, which an empty range need not have.
+template <class Range>
+auto data_or_null(Range& range) noexcept -> decltype(range.data()) {
+  return range.empty() ? nullptr : range.data();
+}
+
+/// Unlike `= {}`, this clears padding and every member of a union.
+template <class Record>
+void zero(Record& record) noexcept {
+  std::memset(static_cast<void*>(&record), 0, sizeof(record));
+}
+
+/// A count as a size. A negative one, which the library will refuse, is none.
+template <class Count>
+std::size_t length(Count count) noexcept {
+  return count > 0 ? static_cast<std::size_t>(count) : 0;
+}
+
+/// Keeps what the library filled in, which is never more than there was room for.
+template <class Vector, class Count>
+void keep_first(Vector& items, Count count) {
+  if (length(count) < items.size()) items.resize(length(count));
+}
+
+inline void cut_at_nul(std::string& text) { text.resize(std::strlen(text.c_str())); }
+
+inline std::string copy_text(const char* text) { return text != nullptr ? text : ""; }
+
+}  // namespace cubind::detail

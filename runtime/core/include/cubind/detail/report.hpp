@@ -1,0 +1,33 @@
+// Building errors. Generated sources and the kit use this; users' code does not need it.
+#pragma once
+
+#include <cubind/detail/function.hpp>
+#include <cubind/error.hpp>
+#include <string_view>
+
+namespace cubind::detail {
+
+/// What a library can say of a status. Any text may be null.
+struct status_facts {
+  const char* library;  ///< The library that owns the status type.
+  int code;
+  const char* name;
+  const char* description;
+  bool from_stub;              ///< The status by which a link-time stub gives itself away.
+  int (*installed_version)();  ///< Null, or gives zero, where it is unknown.
+};
+
+/// A call failed, or there was nothing to call.
+CUBIND_COLD failure call_failed(const symbol& called, const status_facts& status);
+
+/// The arguments were refused before the library saw them.
+CUBIND_COLD failure call_refused(const char* function, const status_facts& status,
+                                 std::string_view why);
+
+/// Adds a sentence to the message.
+CUBIND_COLD failure with_note(failure cause, std::string_view note);
+
+/// Adds a compiler's or linker's log.
+CUBIND_COLD failure with_log(failure cause, std::string_view log);
+
+}  // namespace cubind::detail

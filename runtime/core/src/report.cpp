@@ -1,0 +1,85 @@
+#include <cubind/detail/report.hpp>
+
+#include "error_state.hpp"
+#include "platform.hpp"
+
+namespace cubind::detail {
+namespace {
+
+std::string release_text(int version) {
+  return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+}
+
+failure start(const char* function, const status_facts& status, std::string_view cause) {
+  std::string message = function;
+  message += " failed: ";
+  message += status.name != nullptr ? status.name : "status";
+  message.append(" (").append(std::to_string(status.code)).append(")");
+  if (!cause.empty()) message.append(": ").append(cause);
+  return {new error_state{status.code, status.library, function, std::move(message), {}}};
+}
+
+std::string why_not_loaded(const library& owner, const status_facts& status) {
+  std::string cause;
+  open_library(owner, &cause);
+  return std::string("the ") + status.library + " library could not be loaded (" + cause + "); " +
+         (owner.system ? "install the NVIDIA driver"
+                       : "install it, or put its folder on the library search path");
+}
+
+std::string why_missing(const symbol& called, const status_facts& status) {
+  const int installed = status.installed_version != nullptr ? status.installed_version() : 0;
+  std::string text = std::string("the installed ") + status.library + " library has no " +
+                     called.exported + "; it needs " + status.library + ' ' +
+                     release_text(called.needs) + " or newer";
+  if (installed != 0) text += ", and " + release_text(installed) + " was found";
+  return text;
+}
+
+std::string why_stub(const symbol& called) {
+  void* handle = load_acquire(called.owner->handle);
+  const std::string file = handle != nullptr ? file_of(handle, called.exported) : "";
+  return (file.empty() ? "the library found" : file) +
+         " is the toolkit's stub, which is only for linking; take its folder off the library"
+         " search path, and install the NVIDIA driver";
+}
+
+// An error that someone else holds too is copied before it is changed.
+error_state* unshared(failure cause) {
+  error_state* old = cause.state;
+  if (old->count.load(std::memory_order_acquire) == 1) return old;
+  auto* copy = new error_state{old->code, old->library, old->function, old->message, old->log};
+  release(old);
+  return copy;
+}
+
+}  // namespace
+
+failure call_failed(const symbol& called, const status_facts& status) {
+  if (!load_acquire(called.bound) && find(called).address == nullptr) {
+    const bool is_open = load_acquire(called.owner->handle) != nullptr;
+    return start(called.name, status,
+                 is_open ? why_missing(called, status) : why_not_loaded(*called.owner, status));
+  }
+  if (status.from_stub) return start(called.name, status, why_stub(called));
+  return start(called.name, status, status.description != nullptr ? status.description : "");
+}
+
+failure call_refused(const char* function, const status_facts& status, std::string_view why) {
+  return start(function, status, why);
+}
+
+failure with_note(failure cause, std::string_view note) {
+  error_state* state = unshared(cause);
+  state->message.append("; ").append(note);
+  return {state};
+}
+
+failure with_log(failure cause, std::string_view log) {
+  error_state* state = unshared(cause);
+  state->log = log;
+  if (!log.empty()) state->message.append("\n").append(log);
+  return {state};
+}
+
+}  // namespace cubind::detail
