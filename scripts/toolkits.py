@@ -21,7 +21,9 @@ ROOT = Path(__file__).resolve().parent.parent
 def fetch(pins: Pins, arguments: argparse.Namespace) -> None:
     releases = [Release.parse(text) for text in arguments.releases]
     if arguments.libraries and not releases:
-        raise ToolkitError("--libraries takes hundreds of megabytes a release, so name the releases")
+        raise ToolkitError(
+            "--libraries takes hundreds of megabytes a release, so name the releases"
+        )
     for release in releases:
         pins.wheels(release, "headers")  # refuse an unpinned one before any download
 
@@ -47,7 +49,9 @@ def list_unpinned(pins: Pins, _: argparse.Namespace) -> None:
     for release in sorted(seen - pins.releases.keys() - pins.test_releases.keys()):
         if release < oldest:
             continue
-        missing = [each.name for each in pins.packages_of(release) if release not in published[each]]
+        missing = [
+            each.name for each in pins.packages_of(release) if release not in published[each]
+        ]
         if missing:
             print(f"{release} is only partly published: no {', '.join(missing)}", file=sys.stderr)
         else:
@@ -68,7 +72,9 @@ def pin(pins: Pins, arguments: argparse.Namespace) -> None:
             version = files[name].name.split("-")[1]
             if not index.FINAL_VERSION.fullmatch(version):
                 raise ToolkitError(f"{name} has only the pre-release {version}; try again later")
-            pinned.append(Wheel(name, version, hashlib.sha256(files[name].read_bytes()).hexdigest()))
+            pinned.append(
+                Wheel(name, version, hashlib.sha256(files[name].read_bytes()).hexdigest())
+            )
     test_only = arguments.test_only or release in pins.test_releases
     (pins.test_releases if test_only else pins.releases)[release] = pinned
     save(pins)
