@@ -62,6 +62,8 @@ def borrowed_flags(file: Path, targets: list[Unit]) -> list[str]:
 
     nearest, *others = sorted(targets, key=nearness, reverse=True)
     paths = [flag for each in others for flag in each.flags if flag.startswith(("-I", "-isystem"))]
+    beside = [folder / "include" for folder in file.parents if folder.is_relative_to(Path.cwd())]
+    paths += [f"-I{folder}" for folder in beside if folder.is_dir()]
     return list(dict.fromkeys(nearest.flags + paths))
 
 

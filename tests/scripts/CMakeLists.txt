@@ -2,7 +2,7 @@
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-foreach(name IN ITEMS toolkits tidy install)
+foreach(name IN ITEMS toolkits tidy install regenerate)
   add_test(NAME scripts_${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
