@@ -20,3 +20,4 @@ function(cubind_stage name)
 endfunction()
 
 add_subdirectory(ir)
+add_subdirectory(parse)

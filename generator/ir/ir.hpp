@@ -74,6 +74,8 @@ struct Field {
   int bit_offset = 0;  ///< Bits past `offset`.
   std::string tag;     ///< Of a type defined in place, if it has one.
   std::vector<Field> fields;
+  /// Zero unless the header asks for an alignment; then one that gives the same layout.
+  std::int64_t align = 0;
   bool operator==(const Field&) const = default;
 };
 
@@ -85,6 +87,7 @@ struct Record {
   std::int64_t size = 0;
   std::int64_t align = 0;
   std::vector<Field> fields;
+  bool packed = false;  ///< No member is aligned to more than `align`, though its type asks for it.
   bool operator==(const Record&) const = default;
 };
 

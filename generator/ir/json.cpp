@@ -52,6 +52,7 @@ void describe(Io& io, T& item) {
     io("type", item.type, always, Text::type);
     io("offset", item.offset, always);
     io("size", item.size);
+    io("align", item.align);
     io("bit_width", item.bit_width);
     io("bit_offset", item.bit_offset);
     io("tag", item.tag);
@@ -60,6 +61,7 @@ void describe(Io& io, T& item) {
     io("tag", item.tag);
     io("union", item.is_union);
     io("opaque", item.opaque);
+    io("packed", item.packed);
     io("size", item.size, always);
     io("align", item.align, always);
     io("fields", item.fields, always);

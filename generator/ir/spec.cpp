@@ -81,7 +81,7 @@ LibrarySpec read_library_spec(const Node& root) {
   root.check_format();
   root.allow({"format", "library", "headers", "prefix", "status", "shared_library", "owns_headers",
               "depends", "other_prefixes", "group_prefix", "version", "abi_header",
-              "per_thread_macro"});
+              "per_thread_macro", "support_headers", "unread_headers", "system_headers"});
   LibrarySpec spec;
   spec.library = root["library"].identifier();
   if (root["headers"].items().empty()) root["headers"].fail("\"headers\" is empty; name a header");
@@ -90,6 +90,11 @@ LibrarySpec read_library_spec(const Node& root) {
   spec.status = read_status(root["status"]);
   read_shared_library(root["shared_library"], spec);
   spec.owns_headers = file_names(root, "owns_headers", "/*");
+  spec.support_headers = file_names(root, "support_headers", "/*");
+  spec.unread_headers = file_names(root, "unread_headers", "/");
+  for (const auto& [header, package] : root.members("system_headers")) {
+    spec.system_headers.emplace_back(header, file_name(package, ""));
+  }
   spec.depends = root.identifiers("depends");
   spec.other_prefixes = root.identifiers("other_prefixes");
   spec.group_prefix = root.identifier("group_prefix");

@@ -1,0 +1,161 @@
+// Runs the steps of the parse stage for each library of a toolkit.
+#include "parse/parse.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "ir/error.hpp"
+#include "ir/parallel.hpp"
+#include "ir/text.hpp"
+#include "parse/abi.hpp"
+#include "parse/declarations.hpp"
+#include "parse/functions.hpp"
+#include "parse/layout.hpp"
+#include "parse/macros.hpp"
+
+namespace cubind::parse {
+namespace {
+
+// Of two entries with one name the first stays: a redeclaration, or a second reason to skip it.
+template <class Item>
+void sort_by_name(std::vector<Item>& list) {
+  std::map<std::string, Item*> first;
+  for (Item& item : list) first.emplace(item.name, &item);
+  std::vector<Item> sorted;
+  sorted.reserve(first.size());
+  for (const auto& entry : first) sorted.push_back(std::move(*entry.second));
+  list = std::move(sorted);
+}
+
+std::filesystem::path require(const Job& job, const std::string& header) {
+  if (const auto path = locate(job.toolkit, header)) return *path;
+  throw ir::InputError(folders_text(job.toolkit) + ": " + header + " is missing, though " +
+                       job.spec.headers.front() + " is here; install the toolkit's headers again");
+}
+
+// Knowing the macros beforehand saves a parse.
+MacroProbes probes_for_named_headers(const Job& job) {
+  MacroProbes probes;
+  for (const auto& name : job.spec.headers) probes.add(Outline(ir::read_bytes(require(job, name))));
+  for (const auto& name : job.spec.owns_headers) {
+    if (const auto path = locate(job.toolkit, name)) probes.add(Outline(ir::read_bytes(*path)));
+  }
+  return probes;
+}
+
+// Parses again if the library turns out to own macros that were not asked about.
+void run_survey(const Job& job, Stream stream, MacroProbes& probes, std::optional<Survey>& survey) {
+  do {
+    survey.emplace(job, stream, probes.lines(stream == Stream::legacy));
+  } while (probes.add_owned(*survey));
+}
+
+ir::Library parse_library(const Job& job, ir::Release release) {
+  const ir::LibrarySpec& spec = job.spec;
+  MacroProbes probes = probes_for_named_headers(job);
+  const auto abi_header = spec.abi_header.empty() ? "" : require(job, spec.abi_header);
+
+  std::optional<Survey> survey;
+  std::optional<Symbols> per_thread;
+  if (!spec.per_thread_macro.empty()) {
+    run_survey(job, Stream::per_thread, probes, survey);
+    per_thread = read_symbols(*survey, probes.expansions(*survey), spec.prefix);
+  }
+  run_survey(job, Stream::legacy, probes, survey);
+  const Expansions expansions = probes.expansions(*survey);
+  const Types types(*survey);
+
+  ir::Library library{.library = spec.library, .release = release};
+  read_functions(read_symbols(*survey, expansions, spec.prefix),
+                 per_thread ? &*per_thread : nullptr, types, library);
+  if (library.functions.empty()) {
+    throw ir::InputError(require(job, spec.headers.front()).string() +
+                         ": declares no C function; check that it is whole, that its functions are "
+                         R"(extern "C", and the spec's "headers" and "prefix")");
+  }
+  read_declarations(*survey, types, library);
+  probes.read(*survey, types, expansions, library);
+  ir::for_each_kind([](const char* /*key*/, auto& list) { sort_by_name(list); }, library);
+  if (!abi_header.empty()) add_abi_versions(abi_header, library);
+  return library;
+}
+
+struct Task {
+  const ir::LibrarySpec* spec;
+  std::optional<ir::Library> library;
+  std::string obstacle;  ///< Why it is left out.
+};
+
+std::vector<Task> choose(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
+                         const std::vector<std::string>& only) {
+  std::vector<std::string> known;
+  std::vector<std::string> absent;
+  std::vector<Task> tasks;
+  for (const auto& spec : specs) {
+    known.push_back(spec.library);
+    Task task{&spec};
+    if (!locate(toolkit, spec.headers.front())) {
+      task.obstacle = spec.headers.front() + " is not in " + folders_text(toolkit) +
+                      "; install the toolkit package that has it";
+    } else if (const auto needed = std::ranges::find_first_of(spec.depends, absent);
+               needed != spec.depends.end()) {
+      task.obstacle = "it needs " + *needed + ", whose header is absent; install that one too";
+    }
+    if (!task.obstacle.empty()) absent.push_back(spec.library);
+    if (only.empty() || std::ranges::count(only, spec.library) > 0) tasks.push_back(task);
+  }
+  for (const auto& name : only) {
+    if (std::ranges::count(known, name) > 0) continue;
+    throw ir::InputError("no library is called \"" + name + "\"; did you mean \"" +
+                         ir::nearest(name, known) + "\"?");
+  }
+  return tasks;
+}
+
+// The longest jobs start first, so that none is left running alone at the end.
+std::vector<Task*> largest_first(const Toolkit& toolkit, std::vector<Task>& tasks) {
+  std::multimap<std::uintmax_t, Task*, std::greater<>> by_size;
+  for (Task& task : tasks) {
+    if (!task.obstacle.empty()) continue;
+    std::uintmax_t total = 0;
+    for (const auto& name : named_headers(*task.spec)) {
+      std::error_code error;
+      const auto size = std::filesystem::file_size(locate(toolkit, name).value_or(""), error);
+      if (!error) total += size;
+    }
+    by_size.emplace(total, &task);
+  }
+  std::vector<Task*> order;
+  for (const auto& entry : by_size) order.push_back(entry.second);
+  return order;
+}
+
+}  // namespace
+
+Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
+                     const std::vector<std::string>& only) {
+  std::vector<Task> tasks = choose(toolkit, specs, only);
+  const std::vector<Task*> order = largest_first(toolkit, tasks);
+  Parsed parsed;
+  if (!order.empty()) parsed.release = read_release(toolkit, specs);
+  ir::in_parallel(order.size(), [&](std::size_t index) {
+    Task& task = *order[index];
+    try {
+      task.library = parse_library({toolkit, specs, *task.spec}, parsed.release);
+    } catch (const MissingSystemHeader& error) {
+      task.obstacle = error.what();
+    }
+  });
+  for (Task& task : tasks) {
+    if (task.library) {
+      parsed.libraries.push_back(std::move(*task.library));
+    } else {
+      parsed.notices.push_back(task.spec->library + " is left out: " + task.obstacle);
+    }
+  }
+  if (parsed.libraries.empty()) throw ir::InputError(ir::join(parsed.notices, "\n"));
+  return parsed;
+}
+
+}  // namespace cubind::parse

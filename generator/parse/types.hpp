@@ -1,0 +1,61 @@
+// Spells types in the IR's normal form. libclang's own spelling differs between its versions.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "parse/survey.hpp"
+
+namespace cubind::parse {
+
+/// The IR cannot express this declaration; the message is its reason in `skipped`.
+class Inexpressible : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class Types {
+ public:
+  explicit Types(const Survey& survey);
+
+  /// Each throws Inexpressible.
+  std::string spell(CXType type) const;
+  /// As it counts in a function's type: arrays are pointers, and outer qualifiers go.
+  std::string spell_parameter(CXType type) const;
+
+  /// What a C user calls a struct, union or enum; empty if it has no name.
+  std::string name_of(CXCursor tag) const;
+  /// The type under that name, whose typedef may add an alignment.
+  CXType named_type(CXCursor tag) const;
+
+  /// Words and stars from a comment, in normal form; empty if they are no C type.
+  std::string spell_words(const std::vector<std::string>& words) const;
+
+ private:
+  std::string spell(CXType type, const std::string& declarator, bool qualified) const;
+  std::string spell_function(CXType type, const std::string& declarator) const;
+  std::string spell_pointer(CXType pointee, std::string declarator) const;
+  std::string scoped_name(CXCursor declaration) const;
+
+  CursorMap<const Declaration*> naming_typedefs_;
+  std::unordered_set<std::string> type_names_;
+};
+
+/// Empty if the struct, union or enum has no tag.
+std::string tag_of(CXCursor tag);
+
+bool is_tag(CXCursor cursor);
+bool is_typedef(CXCursor cursor);
+bool is_array(CXType type);
+bool is_integer(CXType type);
+bool is_unsigned(CXType type);
+
+/// Without the `struct` or `enum` keyword that may have been written before it.
+CXType without_keyword(CXType type);
+
+/// `name` without a last `_v` and digits, and their value: 1 where there are none.
+std::pair<std::string, int> split_version(const std::string& name);
+
+}  // namespace cubind::parse
