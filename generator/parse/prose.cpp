@@ -93,15 +93,17 @@ bool must_be_zero(std::string_view plain) {
 }
 
 ParameterNote read_note(std::string_view mark, std::string_view plain) {
-  return {.direction = direction_of(mark, plain),
-          .nullable = (opens(plain, {"optional", "an optional", "optionally"}) ||
-                       says(plain, {"can be null", "may be null", "can also be null", "if null",
-                                    "can be nullptr", "may be nullptr"})) &&
-                      !says(plain, {"not be null", "cannot be null", "null terminated"}),
-          .zero = must_be_zero(plain),
-          .many = calls_it(plain, {"array of", "array containing", "list", "lists", "buffer",
-                                   "buffers", "set of"}),
-          .many_unless_named_array = calls_it(plain, {"array", "arrays"})};
+  return {
+      .direction = direction_of(mark, plain),
+      .nullable = (opens(plain, {"optional", "an optional", "optionally"}) ||
+                   says(plain, {"can be null", "may be null", "can also be null", "if null",
+                                "can be nullptr", "may be nullptr"})) &&
+                  !says(plain, {"not be null", "cannot be null", "null terminated"}),
+      .zero = must_be_zero(plain),
+      .many = calls_it(plain, {"array of", "array containing", "list", "lists", "buffer", "buffers",
+                               "set of", "of each", "options", "values", "dependencies", "nodes",
+                               "endpoints", "resources", "pointers", "handles", "sources"}),
+      .many_unless_named_array = calls_it(plain, {"array", "arrays"})};
 }
 
 // A sentence that opens with the word, as opposed to one about something else that is deprecated.

@@ -30,6 +30,9 @@ constexpr auto builtin_types = std::to_array<std::pair<CXTypeKind, std::string_v
     {CXType_LongDouble, "long double"},
 });
 
+constexpr auto fixed_width_types = std::to_array<std::string_view>(
+    {"uint8_t", "uint16_t", "uint32_t", "uint64_t", "int8_t", "int16_t", "int32_t", "int64_t"});
+
 std::string qualifiers_of(CXType type) {
   return std::string(clang_isConstQualifiedType(type) != 0 ? "const " : "") +
          (clang_isVolatileQualifiedType(type) != 0 ? "volatile " : "");
@@ -203,7 +206,12 @@ std::string Types::spell_words(const std::vector<std::string>& words) const {
   const bool is_const = !words.empty() && words.front() == "const";
   std::string name = ir::join({words.begin() + (is_const ? 1 : 0), stars}, " ");
   if (name == "unsigned") name = "unsigned int";
+  // A comment may borrow another library's name for a fixed-width integer, such as `libuint64_t`.
+  const auto* const fixed =
+      std::ranges::find_if(fixed_width_types, [&](auto type) { return name.ends_with(type); });
+  if (fixed != fixed_width_types.end() && !type_names_.contains(name)) name = *fixed;
   const bool is_builtin =
+      fixed != fixed_width_types.end() ||
       std::ranges::any_of(builtin_types, [&](const auto& type) { return type.second == name; });
   const auto count = std::count(stars, words.end(), "*");
   if (name.empty() || (!is_builtin && !type_names_.contains(name)) ||
