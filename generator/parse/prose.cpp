@@ -84,6 +84,17 @@ bool calls_it(std::string_view plain, Phrases nouns) {
   return find_phrase(plain, nouns) < find_phrase(plain, {"size of", "number of", "length of"});
 }
 
+// Further into a paragraph, a plural is mostly about something else.
+bool has_plural_subject(std::string_view plain) {
+  constexpr int words_of_subject = 6;
+  std::size_t end = 0;
+  for (int i = 0; i < words_of_subject && end + 1 < plain.size(); ++i)
+    end = plain.find(' ', end + 1);
+  return calls_it(plain.substr(0, end + 1),
+                  {"of each", "options", "values", "dependencies", "nodes", "endpoints",
+                   "resources", "pointers", "handles", "sources"});
+}
+
 bool must_be_zero(std::string_view plain) {
   if (says(plain, {"0 or", "zero or", "or 0", "or zero", "if", "unless", "when", "otherwise"})) {
     return false;
@@ -93,17 +104,16 @@ bool must_be_zero(std::string_view plain) {
 }
 
 ParameterNote read_note(std::string_view mark, std::string_view plain) {
-  return {
-      .direction = direction_of(mark, plain),
-      .nullable = (opens(plain, {"optional", "an optional", "optionally"}) ||
-                   says(plain, {"can be null", "may be null", "can also be null", "if null",
-                                "can be nullptr", "may be nullptr"})) &&
-                  !says(plain, {"not be null", "cannot be null", "null terminated"}),
-      .zero = must_be_zero(plain),
-      .many = calls_it(plain, {"array of", "array containing", "list", "lists", "buffer", "buffers",
-                               "set of", "of each", "options", "values", "dependencies", "nodes",
-                               "endpoints", "resources", "pointers", "handles", "sources"}),
-      .many_unless_named_array = calls_it(plain, {"array", "arrays"})};
+  return {.direction = direction_of(mark, plain),
+          .nullable = (opens(plain, {"optional", "an optional", "optionally"}) ||
+                       says(plain, {"can be null", "may be null", "can also be null", "if null",
+                                    "can be nullptr", "may be nullptr"})) &&
+                      !says(plain, {"not be null", "cannot be null", "null terminated"}),
+          .zero = must_be_zero(plain),
+          .many = calls_it(plain, {"array of", "array containing", "list", "lists", "buffer",
+                                   "buffers", "set of"}) ||
+                  has_plural_subject(plain),
+          .many_unless_named_array = calls_it(plain, {"array", "arrays"})};
 }
 
 // A sentence that opens with the word, as opposed to one about something else that is deprecated.

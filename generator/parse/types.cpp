@@ -42,6 +42,11 @@ bool is_function_type(CXType type) {
   return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
+std::string without_version(const std::string& name) {
+  if (!name.ends_with("_t")) return split_version(name).first;
+  return split_version(name.substr(0, name.size() - 2)).first + "_t";
+}
+
 // The struct, union or enum that a typedef names without qualifiers; otherwise a null cursor.
 CXCursor tag_behind(CXCursor alias) {
   const CXType type = clang_getCanonicalType(clang_getTypedefDeclUnderlyingType(alias));
@@ -104,9 +109,9 @@ Types::Types(const Survey& survey) {
     const CXCursor tag = tag_behind(declaration.cursor);
     // A library's alias of another's type does not rename that type.
     if (clang_Cursor_isNull(tag) != 0 || survey.owns(tag) != declaration.header->owned) continue;
-    // The first typedef names the type, but `T` is what users write for `T_v2`.
+    // The first typedef names the type, but `T` is what users write for `T_v2`, `T_t` for `T_v2_t`.
     const Declaration*& chosen = naming_typedefs_[tag];
-    if (chosen == nullptr || split_version(chosen->name).first == declaration.name) {
+    if (chosen == nullptr || without_version(chosen->name) == declaration.name) {
       chosen = &declaration;
     }
   }
