@@ -78,8 +78,8 @@ std::vector<std::string> listed_enumerators(CXType function, std::string_view co
     if (type.kind == CXType_Enum) enums.push_back(clang_getTypeDeclaration(type));
     takes_value |= is_integer(type) || clang_getPointeeType(type).kind == CXType_Void;
   }
-  if (!takes_value || enums.empty()) return {};
   const auto words = list_heads(comment);
+  if (!takes_value || words.empty()) return {};
   const std::unordered_set<std::string_view> mentioned(words.begin(), words.end());
   std::set<std::string> listed;
   for (const CXCursor enumeration : enums) {

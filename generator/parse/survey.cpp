@@ -48,6 +48,16 @@ bool is_toolkit_header(const Job& job, std::string_view path) {
                              [&](const auto& spec) { return is_among(path, named_headers(spec)); });
 }
 
+// Beside the C library, only its name can tell a toolkit's header from the system's.
+bool is_of_another_toolkit(const Job& job, const std::string& name, const std::string& path) {
+  const auto is_named = [&](const auto& entry) { return entry.first == name; };
+  if (!path.ends_with(name) || std::ranges::any_of(job.spec.system_headers, is_named)) return false;
+  const Toolkit other{{path.substr(0, path.size() - name.size())}};
+  return !locate(other, "stdio.h") && std::ranges::any_of(job.specs, [&](const auto& spec) {
+    return !spec.version_header.empty() && locate(other, spec.version_header);
+  });
+}
+
 constexpr std::string_view complete_the_toolkit =
     "the toolkit is incomplete: install the package that has this header, of the same release, "
     "and give the folder that holds all of its packages";
@@ -94,7 +104,8 @@ void flatten(CXCursor parent, std::vector<CXCursor>& cursors) {
   for (const CXCursor cursor : children(parent)) {
     if (cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl) {
       flatten(cursor, cursors);
-    } else if (clang_isDeclaration(cursor.kind) != 0 || cursor.kind == CXCursor_MacroDefinition) {
+    } else if (clang_isDeclaration(cursor.kind) != 0 || cursor.kind == CXCursor_MacroDefinition ||
+               cursor.kind == CXCursor_InclusionDirective) {
       cursors.push_back(cursor);
     }
   }
@@ -121,10 +132,13 @@ bool is_external_function(CXCursor cursor) {
 Survey::Survey(const Job& job, Stream stream, const std::string& probe_lines)
     : unit_(parse_headers(job, stream, probe_lines)) {
   list_headers(job);
-  const auto probe_count = static_cast<unsigned>(std::ranges::count(probe_lines, '\n'));
-  const auto failed_lines = check_errors(job, first_probe_line + probe_count - 1);
   std::vector<CXCursor> cursors;
   flatten(clang_getTranslationUnitCursor(unit_.get()), cursors);
+  for (const CXCursor cursor : cursors) {
+    if (cursor.kind == CXCursor_InclusionDirective) check_inclusion(job, cursor);
+  }
+  const auto probe_count = static_cast<unsigned>(std::ranges::count(probe_lines, '\n'));
+  const auto failed_lines = check_errors(job, first_probe_line + probe_count - 1);
   collect(cursors, failed_lines);
   decide_ownership(job);
   for (const CXCursor cursor : cursors) {
@@ -153,12 +167,7 @@ void Survey::list_headers(const Job& job) {
     header.in_toolkit = std::ranges::any_of(job.toolkit.include_folders, [&](const auto& folder) {
       return header.path.starts_with((absolute(folder) / "").lexically_normal().string());
     });
-    if (!header.in_toolkit) {
-      if (!is_toolkit_header(job, header.path)) continue;
-      throw ir::InputError(header.path + ": was included in place of a header that " +
-                           folders_text(job.toolkit) + " lacks; " +
-                           std::string(complete_the_toolkit));
-    }
+    if (!header.in_toolkit) continue;
     std::size_t size = 0;
     const char* text = clang_getFileContents(unit_.get(), file, &size);
     header.text = {text, size};
@@ -166,6 +175,21 @@ void Survey::list_headers(const Job& job) {
       throw ir::InputError(header.path +
                            ": is empty or cut short; install the toolkit's headers again");
     }
+  }
+}
+
+// The compiler's own search path often holds another toolkit, which would fill any gap in this one.
+void Survey::check_inclusion(const Job& job, CXCursor directive) const {
+  const Header* from = header_of(place_of(directive).file);
+  const Header* found = header_of(clang_getIncludedFile(directive));
+  if (from == nullptr || found == nullptr || !from->in_toolkit || found->in_toolkit) return;
+  const std::string name = spelling(directive);
+  const bool is_quoted = from->text.substr(0, end_of(directive).offset).ends_with('"');
+  if (is_toolkit_header(job, name) ||
+      (is_quoted && is_of_another_toolkit(job, name, found->path))) {
+    throw ir::InputError(found->path + ": was included in place of a header that " +
+                         folders_text(job.toolkit) + " lacks; " +
+                         std::string(complete_the_toolkit));
   }
 }
 
@@ -183,7 +207,7 @@ std::set<unsigned> Survey::check_errors(const Job& job, unsigned last_probe_line
 void Survey::collect(const std::vector<CXCursor>& cursors, const std::set<unsigned>& failed_lines) {
   std::unordered_map<const Header*, std::size_t> ends;
   for (const CXCursor cursor : cursors) {
-    if (cursor.kind == CXCursor_MacroDefinition) continue;
+    if (clang_isPreprocessing(cursor.kind) != 0) continue;
     const Place place = place_of(cursor);
     if (const Header* header = header_of(place.file)) {
       std::size_t& end = ends[header];

@@ -63,6 +63,7 @@ class Survey {
 
  private:
   void list_headers(const Job& job);
+  void check_inclusion(const Job& job, CXCursor directive) const;
   std::set<unsigned> check_errors(const Job& job, unsigned last_probe_line) const;
   void collect(const std::vector<CXCursor>& cursors, const std::set<unsigned>& failed_lines);
   void decide_ownership(const Job& job);

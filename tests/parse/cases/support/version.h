@@ -1,0 +1,2 @@
+/* Every case is of this release. */
+#define DEMO_VERSION 12090
