@@ -59,7 +59,7 @@ def constant_claims(constant):
 
 
 def integer_tests(library):
-    """A cast pointer is no constant expression, but a call that a compiler can rule out is dropped."""
+    """A cast pointer is no constant expression, but compilers drop a call that cannot happen."""
     for constant in library["constants"]:
         name, value = constant["name"], constant["value"]
         if constant["type"] != "const char *" and re.fullmatch(r"-?\d+", value):

@@ -31,7 +31,9 @@ def spec_of(library):
 def parsed(release):
     with tempfile.TemporaryDirectory() as out:
         run(os.environ["CUBIND"], "parse", "--toolkit", include_folder(release), "--out", out)
-        return {path.stem: json.loads(path.read_text()) for path in sorted(Path(out).glob("*.json"))}
+        return {
+            path.stem: json.loads(path.read_text()) for path in sorted(Path(out).glob("*.json"))
+        }
 
 
 def cases():
@@ -85,7 +87,10 @@ class Compiler(unittest.TestCase):
         ]:
             library = copy.deepcopy(cases()[name])
             functools.reduce(lambda node, key: node[key], path[:-1], library)[path[-1]] = wrong
-            with self.subTest(path), self.assertRaisesRegex(AssertionError, "static.(assert|cast)|refuted_"):
+            with (
+                self.subTest(path),
+                self.assertRaisesRegex(AssertionError, "static.(assert|cast)|refuted_"),
+            ):
                 Witness(CASES, [f"{name}.h"]).imports([library], check=True)
 
 
