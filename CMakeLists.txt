@@ -7,6 +7,14 @@ option(CUBIND_BUILD_TESTS "Build the tests and examples" OFF)
 
 include(cmake/development.cmake)
 
+include(cmake/consumer/bindings.cmake)
+_cubind_set_sources("${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_SOURCE_DIR}/generated")
+if(CUBIND_BUILD_GENERATOR)
+  cubind_add_bindings(cubind OPTIONAL)  # The generator itself needs no toolkit.
+else()
+  cubind_add_bindings(cubind)
+endif()
+
 if(CUBIND_BUILD_GENERATOR)
   add_subdirectory(generator)
 endif()

@@ -21,3 +21,7 @@ endfunction()
 
 add_subdirectory(ir)
 add_subdirectory(parse)
+add_subdirectory(history)
+add_subdirectory(plan)
+add_subdirectory(render)
+add_subdirectory(cli)

@@ -60,7 +60,8 @@ ir::Library extract(const History& history, ir::Release release) {
 }
 
 History fold(History history, ir::Library release) {
-  const bool is_known = std::binary_search(history.releases.begin(), history.releases.end(), release.release);
+  const bool is_known =
+      std::binary_search(history.releases.begin(), history.releases.end(), release.release);
   if (is_known && extract(history, release.release) == release) return history;
   std::vector<ir::Library> releases;
   for (const auto known : history.releases) {

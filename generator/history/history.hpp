@@ -1,4 +1,5 @@
-// The releases of one major merged: each form of a declaration once, with the releases that have it.
+// The releases of one major merged: each form of a declaration once, with the releases that have
+// it.
 #pragma once
 
 #include <optional>

@@ -10,7 +10,8 @@ std::vector<int> Store::majors() const {
   for (const auto& entry : std::filesystem::directory_iterator(folder_, absent)) {
     const std::string name = entry.path().filename().string();
     if (!name.starts_with("ctk")) continue;
-    if (const auto first = ir::Release::parse(name.substr(3) + ".0")) majors.push_back(first->major);
+    if (const auto first = ir::Release::parse(name.substr(3) + ".0"))
+      majors.push_back(first->major);
   }
   std::sort(majors.begin(), majors.end());
   return majors;

@@ -69,6 +69,9 @@ class Node {
   const nlohmann::json* value_;
 };
 
+/// The JSON files of a folder, sorted; none if there is no such folder.
+std::vector<std::filesystem::path> json_files(const std::filesystem::path& folder);
+
 /// `text` as a JSON string, quotes included.
 std::string quoted_json(std::string_view text);
 

@@ -50,10 +50,13 @@ std::string enumerator_or_number(const Node& parent, const char* key) {
 }
 
 StatusSpec read_status(const Node& node) {
-  node.allow({"type", "success", "missing_function", "missing_library", "describe"});
-  return {node["type"].identifier(), node["success"].identifier(),
+  node.allow({"type", "success", "missing_function", "missing_library", "refused", "describe"});
+  return {node["type"].identifier(),
+          node["success"].identifier(),
           enumerator_or_number(node, "missing_function"),
-          enumerator_or_number(node, "missing_library"), node.identifier("describe")};
+          enumerator_or_number(node, "missing_library"),
+          enumerator_or_number(node, "refused"),
+          node.identifier("describe")};
 }
 
 void read_shared_library(const Node& node, LibrarySpec& spec) {
@@ -81,7 +84,8 @@ LibrarySpec read_library_spec(const Node& root) {
   root.check_format();
   root.allow({"format", "library", "headers", "prefix", "status", "shared_library", "owns_headers",
               "depends", "other_prefixes", "group_prefix", "version", "abi_header",
-              "per_thread_macro", "support_headers", "unread_headers", "system_headers"});
+              "per_thread_macro", "support_headers", "unread_headers", "system_headers",
+              "annotations"});
   LibrarySpec spec;
   spec.library = root["library"].identifier();
   if (root["headers"].items().empty()) root["headers"].fail("\"headers\" is empty; name a header");
@@ -111,11 +115,8 @@ LibrarySpec read_library_spec(const Node& root) {
 
 std::vector<LibrarySpec> read_library_specs(const std::filesystem::path& folder) {
   std::vector<LibrarySpec> waiting;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().extension() != ".json") continue;
-    waiting.push_back(read_library_spec(Node::load(entry.path())));
-  }
+  for (const auto& file : json_files(folder))
+    waiting.push_back(read_library_spec(Node::load(file)));
   if (waiting.empty()) {
     throw InputError(folder.string() + ": no library specs here; restore the folder");
   }

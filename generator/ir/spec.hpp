@@ -16,6 +16,7 @@ struct StatusSpec {
   /// number. Where the spec gives none, the plan chooses a value that no enumerator has.
   std::string missing_function;
   std::string missing_library;
+  std::string refused;   ///< Likewise, for arguments that a wrapper refuses.
   std::string describe;  ///< The function that gives a status's description.
 };
 

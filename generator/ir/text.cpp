@@ -138,6 +138,22 @@ bool is_identifier(std::string_view text) {
   });
 }
 
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool is_inside_word = i > 0 && i + 1 < text.size() && text[i - 1] != '_' &&
+                                text[i + 1] != '_' &&
+                                is_identifier("_" + std::string(text.substr(i - 1, 3)));
+    if (std::string_view("\\`*[]<>|&#~!@").find(c) != std::string_view::npos ||
+        (c == '_' && !is_inside_word)) {
+      escaped += '\\';
+    }
+    escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  }
+  return escaped;
+}
+
 bool matches(std::string_view pattern, std::string_view text) {
   constexpr auto none = std::string_view::npos;
   std::size_t in_pattern = 0;

@@ -24,6 +24,9 @@ std::string lower(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 bool is_identifier(std::string_view text);
 
+/// Text that stays text, on one line, in Markdown.
+std::string markdown_text(std::string_view text);
+
 /// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
 bool matches(std::string_view pattern, std::string_view text);
 

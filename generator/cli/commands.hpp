@@ -1,0 +1,38 @@
+// The commands. Each returns its exit code, and throws ir::InputError for bad input.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cubind::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_differences = 1;
+inline constexpr int exit_bad_input = 2;
+
+struct ParseOptions {
+  std::string toolkit;
+  std::string out;
+  std::vector<std::string> specs;
+  std::vector<std::string> libraries;
+};
+int run_parse(const ParseOptions& options);
+
+struct GenerateOptions {
+  std::string toolkit;
+  std::string out;
+  std::vector<std::string> specs;
+  std::vector<std::string> libraries;
+  std::vector<std::string> templates;
+  bool check = false;
+  bool bundle = false;
+  bool strict = false;
+};
+int run_generate(const GenerateOptions& options);
+
+struct UpdateOptions {
+  std::string toolkit;
+};
+int run_update(const UpdateOptions& options);
+
+}  // namespace cubind::cli

@@ -1,0 +1,46 @@
+// `cubind generate`: trees of sources from the stored history, or from one toolkit.
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "ir/error.hpp"
+
+namespace cubind::cli {
+namespace {
+
+std::vector<Major> majors_for(const Project& project, const GenerateOptions& options) {
+  // A library of the user's own has no history, so it needs headers.
+  if (options.toolkit.empty() && options.specs.empty()) return plan_all_majors(project);
+  auto parsed = project.parse(options.toolkit);
+  std::vector<Major> majors;
+  majors.push_back(plan_major(project, parsed.release.major, std::move(parsed.libraries)));
+  return majors;
+}
+
+}  // namespace
+
+int run_generate(const GenerateOptions& options) {
+  const Project project(options.specs, options.libraries);
+  const auto majors = majors_for(project, options);
+  if (majors.empty() || majors.front().libraries.empty()) {
+    throw ir::InputError("there is no release of these libraries to render; give --toolkit DIR");
+  }
+  if (print_findings(majors, options.strict) != 0 && options.strict) return exit_differences;
+
+  auto outputs = tree_outputs(project, majors, options.out, options.templates);
+  if (options.bundle) outputs.push_back(bundle_output(project, options.out));
+  if (options.check) {
+    const auto differing = render::differences(outputs);
+    for (const auto& path : differing) fmt::print("differs: {}\n", path.string());
+    fmt::print("{} is {}\n", options.out,
+               differing.empty() ? "up to date" : "out of date; run this again without --check");
+    return differing.empty() ? exit_done : exit_differences;
+  }
+  const auto changed = render::write(outputs);
+  print_summary(stdout, majors);
+  fmt::print("{} file(s) changed in {}; each tree's docs/README.md lists what was left out\n",
+             changed.size(), options.out);
+  return exit_done;
+}
+
+}  // namespace cubind::cli

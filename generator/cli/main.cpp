@@ -1,0 +1,112 @@
+// The command line: arguments to commands, and errors to exit codes.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <filesystem>
+
+#include "cli/commands.hpp"
+
+namespace cubind::cli {
+namespace {
+
+// Adds a command whose options live as long as the application, and which sets the exit code.
+template <class Options>
+std::pair<CLI::App*, Options*> command(CLI::App& app, int& exit_code, int (*run)(const Options&),
+                                       const char* name, const char* summary, const char* example) {
+  auto options = std::make_shared<Options>();
+  CLI::App* added = app.add_subcommand(name, summary);
+  added->footer(std::string("Example:\n  ") + example);
+  added->callback([options, run, &exit_code] { exit_code = run(*options); });
+  return {added, options.get()};
+}
+
+// An unset shell variable must not turn into "the current folder" or "whatever is installed".
+CLI::Option* add_path(CLI::App& app, const char* name, std::string& path, const char* help,
+                      const char* kind = "DIR") {
+  return app.add_option(name, path, help)->type_name(kind)->check([](const std::string& text) {
+    return text.empty() ? "the path is empty" : "";
+  });
+}
+
+void add_toolkit(CLI::App& app, std::string& toolkit) {
+  add_path(app, "--toolkit", toolkit,
+           "A toolkit's root or include folder, a conda prefix, or unpacked wheels");
+}
+
+template <class Options>
+void add_libraries(CLI::App& app, Options& options) {
+  app.add_option("--spec", options.specs, "The spec of a library of your own")->type_name("FILE");
+  app.add_option("--library", options.libraries, "Only these libraries, and those they depend on")
+      ->type_name("NAME")
+      ->delimiter(',');
+}
+
+void add_parse(CLI::App& app, int& exit_code) {
+  auto [parse, options] =
+      command(app, exit_code, run_parse, "parse", "Write one release's IR as JSON",
+              "cubind parse --toolkit /usr/local/cuda --out ir");
+  add_toolkit(*parse, options->toolkit);
+  add_path(*parse, "--out", options->out, "Gets a file for each library")->required();
+  add_libraries(*parse, *options);
+}
+
+void add_generate(CLI::App& app, int& exit_code) {
+  auto [generate, options] =
+      command(app, exit_code, run_generate, "generate",
+              "Write the bindings of every known major, or of one toolkit",
+              "cubind generate --toolkit /usr/local/cuda --bundle --out third_party/cubind");
+  add_toolkit(*generate, options->toolkit);
+  add_path(*generate, "--out", options->out, "Gets a folder ctkN for each major")->required();
+  add_libraries(*generate, *options);
+  generate->add_option("--templates", options->templates, "Templates that replace or add to ours")
+      ->type_name("DIR");
+  generate->add_flag("--bundle", options->bundle, "Add the runtime and a CMakeLists.txt");
+  generate->add_flag("--check", options->check, "Write nothing; exit 1 if any file differs");
+  generate->add_flag("--strict", options->strict,
+                     "Write nothing and exit 1 if there is anything for a person to review");
+}
+
+void add_update(CLI::App& app, int& exit_code) {
+  auto [update, options] =
+      command(app, exit_code, run_update, "update", "Fold a release into specs/ and regenerate",
+              "cubind update --toolkit /usr/local/cuda");
+  add_toolkit(*update, options->toolkit);
+}
+
+int run(int count, char** arguments) {
+  CLI::App app("Generates C++ bindings from the CUDA toolkit's headers.", "cubind");
+  app.set_version_flag("--version", "cubind " CUBIND_VERSION);
+  app.footer(
+      "Exit codes: 0 done, 1 a check found differences, 2 bad input or usage.\n"
+      "`cubind COMMAND --help` gives a command's options and an example.");
+  app.require_subcommand(0, 1);
+  int exit_code = exit_done;
+  add_parse(app, exit_code);
+  add_generate(app, exit_code);
+  add_update(app, exit_code);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? exit_done : exit_bad_input;
+  }
+  if (!app.get_subcommands().empty()) return exit_code;
+  fmt::print(stderr, "{}", app.help());
+  return exit_bad_input;
+}
+
+}  // namespace
+}  // namespace cubind::cli
+
+int main(int count, char** arguments) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit is then a write error like any other.
+  try {
+    return cubind::cli::run(count, arguments);
+  } catch (const std::filesystem::filesystem_error& error) {
+    std::fprintf(stderr, "error: %s: %s; check the path and its permissions\n",
+                 error.path1().c_str(), error.code().message().c_str());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+  }
+  return cubind::cli::exit_bad_input;
+}

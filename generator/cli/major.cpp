@@ -1,0 +1,140 @@
+#include "cli/major.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ir/error.hpp"
+#include "ir/parallel.hpp"
+#include "ir/text.hpp"
+#include "plan/steps.hpp"
+
+namespace cubind::cli {
+namespace {
+
+std::filesystem::path published_folder(const Project& project) {
+  return project.root() / "specs" / "published";
+}
+
+void load_published(const Project& project, int number, const std::vector<Major>& planned,
+                    PlannedLibrary& library) {
+  const std::string& name = library.history.library;
+  std::map<int, plan::Published> by_major;
+  for (const int major : history::Store(published_folder(project)).majors()) {
+    const auto file = published_folder(project) / history::Store::file_name(major, name);
+    if (std::filesystem::exists(file)) by_major[major] = plan::read_published(ir::Node::load(file));
+  }
+  for (const auto& major : planned) {
+    for (const auto& other : major.libraries) {
+      if (other->plan().name == name) by_major[major.number] = other->context->published;
+    }
+  }
+  library.published = std::move(by_major[number]);
+  by_major.erase(number);
+  std::multimap<int, plan::Published*> by_distance;
+  for (auto& [major, published] : by_major)
+    by_distance.emplace(std::abs(major - number), &published);
+  // Only a major that is new has a use for its neighbour.
+  if (!by_distance.empty() && library.published.names.empty()) {
+    library.nearest.names = by_distance.begin()->second->names;
+  }
+  for (const auto& [distance, published] : by_distance) {
+    library.others.names.merge(published->names);
+    library.others.prefixes.merge(published->prefixes);
+  }
+}
+
+std::unique_ptr<PlannedLibrary> load(const Project& project, const std::string& name, int number,
+                                     ir::Library* parsed, const std::vector<Major>& planned) {
+  const auto own_spec = project.own_spec(name);
+  auto stored = own_spec ? std::nullopt : project.store().load(number, name);
+  if (!stored && parsed == nullptr) return nullptr;
+  auto library = std::make_unique<PlannedLibrary>();
+  library->history = std::move(stored).value_or(history::History{});
+  if (parsed != nullptr)
+    library->history = history::fold(std::move(library->history), std::move(*parsed));
+  library->whole_words =
+      plan::read_whole_words(ir::Node::load(project.root() / "specs" / "words.json"));
+  if (!own_spec) {
+    library->annotations =
+        plan::read_annotation_folder(project.root() / "specs" / "annotations" / name);
+    load_published(project, number, planned, *library);
+  } else if (const auto notes = own_spec->find("annotations")) {
+    plan::read_annotations(*notes, library->annotations);
+  }
+  return library;
+}
+
+void keep_promises(const Project& project, const PlannedLibrary& library) {
+  auto broken = plan::broken_promises(library.published, library.context->published);
+  if (broken.empty()) return;
+  constexpr std::size_t most_shown = 20;
+  const std::size_t count = broken.size();
+  broken.resize(std::min(count, most_shown));
+  for (const auto& finding : library.plan().findings) {
+    if (!finding.reviewed) broken.push_back("note: " + finding.subject + " " + finding.message);
+  }
+  const auto file = published_folder(project) /
+                    history::Store::file_name(library.history.major(), library.history.library);
+  throw ir::InputError(fmt::format(
+      "{}: programs may rely on {} name(s) or signature(s) that would not stay:\n  {}\n"
+      "Keep a name with a \"names\" annotation, and add a signature with a \"variant\". If it was "
+      "never released, delete its line from this file.",
+      file.string(), count, ir::join(broken, "\n  ")));
+}
+
+}  // namespace
+
+Major plan_major(const Project& project, int number, std::vector<ir::Library> release,
+                 const std::vector<Major>& planned) {
+  const auto& specs = project.libraries();
+  Major major{number, std::vector<std::unique_ptr<PlannedLibrary>>(specs.size())};
+  std::map<std::string, ir::Library*> parsed;
+  for (const auto& spec : specs) parsed[spec.library] = nullptr;
+  for (auto& library : release) parsed[library.library] = &library;
+
+  const auto plan_one = [&](std::size_t index) {
+    const ir::LibrarySpec& spec = specs[index];
+    std::vector<const plan::Context*> dependencies;
+    for (std::size_t other = 0; other < index; ++other) {
+      if (!plan::has_word(spec.depends, {specs[other].library})) continue;
+      if (!major.libraries[other]) return;
+      dependencies.push_back(major.libraries[other]->context.get());
+    }
+    auto library = load(project, spec.library, number, parsed.at(spec.library), planned);
+    if (!library) return;
+    library->context =
+        plan::plan_library({spec, project.version_source(spec), library->history,
+                            library->annotations, library->whole_words, library->published,
+                            library->others, library->nearest, dependencies});
+    keep_promises(project, *library);
+    major.libraries[index] = std::move(library);
+  };
+  ir::in_parallel(specs.size(), [&](std::size_t index) {
+    if (specs[index].depends.empty()) plan_one(index);
+  });
+  for (std::size_t index = 0; index < specs.size(); ++index) {
+    if (!specs[index].depends.empty()) plan_one(index);
+  }
+  std::erase(major.libraries, nullptr);
+  return major;
+}
+
+std::vector<Major> plan_all_majors(const Project& project, std::vector<ir::Library> release) {
+  auto numbers = project.store().majors();
+  const int folded = release.empty() ? 0 : release.front().release.major;
+  if (folded != 0 && std::count(numbers.begin(), numbers.end(), folded) == 0)
+    numbers.push_back(folded);
+  // Newest first: where nothing is published yet, it has the most enumerators to find a prefix in.
+  std::sort(numbers.rbegin(), numbers.rend());
+  std::vector<Major> majors;
+  for (const int number : numbers) {
+    std::vector<ir::Library> arriving;
+    if (number == folded) arriving.swap(release);
+    Major major = plan_major(project, number, std::move(arriving), majors);
+    if (!major.libraries.empty()) majors.insert(majors.begin(), std::move(major));
+  }
+  return majors;
+}
+
+}  // namespace cubind::cli

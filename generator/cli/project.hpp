@@ -1,0 +1,48 @@
+// The specs, templates and runtime that this cubind carries, and the libraries that a run is about.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "history/store.hpp"
+#include "parse/parse.hpp"
+
+namespace cubind::cli {
+
+class Project {
+ public:
+  /// `own_specs` add libraries or replace ours. `only` names the libraries wanted, which bring
+  /// those they depend on; empty means all.
+  explicit Project(const std::vector<std::string>& own_specs = {},
+                   const std::vector<std::string>& only = {});
+
+  /// The folder with specs/, templates/, runtime/ and cmake/.
+  const std::filesystem::path& root() const { return root_; }
+  const history::Store& store() const { return store_; }
+
+  /// The libraries wanted, each after those it depends on.
+  const std::vector<ir::LibrarySpec>& libraries() const { return wanted_; }
+  /// The spec whose macro gives the toolkit's version to this library.
+  const ir::LibrarySpec& version_source(const ir::LibrarySpec& spec) const;
+  /// A user's own spec file, which has no history and no published names; else nothing.
+  std::optional<ir::Node> own_spec(const std::string& library) const;
+
+  /// Parses a toolkit, or the one that it finds if `folder` is empty. Notices go to stderr.
+  parse::Parsed parse(const std::string& folder) const;
+
+ private:
+  void add_own_spec(const std::filesystem::path& file);
+  void select(const std::vector<std::string>& only);
+
+  std::filesystem::path root_;
+  history::Store store_;
+  std::vector<ir::LibrarySpec> all_;
+  std::vector<ir::LibrarySpec> wanted_;
+  std::map<std::string, ir::Node> own_specs_;
+  std::vector<std::filesystem::path> own_folders_;
+};
+
+}  // namespace cubind::cli

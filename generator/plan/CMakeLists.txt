@@ -1,0 +1,1 @@
+cubind_stage(plan cubind_history)

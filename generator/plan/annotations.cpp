@@ -1,0 +1,180 @@
+#include "plan/annotations.hpp"
+
+#include <algorithm>
+
+#include "ir/text.hpp"
+
+namespace cubind::plan {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Each role, with the options that it takes. Those that end in `=` need a value.
+const std::map<std::string, Words>& role_options() {
+  static const std::map<std::string, Words> table{
+      {"value", {"type=", "default=", "required", "owner=", "with="}},
+      {"reserved", {}},
+      {"untyped", {"default="}},
+      {"string", {"optional"}},
+      {"in", {"optional"}},
+      {"inout", {"optional"}},
+      {"report", {}},
+      {"exchange", {}},
+      {"out", {"type=", "element=", "name=", "owner=", "with=", "borrowed"}},
+      {"span", {"count=", "length=", "optional", "mutable"}},
+      {"bytes", {"count=", "mutable"}},
+      {"array", {"count=", "length=", "type=", "name="}},
+      {"text", {"count=", "length="}},
+      {"query", {"count=", "size=", "name=", "optional", "text"}},
+      {"view", {"count=", "name="}},
+  };
+  return table;
+}
+
+// Expressions reach generated code, so they are held to arithmetic on names.
+bool is_tame(std::string_view text) {
+  return text.find("/*") == std::string_view::npos && text.find("//") == std::string_view::npos &&
+         std::all_of(text.begin(), text.end(), [](char c) {
+           return ir::is_identifier(std::string{'_', c}) ||
+                  std::string_view("+-*/()?:,").find(c) != std::string_view::npos;
+         });
+}
+
+Words words_of(const std::string& text) {
+  std::string spaced = ir::replace_all(text, "\t", " ");
+  for (const char* loose : {" =", "= "}) {
+    while (spaced.find(loose) != std::string::npos) spaced = ir::replace_all(spaced, loose, "=");
+  }
+  Words words = ir::split(spaced, ' ');
+  std::erase(words, "");
+  return words;
+}
+
+Role read_role(const ir::Node& node) {
+  const Words words = words_of(node.text());
+  const auto known = role_options().find(words.empty() ? "" : words[0]);
+  if (known == role_options().end()) {
+    Words kinds;
+    for (const auto& entry : role_options()) kinds.push_back(entry.first);
+    node.fail("unknown role in " + ir::quoted_json(node.text()) + "; did you mean \"" +
+              ir::nearest(words.empty() ? "" : words[0], kinds) +
+              "\"? The roles: " + ir::join(kinds, ", "));
+  }
+  Role role{words[0], {}};
+  const Words& valid = known->second;
+  for (auto word = words.begin() + 1; word != words.end(); ++word) {
+    const auto equals = word->find('=');
+    const bool has_value = equals != std::string::npos;
+    const std::string key = word->substr(0, has_value ? equals + 1 : equals);
+    if (std::find(valid.begin(), valid.end(), key) == valid.end()) {
+      node.fail("the role \"" + role.kind + "\" has no option " + ir::quoted_json(key) + "; " +
+                (valid.empty() ? "it takes none"
+                               : "did you mean \"" + ir::nearest(key, valid) +
+                                     "\"? Its options: " + ir::join(valid, " ")));
+    }
+    const std::string value = word->substr(key.size());
+    if (has_value &&
+        (value.empty() || !is_tame(value) || (key == "name=" && !ir::is_identifier(value)))) {
+      node.fail(ir::quoted_json(*word) + " needs a name, or arithmetic on names without spaces");
+    }
+    role.options[word->substr(0, equals)] = value;
+  }
+  return role;
+}
+
+ParameterNote read_parameter(std::string key, const ir::Node& node) {
+  ParameterNote note{{}, key.ends_with('?'), read_role(node)};
+  if (note.where_present) key.pop_back();
+  for (const auto& name : ir::split(key, '|')) {
+    note.names.emplace_back(ir::trim(name));
+    if (!ir::is_identifier(note.names.back())) {
+      node.fail(ir::quoted_json(key) + R"( is no parameter; write "name", "one|other" or "name?")");
+    }
+  }
+  return note;
+}
+
+void read_functions(const ir::Node& entry, Annotations& into) {
+  entry.allow({"reason", "variant", "not_ready", "roles"});
+  require_reason(entry);
+  std::optional<std::string> variant;
+  if (const auto prefix = entry.find("variant")) {
+    variant = prefix->text().empty() ? "" : prefix->identifier();
+  }
+  for (const auto& [patterns, roles] : entry["roles"].members()) {
+    std::vector<ParameterNote> parameters;
+    for (const auto& [key, role] : roles.members()) parameters.push_back(read_parameter(key, role));
+    for (const auto& pattern : words_of(patterns)) {
+      into.functions.push_back(
+          {pattern, parameters, entry.identifier("not_ready"), variant, roles});
+    }
+  }
+}
+
+const std::string& checked_name(const std::string& name, const ir::Node& entry) {
+  if (!ir::is_identifier(name)) entry.fail(ir::quoted_json(name) + " must be a C++ identifier");
+  require_reason(entry);
+  return name;
+}
+
+const std::string& c_type(const ir::Node& node) {
+  if (!is_tame(ir::replace_all(node.text(), " ", ""))) node.fail("this must be a C type");
+  return node.text();
+}
+
+HandleNote read_handle(const std::string& name, const ir::Node& entry) {
+  entry.allow({"reason", "type", "parameters", "traits"});
+  HandleNote note{
+      checked_name(name, entry), c_type(entry["type"]), entry.identifiers("parameters"), {}, entry};
+  for (const auto& trait : entry.items("traits")) {
+    note.traits.push_back(
+        trait.one_of({"address", "entry_point", "index", "stream", "zero_is_valid"}));
+  }
+  return note;
+}
+
+}  // namespace
+
+void require_reason(const ir::Node& entry) {
+  if (ir::trim(entry["reason"].text()).empty()) {
+    entry["reason"].fail("\"reason\" is empty; say why the general rules do not serve");
+  }
+}
+
+void read_annotations(const ir::Node& root, Annotations& into) {
+  root.check_format();
+  root.allow({"format", "names", "handles", "flags", "owners", "functions"});
+  for (const auto& entry : root.items("names")) {
+    entry.allow({"reason", "rename"});
+    require_reason(entry);
+    for (const auto& [c_name, name] : entry["rename"].members()) {
+      if (!into.names.emplace(c_name, name.identifier()).second) {
+        name.fail(c_name + " is renamed twice; keep one");
+      }
+    }
+  }
+  for (const auto& [name, entry] : root.members("handles")) {
+    into.handles.push_back(read_handle(name, entry));
+  }
+  for (const auto& [name, entry] : root.members("flags")) {
+    entry.allow({"reason", "constants"});
+    if (entry["constants"].items().empty()) entry["constants"].fail("name at least one constant");
+    into.flags.push_back({checked_name(name, entry), entry.texts("constants"), entry});
+  }
+  for (const auto& [name, entry] : root.members("owners")) {
+    entry.allow({"reason", "holds", "release", "member", "zero_is_valid"});
+    into.owners.push_back({checked_name(name, entry), c_type(entry["holds"]),
+                           entry["release"].identifier(), entry.identifier("member"),
+                           entry.boolean("zero_is_valid"), entry});
+  }
+  for (const auto& entry : root.items("functions")) read_functions(entry, into);
+}
+
+Annotations read_annotation_folder(const std::filesystem::path& folder) {
+  Annotations annotations;
+  for (const auto& file : ir::json_files(folder))
+    read_annotations(ir::Node::load(file), annotations);
+  return annotations;
+}
+
+}  // namespace cubind::plan

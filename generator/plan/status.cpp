@@ -1,0 +1,114 @@
+// How a library says that a call failed, and how to ask it what that means.
+#include <algorithm>
+#include <bit>
+
+#include "ir/error.hpp"
+#include "ir/text.hpp"
+#include "ir/type.hpp"
+#include "plan/steps.hpp"
+
+namespace cubind::plan {
+namespace {
+
+// The oldest form of the enum that holds the success value, and the library that declares it.
+std::pair<const ir::Enum*, const Context*> find_status(const Context& context, const Context& in) {
+  for (const auto& entry : in.inputs.history.enums) {
+    for (const auto& enumerator : entry.declaration.enumerators) {
+      if (enumerator.name == context.inputs.spec.status.success) return {&entry.declaration, &in};
+    }
+  }
+  for (const Context* dependency : in.inputs.dependencies) {
+    if (const auto found = find_status(context, *dependency); found.first != nullptr) return found;
+  }
+  return {nullptr, &context};
+}
+
+// The largest value that the enum can hold without undefined behaviour. No enumerator has it,
+// unless the enum is full; then it is at least a failure.
+std::string spare_value(const ir::Enum* status) {
+  if (status == nullptr) return "-1";
+  std::int64_t largest = 1;
+  for (const auto& enumerator : status->enumerators) largest = std::max(largest, enumerator.value);
+  const auto full = std::bit_ceil(static_cast<std::uint64_t>(largest) + 1) - 1;
+  return std::to_string(std::min<std::uint64_t>(full, std::numeric_limits<int>::max()));
+}
+
+bool declares(const ir::Enum* status, const std::string& name) {
+  return status != nullptr && std::any_of(status->enumerators.begin(), status->enumerators.end(),
+                                          [&](const auto& known) { return known.name == name; });
+}
+
+void require_declared(const Context& context) {
+  const auto& wanted = context.inputs.spec.status;
+  Words returned;
+  for (const auto& [c_name, form] : context.functions) returned.push_back(form.function->returns);
+  if (!returned.empty() && !has_word(returned, {wanted.type})) {
+    throw ir::InputError("the spec of " + context.plan.name + ": no function returns \"" +
+                         wanted.type + "\"; did you mean \"" + ir::nearest(wanted.type, returned) +
+                         "\" as the status type?");
+  }
+  Words values;
+  for (const auto& entry : context.inputs.history.constants)
+    values.push_back(entry.declaration.name);
+  for (const auto& planned : context.plan.enums) {
+    for (const auto& enumerator : planned.enumerators) values.push_back(enumerator.c_name);
+  }
+  if (!context.plan.status.has_names && !has_word(values, {wanted.success})) {
+    throw ir::InputError("the spec of " + context.plan.name + ": the headers have no \"" +
+                         wanted.success + "\"; did you mean \"" +
+                         ir::nearest(wanted.success, values) + "\" as the success value?");
+  }
+}
+
+// `const char* f(status)` or `status f(status, const char**)`, in every release.
+bool describes(const Context& in, const FunctionForm& form, const std::string& status) {
+  const auto& parameters = form.function->parameters;
+  if (form.releases != in.all() || parameters.empty() || parameters[0].type != status) return false;
+  return parameters.size() == 1 ? form.function->returns == "const char *"
+                                : parameters.size() == 2 && parameters[1].type == "const char **";
+}
+
+void plan_describe(const Context& in, Status& status) {
+  const std::string& named = in.inputs.spec.status.describe;
+  for (const auto& [c_name, form] : in.functions) {
+    const bool is_wanted =
+        named.empty() ? has_word(in.naming.words(c_name), {"string"}) : c_name == named;
+    if (!is_wanted || !describes(in, form, status.c_type)) continue;
+    status.describe = in.qualified("raw::" + form.name);
+    status.describe_returns_text = form.function->parameters.size() == 1;
+    return;
+  }
+}
+
+}  // namespace
+
+void plan_status(Context& context) {
+  const auto [declared, home] = find_status(context, context);
+  const ir::StatusSpec& spec = context.inputs.spec.status;
+  const ir::StatusSpec& home_spec = home->inputs.spec.status;
+  const auto value = [&, status = declared](const std::string& own, const std::string& inherited) {
+    const std::string& given = own.empty() ? inherited : own;
+    const bool is_usable = !given.empty() && (!ir::is_identifier(given) || declares(status, given));
+    return is_usable ? given : spare_value(status);
+  };
+  const std::string& stub = home->inputs.spec.stub_status;
+  Status& status = context.plan.status;
+  status = {.c_type = spec.type,
+            .library = home->plan.name,
+            .success = spec.success,
+            .refused = value(spec.refused, home_spec.refused),
+            .missing_function = value(spec.missing_function, home_spec.missing_function),
+            .missing_library = value(spec.missing_library, home_spec.missing_library),
+            .stub = declares(declared, stub) ? stub : "",
+            .has_names = declared != nullptr};
+  require_declared(context);
+  plan_describe(*home, status);
+  const FunctionForm* version = home->function(home->inputs.spec.version_function, home->all());
+  if (version != nullptr && version->releases == home->all() &&
+      version->function->parameters.size() == 1 &&
+      version->function->parameters[0].type == "int *") {
+    status.installed_version = home->qualified("raw::" + version->name);
+  }
+}
+
+}  // namespace cubind::plan

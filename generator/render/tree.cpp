@@ -1,0 +1,74 @@
+#include "render/tree.hpp"
+
+#include <algorithm>
+
+#include "ir/parallel.hpp"
+#include "ir/text.hpp"
+#include "render/data.hpp"
+#include "render/layout.hpp"
+
+namespace cubind::render {
+namespace {
+
+using nlohmann::json;
+
+enum class Scope { tree, library, group };
+
+Scope scope_of(const std::string& name) {
+  if (name.find("{group}") != std::string::npos) return Scope::group;
+  return name.find("{library}") != std::string::npos ? Scope::library : Scope::tree;
+}
+
+void render_scope(const Engine& engine, Scope scope, const json& data, Files& files) {
+  for (const auto& name : engine.outputs("tree")) {
+    if (scope_of(name) != scope) continue;
+    std::string path = name;
+    for (const std::string key : {"library", "group"}) {
+      if (!data.contains(key)) continue;
+      path = ir::replace_all(path, "{" + key + "}", data[key]["name"].get<std::string>());
+    }
+    std::string text = render_file(engine, "tree/" + name, path, data);
+    if (!ir::trim(text).empty()) files[path] = std::move(text);
+  }
+}
+
+}  // namespace
+
+std::string render_file(const Engine& engine, const std::string& name, const std::string& path,
+                        const json& data) {
+  std::string text = engine.expand(name, data);
+  return path.ends_with(".hpp") || path.ends_with(".cpp") ? lay_out(text) : text;
+}
+
+Files render_tree(const Engine& engine, const std::vector<const plan::Library*>& libraries,
+                  const std::vector<std::string>& with_kit) {
+  const Spelling spelling(ir::Node::load(engine.file("roles.json")));
+  const int major = libraries.front()->major;
+  const json toolkit{{"major", major}, {"namespace", "ctk" + std::to_string(major)}};
+
+  // Two jobs for each library: its own files, and those of its groups.
+  std::vector<Files> rendered(2 * libraries.size());
+  ir::in_parallel(rendered.size(), [&](std::size_t job) {
+    const plan::Library& library = *libraries[job / 2];
+    const bool is_groups = job % 2 != 0;
+    json data;
+    data["toolkit"] = toolkit;
+    data["library"] = is_groups ? summary_data(library) : library_data(library, spelling);
+    data["library"]["has_kit"] = std::count(with_kit.begin(), with_kit.end(), library.name) != 0;
+    if (!is_groups) return render_scope(engine, Scope::library, data, rendered[job]);
+    for (const auto& group : library.groups) {
+      data["group"] = group_data(group, spelling);
+      render_scope(engine, Scope::group, data, rendered[job]);
+    }
+  });
+
+  json data;
+  data["toolkit"] = toolkit;
+  for (const auto* library : libraries) data["libraries"].push_back(summary_data(*library));
+  Files files;
+  render_scope(engine, Scope::tree, data, files);
+  for (auto& part : rendered) files.merge(part);
+  return files;
+}
+
+}  // namespace cubind::render
