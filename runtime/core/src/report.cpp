@@ -69,6 +69,11 @@ failure call_refused(const char* function, const status_facts& status, std::stri
   return start(function, status, why);
 }
 
+std::string wrong_length_text(const char* parameter, std::size_t given, std::size_t wanted) {
+  return std::string(parameter) + " has " + std::to_string(given) +
+         " elements, and this call needs " + std::to_string(wanted);
+}
+
 failure with_note(failure cause, std::string_view note) {
   error_state* state = unshared(cause);
   state->message.append("; ").append(note);

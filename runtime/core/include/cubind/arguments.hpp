@@ -15,8 +15,10 @@ class c_string {
   constexpr c_string(const char* text) noexcept : text_(text) {}
   constexpr c_string(std::nullopt_t /*none*/) noexcept {}
 
-  template <class String, std::enable_if_t<std::is_same_v<const char*,
-                decltype(std::declval<const String&>().c_str())>, int> = 0>
+  template <
+      class String,
+      std::enable_if_t<std::is_same_v<const char*, decltype(std::declval<const String&>().c_str())>,
+                       int> = 0>
   constexpr c_string(const String& text) noexcept : text_(text.c_str()) {}
 
   constexpr const char* c_str() const noexcept { return text_; }
@@ -45,5 +47,17 @@ class optional_ref {
  private:
   T* object_ = nullptr;
 };
+
+/// One of NVIDIA's structs with every byte zero. `= {}` clears only a union's first member, and
+/// does not compile where a member of a union has a constructor.
+template <class Record>
+Record zeroed() noexcept {
+  static_assert(std::is_trivially_copyable_v<Record>);
+  union storage {
+    unsigned char bytes[sizeof(Record)];
+    Record record;
+  };
+  return storage{{}}.record;
+}
 
 }  // namespace cubind

@@ -31,7 +31,8 @@ template <class T, class = void>
 inline constexpr bool has_stream_data_member = false;
 template <class T>
 inline constexpr bool has_stream_data_member<
-    T, std::enable_if_t<!std::is_function_v<bare<decltype(std::declval<T&>().cuda_stream)>>>> = true;
+    T, std::enable_if_t<!std::is_function_v<bare<decltype(std::declval<T&>().cuda_stream)>>>> =
+    true;
 
 template <class T, class = void>
 inline constexpr bool has_stream_method = false;

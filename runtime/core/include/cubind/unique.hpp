@@ -80,8 +80,11 @@ class released {
   static std::false_type is_owner(...);
 
  public:
-  template <class From, std::enable_if_t<std::is_convertible_v<From, Reference> &&
-                !decltype(is_owner(std::declval<std::remove_reference_t<From>*>()))::value, int> = 0>
+  template <class From,
+            std::enable_if_t<
+                std::is_convertible_v<From, Reference> &&
+                    !decltype(is_owner(std::declval<std::remove_reference_t<From>*>()))::value,
+                int> = 0>
   constexpr released(From&& held) noexcept  // NOLINT(bugprone-forwarding-reference-overload)
       : held_(std::forward<From>(held)) {}
 

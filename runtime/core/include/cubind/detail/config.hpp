@@ -24,10 +24,10 @@
 
 // Our own code has to name what NVIDIA deprecates; only a user's mention should warn.
 #if defined(__NVCC__) && defined(__GNUC__)
-#define CUBIND_BEGIN_QUIET                                          \
-  CUBIND_PRAGMA(nv_diagnostic push)                                 \
-  CUBIND_PRAGMA(nv_diag_suppress 1215, 1216, 1444, 1445)            \
-  CUBIND_PRAGMA(GCC diagnostic push)                                \
+#define CUBIND_BEGIN_QUIET                               \
+  CUBIND_PRAGMA(nv_diagnostic push)                      \
+  CUBIND_PRAGMA(nv_diag_suppress 1215, 1216, 1444, 1445) \
+  CUBIND_PRAGMA(GCC diagnostic push)                     \
   CUBIND_PRAGMA(GCC diagnostic ignored "-Wdeprecated-declarations")
 #define CUBIND_END_QUIET CUBIND_PRAGMA(GCC diagnostic pop) CUBIND_PRAGMA(nv_diagnostic pop)
 #elif defined(__GNUC__) || defined(__clang__)

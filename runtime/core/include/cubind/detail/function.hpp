@@ -83,7 +83,8 @@ class function<Result(Parameters...)> {
     return reinterpret_cast<pointer>(found.address)(arguments...);
   }
 
-  friend constexpr const symbol& symbol_of(const function& self) noexcept { return self.symbol_; }
+  /// For error messages.
+  constexpr operator const symbol&() const noexcept { return symbol_; }
 
  private:
   lookup bind() noexcept {
@@ -102,11 +103,11 @@ class function<Result(Parameters...)> {
 }  // namespace cubind::detail
 
 // Define a raw function that was declared as `extern function<...> name;`.
-#define CUBIND_LOADED_FUNCTION(name, c_name, exported, needs) \
-  decltype(name) name {                                       \
+#define CUBIND_LOADED_FUNCTION(name, c_name, exported, needs)                                      \
+  decltype(name) name {                                                                            \
     decltype(name)::first_call<name>, { &detail::library_state, #c_name, #exported, needs, false } \
   }
-#define CUBIND_LINKED_FUNCTION(name, c_name, exported, needs) \
-  decltype(name) name {                                       \
+#define CUBIND_LINKED_FUNCTION(name, c_name, exported, needs)             \
+  decltype(name) name {                                                   \
     ::c_name, { &detail::library_state, #c_name, #exported, needs, true } \
   }

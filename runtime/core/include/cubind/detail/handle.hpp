@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cubind/stream_protocol.hpp>
 #include <cubind/unique.hpp>
 #include <type_traits>
 
@@ -10,30 +11,33 @@ namespace cubind::detail {
 /// Handles with the same base are the same object, so they convert between libraries. For a
 /// pointer the C type decides that; integers need a `Kind` to tell them apart.
 template <class Native, class Kind = void>
-class handle {
+class basic_handle {
   template <class Held>
-  using if_same_object = std::enable_if_t<std::is_base_of_v<handle, Held>, int>;
+  using if_same_object = std::enable_if_t<std::is_base_of_v<basic_handle, Held>, int>;
 
  public:
   using native_type = Native;
 
-  constexpr handle() noexcept = default;
-  constexpr explicit handle(Native native) noexcept : native_(native) {}
+  constexpr basic_handle() noexcept = default;
+  constexpr explicit basic_handle(Native native) noexcept : native_(native) {}
 
   template <class Held, class Release, if_same_object<Held> = 0>
-  constexpr handle(const unique<Held, Release>& owner) noexcept : native_(owner.native()) {}
+  constexpr basic_handle(const unique<Held, Release>& owner) noexcept : native_(owner.native()) {}
   template <class Held, class Release, if_same_object<Held> = 0>
-  handle(const unique<Held, Release>&&) = delete;  // It would dangle: keep the owner in a variable.
+  basic_handle(const unique<Held, Release>&&) =
+      delete;  // It would dangle: keep the owner in a variable.
 
   constexpr Native native() const noexcept { return native_; }
 
-  friend constexpr bool operator==(handle left, handle right) noexcept {
+  friend constexpr bool operator==(basic_handle left, basic_handle right) noexcept {
     return left.native_ == right.native_;
   }
-  friend constexpr bool operator!=(handle left, handle right) noexcept {
+  friend constexpr bool operator!=(basic_handle left, basic_handle right) noexcept {
     return left.native_ != right.native_;
   }
-  friend bool operator<(handle left, handle right) noexcept { return left.bits() < right.bits(); }
+  friend bool operator<(basic_handle left, basic_handle right) noexcept {
+    return left.bits() < right.bits();
+  }
 
  private:
   friend struct handle_hash;
@@ -51,7 +55,7 @@ class handle {
 
 struct handle_hash {
   template <class Native, class Kind>
-  std::size_t operator()(handle<Native, Kind> held) const noexcept {
+  std::size_t operator()(basic_handle<Native, Kind> held) const noexcept {
     return held.bits();
   }
 };
@@ -59,9 +63,13 @@ struct handle_hash {
 template <class T, class = void>
 inline constexpr bool is_handle_or_owner = false;
 template <class T>
-inline constexpr bool is_handle_or_owner<T, std::enable_if_t<std::is_base_of_v<
-    handle<typename T::native_type>, T>>> = true;
+inline constexpr bool is_handle_or_owner<
+    T, std::enable_if_t<std::is_base_of_v<basic_handle<typename T::native_type>, T>>> = true;
 template <class Held, class Release>
 inline constexpr bool is_handle_or_owner<unique<Held, Release>> = true;
+
+/// Our own streams and owners convert as handles do, which refuses an owner that is about to end.
+template <class T>
+using if_foreign_stream = std::enable_if_t<!is_handle_or_owner<bare<T>> && offers_stream<T>, int>;
 
 }  // namespace cubind::detail

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <cubind/span.hpp>
 #include <string>
 #include <type_traits>
 
@@ -24,16 +25,16 @@ auto data_or_null(Range& range) noexcept -> decltype(range.data()) {
   return range.empty() ? nullptr : range.data();
 }
 
-/// Unlike `= {}`, this clears padding and every member of a union.
-template <class Record>
-void zero(Record& record) noexcept {
-  std::memset(static_cast<void*>(&record), 0, sizeof(record));
-}
-
 /// A count as a size. A negative one, which the library will refuse, is none.
 template <class Count>
 std::size_t length(Count count) noexcept {
   return count > 0 ? static_cast<std::size_t>(count) : 0;
+}
+
+/// An array that the library owns.
+template <class T, class Count>
+span<const T> view(const void* data, Count count) noexcept {
+  return {static_cast<const T*>(data), data != nullptr ? length(count) : 0};
 }
 
 /// Keeps what the library filled in, which is never more than there was room for.

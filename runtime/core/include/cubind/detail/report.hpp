@@ -3,6 +3,7 @@
 
 #include <cubind/detail/function.hpp>
 #include <cubind/error.hpp>
+#include <string>
 #include <string_view>
 
 namespace cubind::detail {
@@ -23,6 +24,8 @@ CUBIND_COLD failure call_failed(const symbol& called, const status_facts& status
 /// The arguments were refused before the library saw them.
 CUBIND_COLD failure call_refused(const char* function, const status_facts& status,
                                  std::string_view why);
+
+std::string wrong_length_text(const char* parameter, std::size_t given, std::size_t wanted);
 
 /// Adds a sentence to the message.
 CUBIND_COLD failure with_note(failure cause, std::string_view note);
