@@ -2,6 +2,19 @@
 
 find_package(GTest REQUIRED)
 
+# The bindings under test, as cuda12::driver, cuda13::nvrtc and so on. scripts/test fetches these two
+# releases with their libraries.
+set(CUBIND_TOOLKITS "${PROJECT_SOURCE_DIR}/.cache/toolkits")
+cubind_add_bindings(cuda12 INCLUDE_DIR "${CUBIND_TOOLKITS}/12.9/include")
+cubind_add_bindings(cuda13 INCLUDE_DIR "${CUBIND_TOOLKITS}/13.0/include")
+
+# Marks a test as one that needs a GPU. Its program lands in gpu/, which scripts/test-gpu runs on a
+# machine that has one; elsewhere it exits with 77, and CTest says that it was skipped.
+function(cubind_needs_gpu name)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/gpu")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+endfunction()
+
 # cubind_test(NAME SOURCES ... LINK ...): one GoogleTest program and one CTest test. Its sources
 # compile unoptimised and as one unit, since parsing GoogleTest is most of their cost.
 function(cubind_test name)
@@ -22,3 +35,5 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+add_subdirectory("${PROJECT_SOURCE_DIR}/examples" "${PROJECT_BINARY_DIR}/examples")

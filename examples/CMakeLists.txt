@@ -1,0 +1,15 @@
+# Every example is built unchanged for both majors, and checks its own output. One that finds no GPU
+# says so and exits with 77, which CTest reports as skipped.
+
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  foreach(bindings IN ITEMS cuda12 cuda13)
+    add_executable(${name}_${bindings} "${source}")
+    target_link_libraries(${name}_${bindings} PRIVATE ${bindings}::driver ${bindings}::nvrtc)
+    target_compile_options(${name}_${bindings} PRIVATE -O0)
+    cubind_warnings(${name}_${bindings})
+    add_test(NAME ${name}_${bindings} COMMAND ${name}_${bindings})
+    cubind_needs_gpu(${name}_${bindings})
+  endforeach()
+endforeach()
