@@ -2,6 +2,9 @@
 
 find_package(GTest REQUIRED)
 
+# Compiling is most of what the tests cost.
+add_compile_options(-O0)
+
 # The bindings under test, as cuda12::driver, cuda13::nvrtc and so on. scripts/test fetches these two
 # releases with their libraries.
 set(CUBIND_TOOLKITS "${PROJECT_SOURCE_DIR}/.cache/toolkits")
@@ -16,13 +19,12 @@ function(cubind_needs_gpu name)
 endfunction()
 
 # cubind_test(NAME SOURCES ... LINK ...): one GoogleTest program and one CTest test. Its sources
-# compile unoptimised and as one unit, since parsing GoogleTest is most of their cost.
+# compile as one unit, since parsing GoogleTest is most of their cost.
 function(cubind_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE GTest::gmock_main ${arg_LINK})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-  target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE CUBIND_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                              CUBIND_BINARY_DIR="${PROJECT_BINARY_DIR}")
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

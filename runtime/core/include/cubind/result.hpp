@@ -50,7 +50,8 @@ class [[nodiscard]] result : public detail::result_base {
   using value_type = T;
   using error_type = cubind::error;
 
-  result(T value) noexcept(std::is_nothrow_move_constructible_v<T>) : value_(std::move(value)) {}
+  result(T&& value) noexcept : value_(std::move(value)) {}
+  result(const T& value) : value_(value) {}
   result(detail::failure cause) noexcept : result_base(cause) {}
   result(const cubind::error& cause) noexcept : result_base(detail::failure_of(cause)) {}
 
@@ -60,7 +61,12 @@ class [[nodiscard]] result : public detail::result_base {
   result(result&& other) noexcept : result_base(other) {
     if (has_value()) ::new (static_cast<void*>(&value_)) T(std::move(other.value_));
   }
-  result& operator=(result other) noexcept {
+  result& operator=(const result& other) {
+    if (this != &other) *this = result(other);
+    return *this;
+  }
+  result& operator=(result&& other) noexcept {
+    if (this == &other) return *this;
     if (has_value()) value_.~T();
     result_base::operator=(other);
     if (has_value()) ::new (static_cast<void*>(&value_)) T(std::move(other.value_));
