@@ -23,6 +23,8 @@ function(_cubind_static_library target)
   # Each source sets its own default stream mode, so no two may be compiled as one.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # One "unique" symbol, such as the table in std::to_string, would defeat dlclose for good.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
   if(CUBIND_GC_SECTIONS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
     target_link_options(${target} INTERFACE "$<HOST_LINK:LINKER:--gc-sections>")

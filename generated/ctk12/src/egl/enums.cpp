@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name egl_color_format_table[] = {
+constexpr detail::enumerator_name egl_egl_color_format[] = {
     {CU_EGL_COLOR_FORMAT_YUV420_PLANAR, "yuv420_planar", "CU_EGL_COLOR_FORMAT_YUV420_PLANAR"},
     {CU_EGL_COLOR_FORMAT_YUV420_SEMIPLANAR, "yuv420_semiplanar",
         "CU_EGL_COLOR_FORMAT_YUV420_SEMIPLANAR"},
@@ -175,39 +175,39 @@ constexpr detail::enumerator_name egl_color_format_table[] = {
 };
 
 std::string to_string(egl::egl_color_format value) {
-  return detail::enum_to_string(egl_color_format_table, static_cast<long long>(value));
+  return detail::enum_to_string(egl_egl_color_format, static_cast<long long>(value));
 }
 
 const char* native_name(egl::egl_color_format value) noexcept {
-  return detail::find_enumerator(egl_color_format_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(egl_egl_color_format, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name egl_frame_type_table[] = {
+constexpr detail::enumerator_name egl_egl_frame_type[] = {
     {CU_EGL_FRAME_TYPE_ARRAY, "array", "CU_EGL_FRAME_TYPE_ARRAY"},
     {CU_EGL_FRAME_TYPE_PITCH, "pitch", "CU_EGL_FRAME_TYPE_PITCH"},
     {},
 };
 
 std::string to_string(egl::egl_frame_type value) {
-  return detail::enum_to_string(egl_frame_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(egl_egl_frame_type, static_cast<long long>(value));
 }
 
 const char* native_name(egl::egl_frame_type value) noexcept {
-  return detail::find_enumerator(egl_frame_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(egl_egl_frame_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name egl_resource_location_flags_table[] = {
+constexpr detail::enumerator_name egl_egl_resource_location_flags[] = {
     {CU_EGL_RESOURCE_LOCATION_SYSMEM, "sysmem", "CU_EGL_RESOURCE_LOCATION_SYSMEM"},
     {CU_EGL_RESOURCE_LOCATION_VIDMEM, "vidmem", "CU_EGL_RESOURCE_LOCATION_VIDMEM"},
     {},
 };
 
 std::string to_string(egl::egl_resource_location_flags value) {
-  return detail::flags_to_string(egl_resource_location_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(egl_egl_resource_location_flags, static_cast<long long>(value));
 }
 
 const char* native_name(egl::egl_resource_location_flags value) noexcept {
-  return detail::find_enumerator(egl_resource_location_flags_table,
+  return detail::find_enumerator(egl_egl_resource_location_flags,
       static_cast<long long>(value)).native;
 }
 

@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name g_lmap_flags_table[] = {
+constexpr detail::enumerator_name gl_g_lmap_flags[] = {
     {CU_GL_MAP_RESOURCE_FLAGS_NONE, "none", "CU_GL_MAP_RESOURCE_FLAGS_NONE"},
     {CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY, "read_only", "CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY"},
     {CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD, "write_discard",
@@ -16,14 +16,14 @@ constexpr detail::enumerator_name g_lmap_flags_table[] = {
 };
 
 std::string to_string(gl::g_lmap_flags value) {
-  return detail::flags_to_string(g_lmap_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(gl_g_lmap_flags, static_cast<long long>(value));
 }
 
 const char* native_name(gl::g_lmap_flags value) noexcept {
-  return detail::find_enumerator(g_lmap_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(gl_g_lmap_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gl_device_list_table[] = {
+constexpr detail::enumerator_name gl_gl_device_list[] = {
     {CU_GL_DEVICE_LIST_ALL, "all", "CU_GL_DEVICE_LIST_ALL"},
     {CU_GL_DEVICE_LIST_CURRENT_FRAME, "current_frame", "CU_GL_DEVICE_LIST_CURRENT_FRAME"},
     {CU_GL_DEVICE_LIST_NEXT_FRAME, "next_frame", "CU_GL_DEVICE_LIST_NEXT_FRAME"},
@@ -31,11 +31,11 @@ constexpr detail::enumerator_name gl_device_list_table[] = {
 };
 
 std::string to_string(gl::gl_device_list value) {
-  return detail::enum_to_string(gl_device_list_table, static_cast<long long>(value));
+  return detail::enum_to_string(gl_gl_device_list, static_cast<long long>(value));
 }
 
 const char* native_name(gl::gl_device_list value) noexcept {
-  return detail::find_enumerator(gl_device_list_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(gl_gl_device_list, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

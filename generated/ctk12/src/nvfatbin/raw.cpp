@@ -16,7 +16,7 @@ constexpr const char* files[] = {"nvfatbin_120_0.dll", nullptr};
 constexpr const char* files[] = {"libnvfatbin.so.12", nullptr};
 #endif
 
-library library_state{"nvfatbin", files, CUBIND_LIBRARY_FOLDER, false, 15, 15};
+::cubind::detail::library library_state{"nvfatbin", files, CUBIND_LIBRARY_FOLDER, false, 15, 15};
 
 }  // namespace detail
 

@@ -16,7 +16,7 @@ constexpr const char* files[] = {"nvJitLink_120_0.dll", nullptr};
 constexpr const char* files[] = {"libnvJitLink.so.12", nullptr};
 #endif
 
-library library_state{"nvjitlink", files, CUBIND_LIBRARY_FOLDER, false, 7, 7};
+::cubind::detail::library library_state{"nvjitlink", files, CUBIND_LIBRARY_FOLDER, false, 7, 7};
 
 }  // namespace detail
 

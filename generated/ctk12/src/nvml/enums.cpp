@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name brand_type_table[] = {
+constexpr detail::enumerator_name nvml_brand_type[] = {
     {NVML_BRAND_UNKNOWN, "unknown", "NVML_BRAND_UNKNOWN"},
     {NVML_BRAND_QUADRO, "quadro", "NVML_BRAND_QUADRO"},
     {NVML_BRAND_TESLA, "tesla", "NVML_BRAND_TESLA"},
@@ -31,28 +31,28 @@ constexpr detail::enumerator_name brand_type_table[] = {
 };
 
 std::string to_string(nvml::brand_type value) {
-  return detail::enum_to_string(brand_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_brand_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::brand_type value) noexcept {
-  return detail::find_enumerator(brand_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_brand_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name bridge_chip_type_table[] = {
+constexpr detail::enumerator_name nvml_bridge_chip_type[] = {
     {NVML_BRIDGE_CHIP_PLX, "plx", "NVML_BRIDGE_CHIP_PLX"},
     {NVML_BRIDGE_CHIP_BRO4, "bro4", "NVML_BRIDGE_CHIP_BRO4"},
     {},
 };
 
 std::string to_string(nvml::bridge_chip_type value) {
-  return detail::enum_to_string(bridge_chip_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_bridge_chip_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::bridge_chip_type value) noexcept {
-  return detail::find_enumerator(bridge_chip_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_bridge_chip_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name clock_id_table[] = {
+constexpr detail::enumerator_name nvml_clock_id[] = {
     {NVML_CLOCK_ID_CURRENT, "current", "NVML_CLOCK_ID_CURRENT"},
     {NVML_CLOCK_ID_APP_CLOCK_TARGET, "app_clock_target", "NVML_CLOCK_ID_APP_CLOCK_TARGET"},
     {NVML_CLOCK_ID_APP_CLOCK_DEFAULT, "app_clock_default", "NVML_CLOCK_ID_APP_CLOCK_DEFAULT"},
@@ -62,14 +62,14 @@ constexpr detail::enumerator_name clock_id_table[] = {
 };
 
 std::string to_string(nvml::clock_id value) {
-  return detail::enum_to_string(clock_id_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_clock_id, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_id value) noexcept {
-  return detail::find_enumerator(clock_id_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_clock_id, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name clock_limit_id_table[] = {
+constexpr detail::enumerator_name nvml_clock_limit_id[] = {
     {NVML_CLOCK_LIMIT_ID_RANGE_START, "range_start", "NVML_CLOCK_LIMIT_ID_RANGE_START"},
     {NVML_CLOCK_LIMIT_ID_TDP, "tdp", "NVML_CLOCK_LIMIT_ID_TDP"},
     {NVML_CLOCK_LIMIT_ID_UNLIMITED, "unlimited", "NVML_CLOCK_LIMIT_ID_UNLIMITED"},
@@ -77,14 +77,14 @@ constexpr detail::enumerator_name clock_limit_id_table[] = {
 };
 
 std::string to_string(nvml::clock_limit_id value) {
-  return detail::enum_to_string(clock_limit_id_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_clock_limit_id, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_limit_id value) noexcept {
-  return detail::find_enumerator(clock_limit_id_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_clock_limit_id, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name clock_type_table[] = {
+constexpr detail::enumerator_name nvml_clock_type[] = {
     {NVML_CLOCK_GRAPHICS, "graphics", "NVML_CLOCK_GRAPHICS"},
     {NVML_CLOCK_SM, "sm", "NVML_CLOCK_SM"},
     {NVML_CLOCK_MEM, "mem", "NVML_CLOCK_MEM"},
@@ -94,14 +94,14 @@ constexpr detail::enumerator_name clock_type_table[] = {
 };
 
 std::string to_string(nvml::clock_type value) {
-  return detail::enum_to_string(clock_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_clock_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_type value) noexcept {
-  return detail::find_enumerator(clock_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_clock_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name compute_mode_table[] = {
+constexpr detail::enumerator_name nvml_compute_mode[] = {
     {NVML_COMPUTEMODE_DEFAULT, "default_", "NVML_COMPUTEMODE_DEFAULT"},
     {NVML_COMPUTEMODE_EXCLUSIVE_THREAD, "exclusive_thread", "NVML_COMPUTEMODE_EXCLUSIVE_THREAD"},
     {NVML_COMPUTEMODE_PROHIBITED, "prohibited", "NVML_COMPUTEMODE_PROHIBITED"},
@@ -111,15 +111,15 @@ constexpr detail::enumerator_name compute_mode_table[] = {
 };
 
 std::string to_string(nvml::compute_mode value) {
-  return detail::enum_to_string(compute_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_compute_mode, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::compute_mode value) noexcept {
-  return detail::find_enumerator(compute_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_compute_mode, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name cooler_control_table[] = {
+constexpr detail::enumerator_name nvml_cooler_control[] = {
     {NVML_THERMAL_COOLER_SIGNAL_NONE, "none", "NVML_THERMAL_COOLER_SIGNAL_NONE"},
     {NVML_THERMAL_COOLER_SIGNAL_TOGGLE, "toggle", "NVML_THERMAL_COOLER_SIGNAL_TOGGLE"},
     {NVML_THERMAL_COOLER_SIGNAL_VARIABLE, "variable", "NVML_THERMAL_COOLER_SIGNAL_VARIABLE"},
@@ -128,14 +128,14 @@ constexpr detail::enumerator_name cooler_control_table[] = {
 };
 
 std::string to_string(nvml::cooler_control value) {
-  return detail::enum_to_string(cooler_control_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_cooler_control, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::cooler_control value) noexcept {
-  return detail::find_enumerator(cooler_control_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_cooler_control, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name cooler_target_table[] = {
+constexpr detail::enumerator_name nvml_cooler_target[] = {
     {NVML_THERMAL_COOLER_TARGET_NONE, "none", "NVML_THERMAL_COOLER_TARGET_NONE"},
     {NVML_THERMAL_COOLER_TARGET_GPU, "gpu", "NVML_THERMAL_COOLER_TARGET_GPU"},
     {NVML_THERMAL_COOLER_TARGET_MEMORY, "memory", "NVML_THERMAL_COOLER_TARGET_MEMORY"},
@@ -147,30 +147,30 @@ constexpr detail::enumerator_name cooler_target_table[] = {
 };
 
 std::string to_string(nvml::cooler_target value) {
-  return detail::enum_to_string(cooler_target_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_cooler_target, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::cooler_target value) noexcept {
-  return detail::find_enumerator(cooler_target_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_cooler_target, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name detach_gpu_state_table[] = {
+constexpr detail::enumerator_name nvml_detach_gpu_state[] = {
     {NVML_DETACH_GPU_KEEP, "keep", "NVML_DETACH_GPU_KEEP"},
     {NVML_DETACH_GPU_REMOVE, "remove", "NVML_DETACH_GPU_REMOVE"},
     {},
 };
 
 std::string to_string(nvml::detach_gpu_state value) {
-  return detail::enum_to_string(detach_gpu_state_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_detach_gpu_state, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::detach_gpu_state value) noexcept {
-  return detail::find_enumerator(detach_gpu_state_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_detach_gpu_state, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name device_gpu_recovery_action_table[] = {
+constexpr detail::enumerator_name nvml_device_gpu_recovery_action[] = {
     {NVML_GPU_RECOVERY_ACTION_NONE, "none", "NVML_GPU_RECOVERY_ACTION_NONE"},
     {NVML_GPU_RECOVERY_ACTION_GPU_RESET, "gpu_reset", "NVML_GPU_RECOVERY_ACTION_GPU_RESET"},
     {NVML_GPU_RECOVERY_ACTION_NODE_REBOOT, "node_reboot", "NVML_GPU_RECOVERY_ACTION_NODE_REBOOT"},
@@ -181,16 +181,16 @@ constexpr detail::enumerator_name device_gpu_recovery_action_table[] = {
 };
 
 std::string to_string(nvml::device_gpu_recovery_action value) {
-  return detail::enum_to_string(device_gpu_recovery_action_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_device_gpu_recovery_action, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::device_gpu_recovery_action value) noexcept {
-  return detail::find_enumerator(device_gpu_recovery_action_table,
+  return detail::find_enumerator(nvml_device_gpu_recovery_action,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name device_vgpu_capability_table[] = {
+constexpr detail::enumerator_name nvml_device_vgpu_capability[] = {
     {NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU, "fractional_multi_vgpu",
         "NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU"},
     {NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES, "heterogeneous_timeslice_profiles",
@@ -227,15 +227,14 @@ constexpr detail::enumerator_name device_vgpu_capability_table[] = {
 };
 
 std::string to_string(nvml::device_vgpu_capability value) {
-  return detail::enum_to_string(device_vgpu_capability_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_device_vgpu_capability, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::device_vgpu_capability value) noexcept {
-  return detail::find_enumerator(device_vgpu_capability_table,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_device_vgpu_capability, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_model_table[] = {
+constexpr detail::enumerator_name nvml_driver_model[] = {
     {NVML_DRIVER_WDDM, "wddm", "NVML_DRIVER_WDDM"},
     {NVML_DRIVER_WDM, "wdm", "NVML_DRIVER_WDM"},
 #if CUDA_VERSION >= 12050
@@ -245,14 +244,14 @@ constexpr detail::enumerator_name driver_model_table[] = {
 };
 
 std::string to_string(nvml::driver_model value) {
-  return detail::enum_to_string(driver_model_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_driver_model, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::driver_model value) noexcept {
-  return detail::find_enumerator(driver_model_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_driver_model, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name ecc_counter_type_table[] = {
+constexpr detail::enumerator_name nvml_ecc_counter_type[] = {
     {NVML_VOLATILE_ECC, "volatile_ecc", "NVML_VOLATILE_ECC"},
     {NVML_AGGREGATE_ECC, "aggregate_ecc", "NVML_AGGREGATE_ECC"},
     {NVML_ECC_COUNTER_TYPE_COUNT, "ecc_counter_type_count", "NVML_ECC_COUNTER_TYPE_COUNT"},
@@ -260,28 +259,28 @@ constexpr detail::enumerator_name ecc_counter_type_table[] = {
 };
 
 std::string to_string(nvml::ecc_counter_type value) {
-  return detail::enum_to_string(ecc_counter_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_ecc_counter_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::ecc_counter_type value) noexcept {
-  return detail::find_enumerator(ecc_counter_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_ecc_counter_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name enable_state_table[] = {
+constexpr detail::enumerator_name nvml_enable_state[] = {
     {NVML_FEATURE_DISABLED, "disabled", "NVML_FEATURE_DISABLED"},
     {NVML_FEATURE_ENABLED, "enabled", "NVML_FEATURE_ENABLED"},
     {},
 };
 
 std::string to_string(nvml::enable_state value) {
-  return detail::enum_to_string(enable_state_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_enable_state, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::enable_state value) noexcept {
-  return detail::find_enumerator(enable_state_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_enable_state, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name encoder_type_table[] = {
+constexpr detail::enumerator_name nvml_encoder_type[] = {
     {NVML_ENCODER_QUERY_H264, "h264", "NVML_ENCODER_QUERY_H264"},
     {NVML_ENCODER_QUERY_HEVC, "hevc", "NVML_ENCODER_QUERY_HEVC"},
 #if CUDA_VERSION >= 12030
@@ -294,28 +293,28 @@ constexpr detail::enumerator_name encoder_type_table[] = {
 };
 
 std::string to_string(nvml::encoder_type value) {
-  return detail::enum_to_string(encoder_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_encoder_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::encoder_type value) noexcept {
-  return detail::find_enumerator(encoder_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_encoder_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name fan_state_table[] = {
+constexpr detail::enumerator_name nvml_fan_state[] = {
     {NVML_FAN_NORMAL, "normal", "NVML_FAN_NORMAL"},
     {NVML_FAN_FAILED, "failed", "NVML_FAN_FAILED"},
     {},
 };
 
 std::string to_string(nvml::fan_state value) {
-  return detail::enum_to_string(fan_state_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_fan_state, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::fan_state value) noexcept {
-  return detail::find_enumerator(fan_state_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_fan_state, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name fbc_session_type_table[] = {
+constexpr detail::enumerator_name nvml_fbc_session_type[] = {
     {NVML_FBC_SESSION_TYPE_UNKNOWN, "unknown", "NVML_FBC_SESSION_TYPE_UNKNOWN"},
     {NVML_FBC_SESSION_TYPE_TOSYS, "tosys", "NVML_FBC_SESSION_TYPE_TOSYS"},
     {NVML_FBC_SESSION_TYPE_CUDA, "cuda", "NVML_FBC_SESSION_TYPE_CUDA"},
@@ -325,14 +324,14 @@ constexpr detail::enumerator_name fbc_session_type_table[] = {
 };
 
 std::string to_string(nvml::fbc_session_type value) {
-  return detail::enum_to_string(fbc_session_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_fbc_session_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::fbc_session_type value) noexcept {
-  return detail::find_enumerator(fbc_session_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_fbc_session_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpm_metric_id_table[] = {
+constexpr detail::enumerator_name nvml_gpm_metric_id[] = {
     {NVML_GPM_METRIC_GRAPHICS_UTIL, "graphics_util", "NVML_GPM_METRIC_GRAPHICS_UTIL"},
     {NVML_GPM_METRIC_SM_UTIL, "sm_util", "NVML_GPM_METRIC_SM_UTIL"},
     {NVML_GPM_METRIC_SM_OCCUPANCY, "sm_occupancy", "NVML_GPM_METRIC_SM_OCCUPANCY"},
@@ -662,14 +661,14 @@ constexpr detail::enumerator_name gpm_metric_id_table[] = {
 };
 
 std::string to_string(nvml::gpm_metric_id value) {
-  return detail::enum_to_string(gpm_metric_id_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_gpm_metric_id, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpm_metric_id value) noexcept {
-  return detail::find_enumerator(gpm_metric_id_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_gpm_metric_id, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_operation_mode_table[] = {
+constexpr detail::enumerator_name nvml_gpu_operation_mode[] = {
     {NVML_GOM_ALL_ON, "all_on", "NVML_GOM_ALL_ON"},
     {NVML_GOM_COMPUTE, "compute", "NVML_GOM_COMPUTE"},
     {NVML_GOM_LOW_DP, "low_dp", "NVML_GOM_LOW_DP"},
@@ -677,14 +676,14 @@ constexpr detail::enumerator_name gpu_operation_mode_table[] = {
 };
 
 std::string to_string(nvml::gpu_operation_mode value) {
-  return detail::enum_to_string(gpu_operation_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_gpu_operation_mode, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_operation_mode value) noexcept {
-  return detail::find_enumerator(gpu_operation_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_gpu_operation_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_p2p_caps_index_table[] = {
+constexpr detail::enumerator_name nvml_gpu_p2p_caps_index[] = {
     {NVML_P2P_CAPS_INDEX_READ, "read", "NVML_P2P_CAPS_INDEX_READ"},
     {NVML_P2P_CAPS_INDEX_WRITE, "write", "NVML_P2P_CAPS_INDEX_WRITE"},
     {NVML_P2P_CAPS_INDEX_NVLINK, "nvlink", "NVML_P2P_CAPS_INDEX_NVLINK"},
@@ -698,14 +697,14 @@ constexpr detail::enumerator_name gpu_p2p_caps_index_table[] = {
 };
 
 std::string to_string(nvml::gpu_p2p_caps_index value) {
-  return detail::enum_to_string(gpu_p2p_caps_index_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_gpu_p2p_caps_index, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_p2p_caps_index value) noexcept {
-  return detail::find_enumerator(gpu_p2p_caps_index_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_gpu_p2p_caps_index, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_p2p_status_table[] = {
+constexpr detail::enumerator_name nvml_gpu_p2p_status[] = {
     {NVML_P2P_STATUS_OK, "ok", "NVML_P2P_STATUS_OK"},
     {NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED, "chipset_not_suppored",
         "NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED"},
@@ -724,14 +723,14 @@ constexpr detail::enumerator_name gpu_p2p_status_table[] = {
 };
 
 std::string to_string(nvml::gpu_p2p_status value) {
-  return detail::enum_to_string(gpu_p2p_status_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_gpu_p2p_status, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_p2p_status value) noexcept {
-  return detail::find_enumerator(gpu_p2p_status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_gpu_p2p_status, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_topology_level_table[] = {
+constexpr detail::enumerator_name nvml_gpu_topology_level[] = {
     {NVML_TOPOLOGY_INTERNAL, "internal", "NVML_TOPOLOGY_INTERNAL"},
     {NVML_TOPOLOGY_SINGLE, "single", "NVML_TOPOLOGY_SINGLE"},
     {NVML_TOPOLOGY_MULTIPLE, "multiple", "NVML_TOPOLOGY_MULTIPLE"},
@@ -742,14 +741,14 @@ constexpr detail::enumerator_name gpu_topology_level_table[] = {
 };
 
 std::string to_string(nvml::gpu_topology_level value) {
-  return detail::enum_to_string(gpu_topology_level_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_gpu_topology_level, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_topology_level value) noexcept {
-  return detail::find_enumerator(gpu_topology_level_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_gpu_topology_level, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_utilization_domain_id_table[] = {
+constexpr detail::enumerator_name nvml_gpu_utilization_domain_id[] = {
     {NVML_GPU_UTILIZATION_DOMAIN_GPU, "gpu", "NVML_GPU_UTILIZATION_DOMAIN_GPU"},
     {NVML_GPU_UTILIZATION_DOMAIN_FB, "fb", "NVML_GPU_UTILIZATION_DOMAIN_FB"},
     {NVML_GPU_UTILIZATION_DOMAIN_VID, "vid", "NVML_GPU_UTILIZATION_DOMAIN_VID"},
@@ -758,15 +757,15 @@ constexpr detail::enumerator_name gpu_utilization_domain_id_table[] = {
 };
 
 std::string to_string(nvml::gpu_utilization_domain_id value) {
-  return detail::enum_to_string(gpu_utilization_domain_id_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_gpu_utilization_domain_id, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_utilization_domain_id value) noexcept {
-  return detail::find_enumerator(gpu_utilization_domain_id_table,
+  return detail::find_enumerator(nvml_gpu_utilization_domain_id,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_virtualization_mode_table[] = {
+constexpr detail::enumerator_name nvml_gpu_virtualization_mode[] = {
     {NVML_GPU_VIRTUALIZATION_MODE_NONE, "none", "NVML_GPU_VIRTUALIZATION_MODE_NONE"},
     {NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH, "passthrough",
         "NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH"},
@@ -777,15 +776,15 @@ constexpr detail::enumerator_name gpu_virtualization_mode_table[] = {
 };
 
 std::string to_string(nvml::gpu_virtualization_mode value) {
-  return detail::enum_to_string(gpu_virtualization_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_gpu_virtualization_mode, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_virtualization_mode value) noexcept {
-  return detail::find_enumerator(gpu_virtualization_mode_table,
+  return detail::find_enumerator(nvml_gpu_virtualization_mode,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name grid_license_feature_code_table[] = {
+constexpr detail::enumerator_name nvml_grid_license_feature_code[] = {
     {NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN, "unknown", "NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN"},
     {NVML_GRID_LICENSE_FEATURE_CODE_VGPU, "vgpu", "NVML_GRID_LICENSE_FEATURE_CODE_VGPU"},
     {NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX, "nvidia_rtx",
@@ -798,29 +797,29 @@ constexpr detail::enumerator_name grid_license_feature_code_table[] = {
 };
 
 std::string to_string(nvml::grid_license_feature_code value) {
-  return detail::enum_to_string(grid_license_feature_code_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_grid_license_feature_code, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::grid_license_feature_code value) noexcept {
-  return detail::find_enumerator(grid_license_feature_code_table,
+  return detail::find_enumerator(nvml_grid_license_feature_code,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name host_vgpu_mode_table[] = {
+constexpr detail::enumerator_name nvml_host_vgpu_mode[] = {
     {NVML_HOST_VGPU_MODE_NON_SRIOV, "non_sriov", "NVML_HOST_VGPU_MODE_NON_SRIOV"},
     {NVML_HOST_VGPU_MODE_SRIOV, "sriov", "NVML_HOST_VGPU_MODE_SRIOV"},
     {},
 };
 
 std::string to_string(nvml::host_vgpu_mode value) {
-  return detail::enum_to_string(host_vgpu_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_host_vgpu_mode, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::host_vgpu_mode value) noexcept {
-  return detail::find_enumerator(host_vgpu_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_host_vgpu_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name inforom_object_table[] = {
+constexpr detail::enumerator_name nvml_inforom_object[] = {
     {NVML_INFOROM_OEM, "oem", "NVML_INFOROM_OEM"},
     {NVML_INFOROM_ECC, "ecc", "NVML_INFOROM_ECC"},
     {NVML_INFOROM_POWER, "power", "NVML_INFOROM_POWER"},
@@ -832,14 +831,14 @@ constexpr detail::enumerator_name inforom_object_table[] = {
 };
 
 std::string to_string(nvml::inforom_object value) {
-  return detail::enum_to_string(inforom_object_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_inforom_object, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::inforom_object value) noexcept {
-  return detail::find_enumerator(inforom_object_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_inforom_object, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name int_nvlink_device_type_table[] = {
+constexpr detail::enumerator_name nvml_int_nvlink_device_type[] = {
     {NVML_NVLINK_DEVICE_TYPE_GPU, "gpu", "NVML_NVLINK_DEVICE_TYPE_GPU"},
     {NVML_NVLINK_DEVICE_TYPE_IBMNPU, "ibmnpu", "NVML_NVLINK_DEVICE_TYPE_IBMNPU"},
     {NVML_NVLINK_DEVICE_TYPE_SWITCH, "switch_", "NVML_NVLINK_DEVICE_TYPE_SWITCH"},
@@ -848,29 +847,28 @@ constexpr detail::enumerator_name int_nvlink_device_type_table[] = {
 };
 
 std::string to_string(nvml::int_nvlink_device_type value) {
-  return detail::enum_to_string(int_nvlink_device_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_int_nvlink_device_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::int_nvlink_device_type value) noexcept {
-  return detail::find_enumerator(int_nvlink_device_type_table,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_int_nvlink_device_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name led_color_table[] = {
+constexpr detail::enumerator_name nvml_led_color[] = {
     {NVML_LED_COLOR_GREEN, "green", "NVML_LED_COLOR_GREEN"},
     {NVML_LED_COLOR_AMBER, "amber", "NVML_LED_COLOR_AMBER"},
     {},
 };
 
 std::string to_string(nvml::led_color value) {
-  return detail::enum_to_string(led_color_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_led_color, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::led_color value) noexcept {
-  return detail::find_enumerator(led_color_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_led_color, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memory_error_type_table[] = {
+constexpr detail::enumerator_name nvml_memory_error_type[] = {
     {NVML_MEMORY_ERROR_TYPE_CORRECTED, "corrected", "NVML_MEMORY_ERROR_TYPE_CORRECTED"},
     {NVML_MEMORY_ERROR_TYPE_UNCORRECTED, "uncorrected", "NVML_MEMORY_ERROR_TYPE_UNCORRECTED"},
     {NVML_MEMORY_ERROR_TYPE_COUNT, "count", "NVML_MEMORY_ERROR_TYPE_COUNT"},
@@ -878,14 +876,14 @@ constexpr detail::enumerator_name memory_error_type_table[] = {
 };
 
 std::string to_string(nvml::memory_error_type value) {
-  return detail::enum_to_string(memory_error_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_memory_error_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::memory_error_type value) noexcept {
-  return detail::find_enumerator(memory_error_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_memory_error_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memory_location_table[] = {
+constexpr detail::enumerator_name nvml_memory_location[] = {
     {NVML_MEMORY_LOCATION_L1_CACHE, "l1_cache", "NVML_MEMORY_LOCATION_L1_CACHE"},
     {NVML_MEMORY_LOCATION_L2_CACHE, "l2_cache", "NVML_MEMORY_LOCATION_L2_CACHE"},
     {NVML_MEMORY_LOCATION_DRAM, "dram", "NVML_MEMORY_LOCATION_DRAM"},
@@ -900,14 +898,14 @@ constexpr detail::enumerator_name memory_location_table[] = {
 };
 
 std::string to_string(nvml::memory_location value) {
-  return detail::enum_to_string(memory_location_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_memory_location, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::memory_location value) noexcept {
-  return detail::find_enumerator(memory_location_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_memory_location, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvlink_capability_table[] = {
+constexpr detail::enumerator_name nvml_nvlink_capability[] = {
     {NVML_NVLINK_CAP_P2P_SUPPORTED, "p2p_supported", "NVML_NVLINK_CAP_P2P_SUPPORTED"},
     {NVML_NVLINK_CAP_SYSMEM_ACCESS, "sysmem_access", "NVML_NVLINK_CAP_SYSMEM_ACCESS"},
     {NVML_NVLINK_CAP_P2P_ATOMICS, "p2p_atomics", "NVML_NVLINK_CAP_P2P_ATOMICS"},
@@ -919,14 +917,14 @@ constexpr detail::enumerator_name nvlink_capability_table[] = {
 };
 
 std::string to_string(nvml::nvlink_capability value) {
-  return detail::enum_to_string(nvlink_capability_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_nvlink_capability, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_capability value) noexcept {
-  return detail::find_enumerator(nvlink_capability_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_nvlink_capability, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvlink_error_counter_table[] = {
+constexpr detail::enumerator_name nvml_nvlink_error_counter[] = {
     {NVML_NVLINK_ERROR_DL_REPLAY, "dl_replay", "NVML_NVLINK_ERROR_DL_REPLAY"},
     {NVML_NVLINK_ERROR_DL_RECOVERY, "dl_recovery", "NVML_NVLINK_ERROR_DL_RECOVERY"},
     {NVML_NVLINK_ERROR_DL_CRC_FLIT, "dl_crc_flit", "NVML_NVLINK_ERROR_DL_CRC_FLIT"},
@@ -937,14 +935,14 @@ constexpr detail::enumerator_name nvlink_error_counter_table[] = {
 };
 
 std::string to_string(nvml::nvlink_error_counter value) {
-  return detail::enum_to_string(nvlink_error_counter_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_nvlink_error_counter, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_error_counter value) noexcept {
-  return detail::find_enumerator(nvlink_error_counter_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_nvlink_error_counter, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvlink_utilization_count_pkt_types_table[] = {
+constexpr detail::enumerator_name nvml_nvlink_utilization_count_pkt_types[] = {
     {NVML_NVLINK_COUNTER_PKTFILTER_NOP, "nop", "NVML_NVLINK_COUNTER_PKTFILTER_NOP"},
     {NVML_NVLINK_COUNTER_PKTFILTER_READ, "read", "NVML_NVLINK_COUNTER_PKTFILTER_READ"},
     {NVML_NVLINK_COUNTER_PKTFILTER_WRITE, "write", "NVML_NVLINK_COUNTER_PKTFILTER_WRITE"},
@@ -959,16 +957,16 @@ constexpr detail::enumerator_name nvlink_utilization_count_pkt_types_table[] = {
 };
 
 std::string to_string(nvml::nvlink_utilization_count_pkt_types value) {
-  return detail::enum_to_string(nvlink_utilization_count_pkt_types_table,
+  return detail::enum_to_string(nvml_nvlink_utilization_count_pkt_types,
       static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_utilization_count_pkt_types value) noexcept {
-  return detail::find_enumerator(nvlink_utilization_count_pkt_types_table,
+  return detail::find_enumerator(nvml_nvlink_utilization_count_pkt_types,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvlink_utilization_count_units_table[] = {
+constexpr detail::enumerator_name nvml_nvlink_utilization_count_units[] = {
     {NVML_NVLINK_COUNTER_UNIT_CYCLES, "cycles", "NVML_NVLINK_COUNTER_UNIT_CYCLES"},
     {NVML_NVLINK_COUNTER_UNIT_PACKETS, "packets", "NVML_NVLINK_COUNTER_UNIT_PACKETS"},
     {NVML_NVLINK_COUNTER_UNIT_BYTES, "bytes", "NVML_NVLINK_COUNTER_UNIT_BYTES"},
@@ -978,17 +976,16 @@ constexpr detail::enumerator_name nvlink_utilization_count_units_table[] = {
 };
 
 std::string to_string(nvml::nvlink_utilization_count_units value) {
-  return detail::enum_to_string(nvlink_utilization_count_units_table,
-      static_cast<long long>(value));
+  return detail::enum_to_string(nvml_nvlink_utilization_count_units, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_utilization_count_units value) noexcept {
-  return detail::find_enumerator(nvlink_utilization_count_units_table,
+  return detail::find_enumerator(nvml_nvlink_utilization_count_units,
       static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name nvlink_version_table[] = {
+constexpr detail::enumerator_name nvml_nvlink_version[] = {
     {NVML_NVLINK_VERSION_INVALID, "invalid", "NVML_NVLINK_VERSION_INVALID"},
     {NVML_NVLINK_VERSION_1_0, "version_1_0", "NVML_NVLINK_VERSION_1_0"},
     {NVML_NVLINK_VERSION_2_0, "version_2_0", "NVML_NVLINK_VERSION_2_0"},
@@ -1001,15 +998,15 @@ constexpr detail::enumerator_name nvlink_version_table[] = {
 };
 
 std::string to_string(nvml::nvlink_version value) {
-  return detail::enum_to_string(nvlink_version_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_nvlink_version, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_version value) noexcept {
-  return detail::find_enumerator(nvlink_version_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_nvlink_version, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name page_retirement_cause_table[] = {
+constexpr detail::enumerator_name nvml_page_retirement_cause[] = {
     {NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS, "multiple_single_bit_ecc_errors",
         "NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS"},
     {NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR, "double_bit_ecc_error",
@@ -1019,28 +1016,28 @@ constexpr detail::enumerator_name page_retirement_cause_table[] = {
 };
 
 std::string to_string(nvml::page_retirement_cause value) {
-  return detail::enum_to_string(page_retirement_cause_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_page_retirement_cause, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::page_retirement_cause value) noexcept {
-  return detail::find_enumerator(page_retirement_cause_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_page_retirement_cause, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name pcie_link_state_table[] = {
+constexpr detail::enumerator_name nvml_pcie_link_state[] = {
     {NVML_PCIE_LINK_KEEP, "keep", "NVML_PCIE_LINK_KEEP"},
     {NVML_PCIE_LINK_SHUT_DOWN, "shut_down", "NVML_PCIE_LINK_SHUT_DOWN"},
     {},
 };
 
 std::string to_string(nvml::pcie_link_state value) {
-  return detail::enum_to_string(pcie_link_state_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_pcie_link_state, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::pcie_link_state value) noexcept {
-  return detail::find_enumerator(pcie_link_state_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_pcie_link_state, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name pcie_util_counter_table[] = {
+constexpr detail::enumerator_name nvml_pcie_util_counter[] = {
     {NVML_PCIE_UTIL_TX_BYTES, "tx_bytes", "NVML_PCIE_UTIL_TX_BYTES"},
     {NVML_PCIE_UTIL_RX_BYTES, "rx_bytes", "NVML_PCIE_UTIL_RX_BYTES"},
     {NVML_PCIE_UTIL_COUNT, "count", "NVML_PCIE_UTIL_COUNT"},
@@ -1048,14 +1045,14 @@ constexpr detail::enumerator_name pcie_util_counter_table[] = {
 };
 
 std::string to_string(nvml::pcie_util_counter value) {
-  return detail::enum_to_string(pcie_util_counter_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_pcie_util_counter, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::pcie_util_counter value) noexcept {
-  return detail::find_enumerator(pcie_util_counter_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_pcie_util_counter, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name perf_policy_type_table[] = {
+constexpr detail::enumerator_name nvml_perf_policy_type[] = {
     {NVML_PERF_POLICY_POWER, "power", "NVML_PERF_POLICY_POWER"},
     {NVML_PERF_POLICY_THERMAL, "thermal", "NVML_PERF_POLICY_THERMAL"},
     {NVML_PERF_POLICY_SYNC_BOOST, "sync_boost", "NVML_PERF_POLICY_SYNC_BOOST"},
@@ -1069,15 +1066,15 @@ constexpr detail::enumerator_name perf_policy_type_table[] = {
 };
 
 std::string to_string(nvml::perf_policy_type value) {
-  return detail::enum_to_string(perf_policy_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_perf_policy_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::perf_policy_type value) noexcept {
-  return detail::find_enumerator(perf_policy_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_perf_policy_type, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name power_profile_type_table[] = {
+constexpr detail::enumerator_name nvml_power_profile_type[] = {
     {NVML_POWER_PROFILE_MAX_P, "max_p", "NVML_POWER_PROFILE_MAX_P"},
     {NVML_POWER_PROFILE_MAX_Q, "max_q", "NVML_POWER_PROFILE_MAX_Q"},
     {NVML_POWER_PROFILE_COMPUTE, "compute", "NVML_POWER_PROFILE_COMPUTE"},
@@ -1098,15 +1095,15 @@ constexpr detail::enumerator_name power_profile_type_table[] = {
 };
 
 std::string to_string(nvml::power_profile_type value) {
-  return detail::enum_to_string(power_profile_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_power_profile_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::power_profile_type value) noexcept {
-  return detail::find_enumerator(power_profile_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_power_profile_type, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name pstates_table[] = {
+constexpr detail::enumerator_name nvml_pstates[] = {
     {NVML_PSTATE_0, "pstate_0", "NVML_PSTATE_0"},
     {NVML_PSTATE_1, "pstate_1", "NVML_PSTATE_1"},
     {NVML_PSTATE_2, "pstate_2", "NVML_PSTATE_2"},
@@ -1128,14 +1125,14 @@ constexpr detail::enumerator_name pstates_table[] = {
 };
 
 std::string to_string(nvml::pstates value) {
-  return detail::enum_to_string(pstates_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_pstates, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::pstates value) noexcept {
-  return detail::find_enumerator(pstates_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_pstates, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name restricted_api_table[] = {
+constexpr detail::enumerator_name nvml_restricted_api[] = {
     {NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS, "set_application_clocks",
         "NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS"},
     {NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS, "set_auto_boosted_clocks",
@@ -1145,14 +1142,14 @@ constexpr detail::enumerator_name restricted_api_table[] = {
 };
 
 std::string to_string(nvml::restricted_api value) {
-  return detail::enum_to_string(restricted_api_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_restricted_api, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::restricted_api value) noexcept {
-  return detail::find_enumerator(restricted_api_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_restricted_api, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name sampling_type_table[] = {
+constexpr detail::enumerator_name nvml_sampling_type[] = {
     {NVML_TOTAL_POWER_SAMPLES, "total_power_samples", "NVML_TOTAL_POWER_SAMPLES"},
     {NVML_GPU_UTILIZATION_SAMPLES, "gpu_utilization_samples", "NVML_GPU_UTILIZATION_SAMPLES"},
     {NVML_MEMORY_UTILIZATION_SAMPLES, "memory_utilization_samples",
@@ -1173,14 +1170,14 @@ constexpr detail::enumerator_name sampling_type_table[] = {
 };
 
 std::string to_string(nvml::sampling_type value) {
-  return detail::enum_to_string(sampling_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_sampling_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::sampling_type value) noexcept {
-  return detail::find_enumerator(sampling_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_sampling_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name status_table[] = {
+constexpr detail::enumerator_name nvml_status[] = {
     {NVML_SUCCESS, "success", "NVML_SUCCESS"},
     {NVML_ERROR_UNINITIALIZED, "uninitialized", "NVML_ERROR_UNINITIALIZED"},
     {NVML_ERROR_INVALID_ARGUMENT, "invalid_argument", "NVML_ERROR_INVALID_ARGUMENT"},
@@ -1226,28 +1223,28 @@ constexpr detail::enumerator_name status_table[] = {
 };
 
 std::string to_string(nvml::status value) {
-  return detail::enum_to_string(status_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_status, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::status value) noexcept {
-  return detail::find_enumerator(status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_status, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name temperature_sensors_table[] = {
+constexpr detail::enumerator_name nvml_temperature_sensors[] = {
     {NVML_TEMPERATURE_GPU, "gpu", "NVML_TEMPERATURE_GPU"},
     {NVML_TEMPERATURE_COUNT, "count", "NVML_TEMPERATURE_COUNT"},
     {},
 };
 
 std::string to_string(nvml::temperature_sensors value) {
-  return detail::enum_to_string(temperature_sensors_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_temperature_sensors, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::temperature_sensors value) noexcept {
-  return detail::find_enumerator(temperature_sensors_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_temperature_sensors, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name temperature_thresholds_table[] = {
+constexpr detail::enumerator_name nvml_temperature_thresholds[] = {
     {NVML_TEMPERATURE_THRESHOLD_SHUTDOWN, "shutdown", "NVML_TEMPERATURE_THRESHOLD_SHUTDOWN"},
     {NVML_TEMPERATURE_THRESHOLD_SLOWDOWN, "slowdown", "NVML_TEMPERATURE_THRESHOLD_SLOWDOWN"},
     {NVML_TEMPERATURE_THRESHOLD_MEM_MAX, "mem_max", "NVML_TEMPERATURE_THRESHOLD_MEM_MAX"},
@@ -1266,15 +1263,14 @@ constexpr detail::enumerator_name temperature_thresholds_table[] = {
 };
 
 std::string to_string(nvml::temperature_thresholds value) {
-  return detail::enum_to_string(temperature_thresholds_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_temperature_thresholds, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::temperature_thresholds value) noexcept {
-  return detail::find_enumerator(temperature_thresholds_table,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_temperature_thresholds, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name thermal_controller_table[] = {
+constexpr detail::enumerator_name nvml_thermal_controller[] = {
     {NVML_THERMAL_CONTROLLER_NONE, "none", "NVML_THERMAL_CONTROLLER_NONE"},
     {NVML_THERMAL_CONTROLLER_GPU_INTERNAL, "gpu_internal", "NVML_THERMAL_CONTROLLER_GPU_INTERNAL"},
     {NVML_THERMAL_CONTROLLER_ADM1032, "adm1032", "NVML_THERMAL_CONTROLLER_ADM1032"},
@@ -1300,14 +1296,14 @@ constexpr detail::enumerator_name thermal_controller_table[] = {
 };
 
 std::string to_string(nvml::thermal_controller value) {
-  return detail::enum_to_string(thermal_controller_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_thermal_controller, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::thermal_controller value) noexcept {
-  return detail::find_enumerator(thermal_controller_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_thermal_controller, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name thermal_target_table[] = {
+constexpr detail::enumerator_name nvml_thermal_target[] = {
     {NVML_THERMAL_TARGET_NONE, "none", "NVML_THERMAL_TARGET_NONE"},
     {NVML_THERMAL_TARGET_GPU, "gpu", "NVML_THERMAL_TARGET_GPU"},
     {NVML_THERMAL_TARGET_MEMORY, "memory", "NVML_THERMAL_TARGET_MEMORY"},
@@ -1322,15 +1318,15 @@ constexpr detail::enumerator_name thermal_target_table[] = {
 };
 
 std::string to_string(nvml::thermal_target value) {
-  return detail::enum_to_string(thermal_target_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_thermal_target, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::thermal_target value) noexcept {
-  return detail::find_enumerator(thermal_target_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_thermal_target, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12090
-constexpr detail::enumerator_name uuid_type_table[] = {
+constexpr detail::enumerator_name nvml_uuid_type[] = {
     {NVML_UUID_TYPE_NONE, "none", "NVML_UUID_TYPE_NONE"},
     {NVML_UUID_TYPE_ASCII, "ascii", "NVML_UUID_TYPE_ASCII"},
     {NVML_UUID_TYPE_BINARY, "binary", "NVML_UUID_TYPE_BINARY"},
@@ -1338,15 +1334,15 @@ constexpr detail::enumerator_name uuid_type_table[] = {
 };
 
 std::string to_string(nvml::uuid_type value) {
-  return detail::enum_to_string(uuid_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_uuid_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::uuid_type value) noexcept {
-  return detail::find_enumerator(uuid_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_uuid_type, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name value_type_table[] = {
+constexpr detail::enumerator_name nvml_value_type[] = {
     {NVML_VALUE_TYPE_DOUBLE, "double_", "NVML_VALUE_TYPE_DOUBLE"},
     {NVML_VALUE_TYPE_UNSIGNED_INT, "unsigned_int", "NVML_VALUE_TYPE_UNSIGNED_INT"},
     {NVML_VALUE_TYPE_UNSIGNED_LONG, "unsigned_long", "NVML_VALUE_TYPE_UNSIGNED_LONG"},
@@ -1364,14 +1360,14 @@ constexpr detail::enumerator_name value_type_table[] = {
 };
 
 std::string to_string(nvml::value_type value) {
-  return detail::enum_to_string(value_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_value_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::value_type value) noexcept {
-  return detail::find_enumerator(value_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_value_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name vgpu_capability_table[] = {
+constexpr detail::enumerator_name nvml_vgpu_capability[] = {
     {NVML_VGPU_CAP_NVLINK_P2P, "nvlink_p2p", "NVML_VGPU_CAP_NVLINK_P2P"},
     {NVML_VGPU_CAP_GPUDIRECT, "gpudirect", "NVML_VGPU_CAP_GPUDIRECT"},
     {NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE, "multi_vgpu_exclusive",
@@ -1383,14 +1379,14 @@ constexpr detail::enumerator_name vgpu_capability_table[] = {
 };
 
 std::string to_string(nvml::vgpu_capability value) {
-  return detail::enum_to_string(vgpu_capability_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_vgpu_capability, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_capability value) noexcept {
-  return detail::find_enumerator(vgpu_capability_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_vgpu_capability, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name vgpu_driver_capability_table[] = {
+constexpr detail::enumerator_name nvml_vgpu_driver_capability[] = {
     {NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU, "heterogeneous_multi_vgpu",
         "NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU"},
 #if CUDA_VERSION >= 12060
@@ -1401,15 +1397,14 @@ constexpr detail::enumerator_name vgpu_driver_capability_table[] = {
 };
 
 std::string to_string(nvml::vgpu_driver_capability value) {
-  return detail::enum_to_string(vgpu_driver_capability_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_vgpu_driver_capability, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_driver_capability value) noexcept {
-  return detail::find_enumerator(vgpu_driver_capability_table,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_vgpu_driver_capability, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name vgpu_guest_info_state_table[] = {
+constexpr detail::enumerator_name nvml_vgpu_guest_info_state[] = {
     {NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED, "uninitialized",
         "NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED"},
     {NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED, "initialized",
@@ -1418,14 +1413,14 @@ constexpr detail::enumerator_name vgpu_guest_info_state_table[] = {
 };
 
 std::string to_string(nvml::vgpu_guest_info_state value) {
-  return detail::enum_to_string(vgpu_guest_info_state_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_vgpu_guest_info_state, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_guest_info_state value) noexcept {
-  return detail::find_enumerator(vgpu_guest_info_state_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_vgpu_guest_info_state, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name vgpu_pgpu_compatibility_limit_code_table[] = {
+constexpr detail::enumerator_name nvml_vgpu_pgpu_compatibility_limit_code[] = {
     {NVML_VGPU_COMPATIBILITY_LIMIT_NONE, "none", "NVML_VGPU_COMPATIBILITY_LIMIT_NONE"},
     {NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER, "host_driver",
         "NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER"},
@@ -1437,16 +1432,16 @@ constexpr detail::enumerator_name vgpu_pgpu_compatibility_limit_code_table[] = {
 };
 
 std::string to_string(nvml::vgpu_pgpu_compatibility_limit_code value) {
-  return detail::enum_to_string(vgpu_pgpu_compatibility_limit_code_table,
+  return detail::enum_to_string(nvml_vgpu_pgpu_compatibility_limit_code,
       static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_pgpu_compatibility_limit_code value) noexcept {
-  return detail::find_enumerator(vgpu_pgpu_compatibility_limit_code_table,
+  return detail::find_enumerator(nvml_vgpu_pgpu_compatibility_limit_code,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name vgpu_vm_compatibility_table[] = {
+constexpr detail::enumerator_name nvml_vgpu_vm_compatibility[] = {
     {NVML_VGPU_VM_COMPATIBILITY_NONE, "none", "NVML_VGPU_VM_COMPATIBILITY_NONE"},
     {NVML_VGPU_VM_COMPATIBILITY_COLD, "cold", "NVML_VGPU_VM_COMPATIBILITY_COLD"},
     {NVML_VGPU_VM_COMPATIBILITY_HIBERNATE, "hibernate", "NVML_VGPU_VM_COMPATIBILITY_HIBERNATE"},
@@ -1456,25 +1451,25 @@ constexpr detail::enumerator_name vgpu_vm_compatibility_table[] = {
 };
 
 std::string to_string(nvml::vgpu_vm_compatibility value) {
-  return detail::enum_to_string(vgpu_vm_compatibility_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_vgpu_vm_compatibility, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_vm_compatibility value) noexcept {
-  return detail::find_enumerator(vgpu_vm_compatibility_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_vgpu_vm_compatibility, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name vgpu_vm_id_type_table[] = {
+constexpr detail::enumerator_name nvml_vgpu_vm_id_type[] = {
     {NVML_VGPU_VM_ID_DOMAIN_ID, "domain_id", "NVML_VGPU_VM_ID_DOMAIN_ID"},
     {NVML_VGPU_VM_ID_UUID, "uuid", "NVML_VGPU_VM_ID_UUID"},
     {},
 };
 
 std::string to_string(nvml::vgpu_vm_id_type value) {
-  return detail::enum_to_string(vgpu_vm_id_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvml_vgpu_vm_id_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_vm_id_type value) noexcept {
-  return detail::find_enumerator(vgpu_vm_id_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvml_vgpu_vm_id_type, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

@@ -16,7 +16,7 @@ constexpr const char* files[] = {"nvml.dll", nullptr};
 constexpr const char* files[] = {"libnvidia-ml.so.1", nullptr};
 #endif
 
-library library_state{"nvml", files, "", true, NVML_ERROR_LIBRARY_NOT_FOUND,
+::cubind::detail::library library_state{"nvml", files, "", true, NVML_ERROR_LIBRARY_NOT_FOUND,
     NVML_ERROR_FUNCTION_NOT_FOUND};
 
 }  // namespace detail

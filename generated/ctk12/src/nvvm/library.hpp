@@ -4,6 +4,7 @@
 
 #include <cubind/detail/function.hpp>
 
+#undef CUBIND_FUNCTION
 #if defined(CUBIND_LINK_DIRECTLY)
 #define CUBIND_FUNCTION CUBIND_LINKED_FUNCTION
 #else

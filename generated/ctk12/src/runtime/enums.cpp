@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name access_property_table[] = {
+constexpr detail::enumerator_name runtime_access_property[] = {
     {cudaAccessPropertyNormal, "normal", "cudaAccessPropertyNormal"},
     {cudaAccessPropertyStreaming, "streaming", "cudaAccessPropertyStreaming"},
     {cudaAccessPropertyPersisting, "persisting", "cudaAccessPropertyPersisting"},
@@ -15,14 +15,14 @@ constexpr detail::enumerator_name access_property_table[] = {
 };
 
 std::string to_string(runtime::access_property value) {
-  return detail::enum_to_string(access_property_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_access_property, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::access_property value) noexcept {
-  return detail::find_enumerator(access_property_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_access_property, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name array_flags_table[] = {
+constexpr detail::enumerator_name runtime_array_flags[] = {
     {cudaArrayDefault, "default_", "cudaArrayDefault"},
     {cudaArrayLayered, "layered", "cudaArrayLayered"},
     {cudaArraySurfaceLoadStore, "surface_load_store", "cudaArraySurfaceLoadStore"},
@@ -35,30 +35,30 @@ constexpr detail::enumerator_name array_flags_table[] = {
 };
 
 std::string to_string(runtime::array_flags value) {
-  return detail::flags_to_string(array_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_array_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::array_flags value) noexcept {
-  return detail::find_enumerator(array_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_array_flags, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12040
-constexpr detail::enumerator_name async_notification_type_table[] = {
+constexpr detail::enumerator_name runtime_async_notification_type[] = {
     {cudaAsyncNotificationTypeOverBudget, "over_budget", "cudaAsyncNotificationTypeOverBudget"},
     {},
 };
 
 std::string to_string(runtime::async_notification_type value) {
-  return detail::enum_to_string(async_notification_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_async_notification_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::async_notification_type value) noexcept {
-  return detail::find_enumerator(async_notification_type_table,
+  return detail::find_enumerator(runtime_async_notification_type,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name cg_scope_table[] = {
+constexpr detail::enumerator_name runtime_cg_scope[] = {
     {cudaCGScopeInvalid, "invalid", "cudaCGScopeInvalid"},
     {cudaCGScopeGrid, "grid", "cudaCGScopeGrid"},
     {cudaCGScopeMultiGrid, "multi_grid", "cudaCGScopeMultiGrid"},
@@ -66,14 +66,14 @@ constexpr detail::enumerator_name cg_scope_table[] = {
 };
 
 std::string to_string(runtime::cg_scope value) {
-  return detail::enum_to_string(cg_scope_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_cg_scope, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::cg_scope value) noexcept {
-  return detail::find_enumerator(cg_scope_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_cg_scope, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name channel_format_kind_table[] = {
+constexpr detail::enumerator_name runtime_channel_format_kind[] = {
     {cudaChannelFormatKindSigned, "signed_", "cudaChannelFormatKindSigned"},
     {cudaChannelFormatKindUnsigned, "unsigned_", "cudaChannelFormatKindUnsigned"},
     {cudaChannelFormatKindFloat, "float_", "cudaChannelFormatKindFloat"},
@@ -139,14 +139,14 @@ constexpr detail::enumerator_name channel_format_kind_table[] = {
 };
 
 std::string to_string(runtime::channel_format_kind value) {
-  return detail::enum_to_string(channel_format_kind_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_channel_format_kind, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::channel_format_kind value) noexcept {
-  return detail::find_enumerator(channel_format_kind_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_channel_format_kind, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name cluster_scheduling_policy_table[] = {
+constexpr detail::enumerator_name runtime_cluster_scheduling_policy[] = {
     {cudaClusterSchedulingPolicyDefault, "default_", "cudaClusterSchedulingPolicyDefault"},
     {cudaClusterSchedulingPolicySpread, "spread", "cudaClusterSchedulingPolicySpread"},
     {cudaClusterSchedulingPolicyLoadBalancing, "load_balancing",
@@ -155,15 +155,15 @@ constexpr detail::enumerator_name cluster_scheduling_policy_table[] = {
 };
 
 std::string to_string(runtime::cluster_scheduling_policy value) {
-  return detail::enum_to_string(cluster_scheduling_policy_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_cluster_scheduling_policy, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::cluster_scheduling_policy value) noexcept {
-  return detail::find_enumerator(cluster_scheduling_policy_table,
+  return detail::find_enumerator(runtime_cluster_scheduling_policy,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name compute_mode_table[] = {
+constexpr detail::enumerator_name runtime_compute_mode[] = {
     {cudaComputeModeDefault, "default_", "cudaComputeModeDefault"},
     {cudaComputeModeExclusive, "exclusive", "cudaComputeModeExclusive"},
     {cudaComputeModeProhibited, "prohibited", "cudaComputeModeProhibited"},
@@ -172,14 +172,14 @@ constexpr detail::enumerator_name compute_mode_table[] = {
 };
 
 std::string to_string(runtime::compute_mode value) {
-  return detail::enum_to_string(compute_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_compute_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::compute_mode value) noexcept {
-  return detail::find_enumerator(compute_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_compute_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name data_type_table[] = {
+constexpr detail::enumerator_name runtime_data_type[] = {
     {CUDA_R_16F, "r_16f", "CUDA_R_16F"},
     {CUDA_C_16F, "c_16f", "CUDA_C_16F"},
     {CUDA_R_16BF, "r_16bf", "CUDA_R_16BF"},
@@ -223,14 +223,14 @@ constexpr detail::enumerator_name data_type_table[] = {
 };
 
 std::string to_string(runtime::data_type value) {
-  return detail::enum_to_string(data_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_data_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::data_type value) noexcept {
-  return detail::find_enumerator(data_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_data_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name device_attribute_table[] = {
+constexpr detail::enumerator_name runtime_device_attribute[] = {
     {cudaDevAttrMaxThreadsPerBlock, "max_threads_per_block", "cudaDevAttrMaxThreadsPerBlock"},
     {cudaDevAttrMaxBlockDimX, "max_block_dim_x", "cudaDevAttrMaxBlockDimX"},
     {cudaDevAttrMaxBlockDimY, "max_block_dim_y", "cudaDevAttrMaxBlockDimY"},
@@ -456,14 +456,14 @@ constexpr detail::enumerator_name device_attribute_table[] = {
 };
 
 std::string to_string(runtime::device_attribute value) {
-  return detail::enum_to_string(device_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_device_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_attribute value) noexcept {
-  return detail::find_enumerator(device_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_device_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name device_flags_table[] = {
+constexpr detail::enumerator_name runtime_device_flags[] = {
     {cudaDeviceScheduleAuto, "schedule_auto", "cudaDeviceScheduleAuto"},
     {cudaDeviceScheduleSpin, "schedule_spin", "cudaDeviceScheduleSpin"},
     {cudaDeviceScheduleYield, "schedule_yield", "cudaDeviceScheduleYield"},
@@ -478,30 +478,30 @@ constexpr detail::enumerator_name device_flags_table[] = {
 };
 
 std::string to_string(runtime::device_flags value) {
-  return detail::flags_to_string(device_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_device_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_flags value) noexcept {
-  return detail::find_enumerator(device_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_device_flags, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12020
-constexpr detail::enumerator_name device_numa_config_table[] = {
+constexpr detail::enumerator_name runtime_device_numa_config[] = {
     {cudaDeviceNumaConfigNone, "none", "cudaDeviceNumaConfigNone"},
     {cudaDeviceNumaConfigNumaNode, "numa_node", "cudaDeviceNumaConfigNumaNode"},
     {},
 };
 
 std::string to_string(runtime::device_numa_config value) {
-  return detail::enum_to_string(device_numa_config_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_device_numa_config, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_numa_config value) noexcept {
-  return detail::find_enumerator(device_numa_config_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_device_numa_config, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name device_p2p_attribute_table[] = {
+constexpr detail::enumerator_name runtime_device_p2p_attribute[] = {
     {cudaDevP2PAttrPerformanceRank, "performance_rank", "cudaDevP2PAttrPerformanceRank"},
     {cudaDevP2PAttrAccessSupported, "access_supported", "cudaDevP2PAttrAccessSupported"},
     {cudaDevP2PAttrNativeAtomicSupported, "native_atomic_supported",
@@ -512,14 +512,15 @@ constexpr detail::enumerator_name device_p2p_attribute_table[] = {
 };
 
 std::string to_string(runtime::device_p2p_attribute value) {
-  return detail::enum_to_string(device_p2p_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_device_p2p_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_p2p_attribute value) noexcept {
-  return detail::find_enumerator(device_p2p_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_device_p2p_attribute,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_entry_point_query_result_table[] = {
+constexpr detail::enumerator_name runtime_driver_entry_point_query_result[] = {
     {cudaDriverEntryPointSuccess, "success", "cudaDriverEntryPointSuccess"},
     {cudaDriverEntryPointSymbolNotFound, "symbol_not_found", "cudaDriverEntryPointSymbolNotFound"},
     {cudaDriverEntryPointVersionNotSufficent, "version_not_sufficent",
@@ -528,16 +529,16 @@ constexpr detail::enumerator_name driver_entry_point_query_result_table[] = {
 };
 
 std::string to_string(runtime::driver_entry_point_query_result value) {
-  return detail::enum_to_string(driver_entry_point_query_result_table,
+  return detail::enum_to_string(runtime_driver_entry_point_query_result,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::driver_entry_point_query_result value) noexcept {
-  return detail::find_enumerator(driver_entry_point_query_result_table,
+  return detail::find_enumerator(runtime_driver_entry_point_query_result,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name event_flags_table[] = {
+constexpr detail::enumerator_name runtime_event_flags[] = {
     {cudaEventDefault, "default_", "cudaEventDefault"},
     {cudaEventBlockingSync, "blocking_sync", "cudaEventBlockingSync"},
     {cudaEventDisableTiming, "disable_timing", "cudaEventDisableTiming"},
@@ -546,42 +547,42 @@ constexpr detail::enumerator_name event_flags_table[] = {
 };
 
 std::string to_string(runtime::event_flags value) {
-  return detail::flags_to_string(event_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_event_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::event_flags value) noexcept {
-  return detail::find_enumerator(event_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_event_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name event_record_flags_table[] = {
+constexpr detail::enumerator_name runtime_event_record_flags[] = {
     {cudaEventRecordDefault, "default_", "cudaEventRecordDefault"},
     {cudaEventRecordExternal, "external", "cudaEventRecordExternal"},
     {},
 };
 
 std::string to_string(runtime::event_record_flags value) {
-  return detail::flags_to_string(event_record_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_event_record_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::event_record_flags value) noexcept {
-  return detail::find_enumerator(event_record_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_event_record_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name event_wait_flags_table[] = {
+constexpr detail::enumerator_name runtime_event_wait_flags[] = {
     {cudaEventWaitDefault, "default_", "cudaEventWaitDefault"},
     {cudaEventWaitExternal, "external", "cudaEventWaitExternal"},
     {},
 };
 
 std::string to_string(runtime::event_wait_flags value) {
-  return detail::flags_to_string(event_wait_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_event_wait_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::event_wait_flags value) noexcept {
-  return detail::find_enumerator(event_wait_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_event_wait_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name external_memory_handle_type_table[] = {
+constexpr detail::enumerator_name runtime_external_memory_handle_type[] = {
     {cudaExternalMemoryHandleTypeOpaqueFd, "opaque_fd", "cudaExternalMemoryHandleTypeOpaqueFd"},
     {cudaExternalMemoryHandleTypeOpaqueWin32, "opaque_win32",
         "cudaExternalMemoryHandleTypeOpaqueWin32"},
@@ -599,15 +600,15 @@ constexpr detail::enumerator_name external_memory_handle_type_table[] = {
 };
 
 std::string to_string(runtime::external_memory_handle_type value) {
-  return detail::enum_to_string(external_memory_handle_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_external_memory_handle_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::external_memory_handle_type value) noexcept {
-  return detail::find_enumerator(external_memory_handle_type_table,
+  return detail::find_enumerator(runtime_external_memory_handle_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name external_semaphore_handle_type_table[] = {
+constexpr detail::enumerator_name runtime_external_semaphore_handle_type[] = {
     {cudaExternalSemaphoreHandleTypeOpaqueFd, "opaque_fd",
         "cudaExternalSemaphoreHandleTypeOpaqueFd"},
     {cudaExternalSemaphoreHandleTypeOpaqueWin32, "opaque_win32",
@@ -632,16 +633,16 @@ constexpr detail::enumerator_name external_semaphore_handle_type_table[] = {
 };
 
 std::string to_string(runtime::external_semaphore_handle_type value) {
-  return detail::enum_to_string(external_semaphore_handle_type_table,
+  return detail::enum_to_string(runtime_external_semaphore_handle_type,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::external_semaphore_handle_type value) noexcept {
-  return detail::find_enumerator(external_semaphore_handle_type_table,
+  return detail::find_enumerator(runtime_external_semaphore_handle_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_options_table[] = {
+constexpr detail::enumerator_name runtime_flush_gpu_direct_rdma_writes_options[] = {
     {cudaFlushGPUDirectRDMAWritesOptionHost, "host", "cudaFlushGPUDirectRDMAWritesOptionHost"},
     {cudaFlushGPUDirectRDMAWritesOptionMemOps, "mem_ops",
         "cudaFlushGPUDirectRDMAWritesOptionMemOps"},
@@ -649,16 +650,16 @@ constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_options_table[] =
 };
 
 std::string to_string(runtime::flush_gpu_direct_rdma_writes_options value) {
-  return detail::enum_to_string(flush_gpu_direct_rdma_writes_options_table,
+  return detail::enum_to_string(runtime_flush_gpu_direct_rdma_writes_options,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::flush_gpu_direct_rdma_writes_options value) noexcept {
-  return detail::find_enumerator(flush_gpu_direct_rdma_writes_options_table,
+  return detail::find_enumerator(runtime_flush_gpu_direct_rdma_writes_options,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_scope_table[] = {
+constexpr detail::enumerator_name runtime_flush_gpu_direct_rdma_writes_scope[] = {
     {cudaFlushGPUDirectRDMAWritesToOwner, "owner", "cudaFlushGPUDirectRDMAWritesToOwner"},
     {cudaFlushGPUDirectRDMAWritesToAllDevices, "all_devices",
         "cudaFlushGPUDirectRDMAWritesToAllDevices"},
@@ -666,32 +667,32 @@ constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_scope_table[] = {
 };
 
 std::string to_string(runtime::flush_gpu_direct_rdma_writes_scope value) {
-  return detail::enum_to_string(flush_gpu_direct_rdma_writes_scope_table,
+  return detail::enum_to_string(runtime_flush_gpu_direct_rdma_writes_scope,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::flush_gpu_direct_rdma_writes_scope value) noexcept {
-  return detail::find_enumerator(flush_gpu_direct_rdma_writes_scope_table,
+  return detail::find_enumerator(runtime_flush_gpu_direct_rdma_writes_scope,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_target_table[] = {
+constexpr detail::enumerator_name runtime_flush_gpu_direct_rdma_writes_target[] = {
     {cudaFlushGPUDirectRDMAWritesTargetCurrentDevice, "current_device",
         "cudaFlushGPUDirectRDMAWritesTargetCurrentDevice"},
     {},
 };
 
 std::string to_string(runtime::flush_gpu_direct_rdma_writes_target value) {
-  return detail::enum_to_string(flush_gpu_direct_rdma_writes_target_table,
+  return detail::enum_to_string(runtime_flush_gpu_direct_rdma_writes_target,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::flush_gpu_direct_rdma_writes_target value) noexcept {
-  return detail::find_enumerator(flush_gpu_direct_rdma_writes_target_table,
+  return detail::find_enumerator(runtime_flush_gpu_direct_rdma_writes_target,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name func_cache_table[] = {
+constexpr detail::enumerator_name runtime_func_cache[] = {
     {cudaFuncCachePreferNone, "none", "cudaFuncCachePreferNone"},
     {cudaFuncCachePreferShared, "shared", "cudaFuncCachePreferShared"},
     {cudaFuncCachePreferL1, "l1", "cudaFuncCachePreferL1"},
@@ -700,14 +701,14 @@ constexpr detail::enumerator_name func_cache_table[] = {
 };
 
 std::string to_string(runtime::func_cache value) {
-  return detail::enum_to_string(func_cache_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_func_cache, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::func_cache value) noexcept {
-  return detail::find_enumerator(func_cache_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_func_cache, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name function_attribute_table[] = {
+constexpr detail::enumerator_name runtime_function_attribute[] = {
     {cudaFuncAttributeMaxDynamicSharedMemorySize, "max_dynamic_shared_memory_size",
         "cudaFuncAttributeMaxDynamicSharedMemorySize"},
     {cudaFuncAttributePreferredSharedMemoryCarveout, "preferred_shared_memory_carveout",
@@ -729,14 +730,14 @@ constexpr detail::enumerator_name function_attribute_table[] = {
 };
 
 std::string to_string(runtime::function_attribute value) {
-  return detail::enum_to_string(function_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_function_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::function_attribute value) noexcept {
-  return detail::find_enumerator(function_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_function_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name get_driver_entry_point_flags_table[] = {
+constexpr detail::enumerator_name runtime_get_driver_entry_point_flags[] = {
     {cudaEnableDefault, "default_", "cudaEnableDefault"},
     {cudaEnableLegacyStream, "legacy_stream", "cudaEnableLegacyStream"},
     {cudaEnablePerThreadDefaultStream, "per_thread_default_stream",
@@ -745,15 +746,16 @@ constexpr detail::enumerator_name get_driver_entry_point_flags_table[] = {
 };
 
 std::string to_string(runtime::get_driver_entry_point_flags value) {
-  return detail::flags_to_string(get_driver_entry_point_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_get_driver_entry_point_flags,
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::get_driver_entry_point_flags value) noexcept {
-  return detail::find_enumerator(get_driver_entry_point_flags_table,
+  return detail::find_enumerator(runtime_get_driver_entry_point_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_direct_rdma_writes_ordering_table[] = {
+constexpr detail::enumerator_name runtime_gpu_direct_rdma_writes_ordering[] = {
     {cudaGPUDirectRDMAWritesOrderingNone, "none", "cudaGPUDirectRDMAWritesOrderingNone"},
     {cudaGPUDirectRDMAWritesOrderingOwner, "owner", "cudaGPUDirectRDMAWritesOrderingOwner"},
     {cudaGPUDirectRDMAWritesOrderingAllDevices, "all_devices",
@@ -762,34 +764,34 @@ constexpr detail::enumerator_name gpu_direct_rdma_writes_ordering_table[] = {
 };
 
 std::string to_string(runtime::gpu_direct_rdma_writes_ordering value) {
-  return detail::enum_to_string(gpu_direct_rdma_writes_ordering_table,
+  return detail::enum_to_string(runtime_gpu_direct_rdma_writes_ordering,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::gpu_direct_rdma_writes_ordering value) noexcept {
-  return detail::find_enumerator(gpu_direct_rdma_writes_ordering_table,
+  return detail::find_enumerator(runtime_gpu_direct_rdma_writes_ordering,
       static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12090
-constexpr detail::enumerator_name graph_child_graph_node_ownership_table[] = {
+constexpr detail::enumerator_name runtime_graph_child_graph_node_ownership[] = {
     {cudaGraphChildGraphOwnershipClone, "clone", "cudaGraphChildGraphOwnershipClone"},
     {cudaGraphChildGraphOwnershipMove, "move", "cudaGraphChildGraphOwnershipMove"},
     {},
 };
 
 std::string to_string(runtime::graph_child_graph_node_ownership value) {
-  return detail::enum_to_string(graph_child_graph_node_ownership_table,
+  return detail::enum_to_string(runtime_graph_child_graph_node_ownership,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_child_graph_node_ownership value) noexcept {
-  return detail::find_enumerator(graph_child_graph_node_ownership_table,
+  return detail::find_enumerator(runtime_graph_child_graph_node_ownership,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name graph_conditional_handle_flags_table[] = {
+constexpr detail::enumerator_name runtime_graph_conditional_handle_flags[] = {
 #if CUDART_VERSION >= 12030
     {cudaGraphCondAssignDefault, "assign_default", "cudaGraphCondAssignDefault"},
 #endif
@@ -797,17 +799,17 @@ constexpr detail::enumerator_name graph_conditional_handle_flags_table[] = {
 };
 
 std::string to_string(runtime::graph_conditional_handle_flags value) {
-  return detail::flags_to_string(graph_conditional_handle_flags_table,
+  return detail::flags_to_string(runtime_graph_conditional_handle_flags,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_conditional_handle_flags value) noexcept {
-  return detail::find_enumerator(graph_conditional_handle_flags_table,
+  return detail::find_enumerator(runtime_graph_conditional_handle_flags,
       static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12030
-constexpr detail::enumerator_name graph_conditional_node_type_table[] = {
+constexpr detail::enumerator_name runtime_graph_conditional_node_type[] = {
     {cudaGraphCondTypeIf, "if_", "cudaGraphCondTypeIf"},
     {cudaGraphCondTypeWhile, "while_", "cudaGraphCondTypeWhile"},
 #if CUDART_VERSION >= 12080
@@ -817,16 +819,16 @@ constexpr detail::enumerator_name graph_conditional_node_type_table[] = {
 };
 
 std::string to_string(runtime::graph_conditional_node_type value) {
-  return detail::enum_to_string(graph_conditional_node_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graph_conditional_node_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_conditional_node_type value) noexcept {
-  return detail::find_enumerator(graph_conditional_node_type_table,
+  return detail::find_enumerator(runtime_graph_conditional_node_type,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name graph_debug_dot_flags_table[] = {
+constexpr detail::enumerator_name runtime_graph_debug_dot_flags[] = {
     {cudaGraphDebugDotFlagsVerbose, "verbose", "cudaGraphDebugDotFlagsVerbose"},
     {cudaGraphDebugDotFlagsKernelNodeParams, "kernel_node_params",
         "cudaGraphDebugDotFlagsKernelNodeParams"},
@@ -853,30 +855,32 @@ constexpr detail::enumerator_name graph_debug_dot_flags_table[] = {
 };
 
 std::string to_string(runtime::graph_debug_dot_flags value) {
-  return detail::flags_to_string(graph_debug_dot_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_graph_debug_dot_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_debug_dot_flags value) noexcept {
-  return detail::find_enumerator(graph_debug_dot_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_graph_debug_dot_flags,
+      static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12030
-constexpr detail::enumerator_name graph_dependency_type_table[] = {
+constexpr detail::enumerator_name runtime_graph_dependency_type[] = {
     {cudaGraphDependencyTypeDefault, "default_", "cudaGraphDependencyTypeDefault"},
     {cudaGraphDependencyTypeProgrammatic, "programmatic", "cudaGraphDependencyTypeProgrammatic"},
     {},
 };
 
 std::string to_string(runtime::graph_dependency_type value) {
-  return detail::enum_to_string(graph_dependency_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graph_dependency_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_dependency_type value) noexcept {
-  return detail::find_enumerator(graph_dependency_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_graph_dependency_type,
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name graph_exec_update_result_table[] = {
+constexpr detail::enumerator_name runtime_graph_exec_update_result[] = {
     {cudaGraphExecUpdateSuccess, "success", "cudaGraphExecUpdateSuccess"},
     {cudaGraphExecUpdateError, "error", "cudaGraphExecUpdateError"},
     {cudaGraphExecUpdateErrorTopologyChanged, "error_topology_changed",
@@ -897,15 +901,15 @@ constexpr detail::enumerator_name graph_exec_update_result_table[] = {
 };
 
 std::string to_string(runtime::graph_exec_update_result value) {
-  return detail::enum_to_string(graph_exec_update_result_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graph_exec_update_result, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_exec_update_result value) noexcept {
-  return detail::find_enumerator(graph_exec_update_result_table,
+  return detail::find_enumerator(runtime_graph_exec_update_result,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_instantiate_flags_table[] = {
+constexpr detail::enumerator_name runtime_graph_instantiate_flags[] = {
     {cudaGraphInstantiateFlagAutoFreeOnLaunch, "auto_free_on_launch",
         "cudaGraphInstantiateFlagAutoFreeOnLaunch"},
     {cudaGraphInstantiateFlagUpload, "upload", "cudaGraphInstantiateFlagUpload"},
@@ -916,15 +920,15 @@ constexpr detail::enumerator_name graph_instantiate_flags_table[] = {
 };
 
 std::string to_string(runtime::graph_instantiate_flags value) {
-  return detail::flags_to_string(graph_instantiate_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_graph_instantiate_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_instantiate_flags value) noexcept {
-  return detail::find_enumerator(graph_instantiate_flags_table,
+  return detail::find_enumerator(runtime_graph_instantiate_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_instantiate_result_table[] = {
+constexpr detail::enumerator_name runtime_graph_instantiate_result[] = {
     {cudaGraphInstantiateSuccess, "success", "cudaGraphInstantiateSuccess"},
     {cudaGraphInstantiateError, "error", "cudaGraphInstantiateError"},
     {cudaGraphInstantiateInvalidStructure, "invalid_structure",
@@ -941,16 +945,16 @@ constexpr detail::enumerator_name graph_instantiate_result_table[] = {
 };
 
 std::string to_string(runtime::graph_instantiate_result value) {
-  return detail::enum_to_string(graph_instantiate_result_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graph_instantiate_result, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_instantiate_result value) noexcept {
-  return detail::find_enumerator(graph_instantiate_result_table,
+  return detail::find_enumerator(runtime_graph_instantiate_result,
       static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12040
-constexpr detail::enumerator_name graph_kernel_node_field_table[] = {
+constexpr detail::enumerator_name runtime_graph_kernel_node_field[] = {
     {cudaGraphKernelNodeFieldInvalid, "invalid", "cudaGraphKernelNodeFieldInvalid"},
     {cudaGraphKernelNodeFieldGridDim, "grid_dim", "cudaGraphKernelNodeFieldGridDim"},
     {cudaGraphKernelNodeFieldParam, "param", "cudaGraphKernelNodeFieldParam"},
@@ -959,16 +963,16 @@ constexpr detail::enumerator_name graph_kernel_node_field_table[] = {
 };
 
 std::string to_string(runtime::graph_kernel_node_field value) {
-  return detail::enum_to_string(graph_kernel_node_field_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graph_kernel_node_field, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_kernel_node_field value) noexcept {
-  return detail::find_enumerator(graph_kernel_node_field_table,
+  return detail::find_enumerator(runtime_graph_kernel_node_field,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name graph_mem_attribute_table[] = {
+constexpr detail::enumerator_name runtime_graph_mem_attribute[] = {
     {cudaGraphMemAttrUsedMemCurrent, "used_mem_current", "cudaGraphMemAttrUsedMemCurrent"},
     {cudaGraphMemAttrUsedMemHigh, "used_mem_high", "cudaGraphMemAttrUsedMemHigh"},
     {cudaGraphMemAttrReservedMemCurrent, "reserved_mem_current",
@@ -978,14 +982,14 @@ constexpr detail::enumerator_name graph_mem_attribute_table[] = {
 };
 
 std::string to_string(runtime::graph_mem_attribute value) {
-  return detail::enum_to_string(graph_mem_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graph_mem_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_mem_attribute value) noexcept {
-  return detail::find_enumerator(graph_mem_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_graph_mem_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_node_type_table[] = {
+constexpr detail::enumerator_name runtime_graph_node_type[] = {
     {cudaGraphNodeTypeKernel, "kernel", "cudaGraphNodeTypeKernel"},
     {cudaGraphNodeTypeMemcpy, "memcpy", "cudaGraphNodeTypeMemcpy"},
     {cudaGraphNodeTypeMemset, "memset", "cudaGraphNodeTypeMemset"},
@@ -1007,14 +1011,14 @@ constexpr detail::enumerator_name graph_node_type_table[] = {
 };
 
 std::string to_string(runtime::graph_node_type value) {
-  return detail::enum_to_string(graph_node_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graph_node_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_node_type value) noexcept {
-  return detail::find_enumerator(graph_node_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_graph_node_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graphics_cube_face_table[] = {
+constexpr detail::enumerator_name runtime_graphics_cube_face[] = {
     {cudaGraphicsCubeFacePositiveX, "positive_x", "cudaGraphicsCubeFacePositiveX"},
     {cudaGraphicsCubeFaceNegativeX, "negative_x", "cudaGraphicsCubeFaceNegativeX"},
     {cudaGraphicsCubeFacePositiveY, "positive_y", "cudaGraphicsCubeFacePositiveY"},
@@ -1025,14 +1029,14 @@ constexpr detail::enumerator_name graphics_cube_face_table[] = {
 };
 
 std::string to_string(runtime::graphics_cube_face value) {
-  return detail::enum_to_string(graphics_cube_face_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_graphics_cube_face, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graphics_cube_face value) noexcept {
-  return detail::find_enumerator(graphics_cube_face_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_graphics_cube_face, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graphics_map_flags_table[] = {
+constexpr detail::enumerator_name runtime_graphics_map_flags[] = {
     {cudaGraphicsMapFlagsNone, "none", "cudaGraphicsMapFlagsNone"},
     {cudaGraphicsMapFlagsReadOnly, "read_only", "cudaGraphicsMapFlagsReadOnly"},
     {cudaGraphicsMapFlagsWriteDiscard, "write_discard", "cudaGraphicsMapFlagsWriteDiscard"},
@@ -1040,14 +1044,14 @@ constexpr detail::enumerator_name graphics_map_flags_table[] = {
 };
 
 std::string to_string(runtime::graphics_map_flags value) {
-  return detail::flags_to_string(graphics_map_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_graphics_map_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graphics_map_flags value) noexcept {
-  return detail::find_enumerator(graphics_map_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_graphics_map_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graphics_register_flags_table[] = {
+constexpr detail::enumerator_name runtime_graphics_register_flags[] = {
     {cudaGraphicsRegisterFlagsNone, "none", "cudaGraphicsRegisterFlagsNone"},
     {cudaGraphicsRegisterFlagsReadOnly, "read_only", "cudaGraphicsRegisterFlagsReadOnly"},
     {cudaGraphicsRegisterFlagsWriteDiscard, "write_discard",
@@ -1060,15 +1064,15 @@ constexpr detail::enumerator_name graphics_register_flags_table[] = {
 };
 
 std::string to_string(runtime::graphics_register_flags value) {
-  return detail::flags_to_string(graphics_register_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_graphics_register_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graphics_register_flags value) noexcept {
-  return detail::find_enumerator(graphics_register_flags_table,
+  return detail::find_enumerator(runtime_graphics_register_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name host_alloc_flags_table[] = {
+constexpr detail::enumerator_name runtime_host_alloc_flags[] = {
     {cudaHostAllocDefault, "default_", "cudaHostAllocDefault"},
     {cudaHostAllocPortable, "portable", "cudaHostAllocPortable"},
     {cudaHostAllocMapped, "mapped", "cudaHostAllocMapped"},
@@ -1077,14 +1081,14 @@ constexpr detail::enumerator_name host_alloc_flags_table[] = {
 };
 
 std::string to_string(runtime::host_alloc_flags value) {
-  return detail::flags_to_string(host_alloc_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_host_alloc_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::host_alloc_flags value) noexcept {
-  return detail::find_enumerator(host_alloc_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_host_alloc_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name host_register_flags_table[] = {
+constexpr detail::enumerator_name runtime_host_register_flags[] = {
     {cudaHostRegisterDefault, "default_", "cudaHostRegisterDefault"},
     {cudaHostRegisterPortable, "portable", "cudaHostRegisterPortable"},
     {cudaHostRegisterMapped, "mapped", "cudaHostRegisterMapped"},
@@ -1094,41 +1098,41 @@ constexpr detail::enumerator_name host_register_flags_table[] = {
 };
 
 std::string to_string(runtime::host_register_flags value) {
-  return detail::flags_to_string(host_register_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_host_register_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::host_register_flags value) noexcept {
-  return detail::find_enumerator(host_register_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_host_register_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name init_device_flags_table[] = {
+constexpr detail::enumerator_name runtime_init_device_flags[] = {
     {cudaInitDeviceFlagsAreValid, "are_valid", "cudaInitDeviceFlagsAreValid"},
     {},
 };
 
 std::string to_string(runtime::init_device_flags value) {
-  return detail::flags_to_string(init_device_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_init_device_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::init_device_flags value) noexcept {
-  return detail::find_enumerator(init_device_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_init_device_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name ipc_mem_flags_table[] = {
+constexpr detail::enumerator_name runtime_ipc_mem_flags[] = {
     {cudaIpcMemLazyEnablePeerAccess, "lazy_enable_peer_access", "cudaIpcMemLazyEnablePeerAccess"},
     {},
 };
 
 std::string to_string(runtime::ipc_mem_flags value) {
-  return detail::flags_to_string(ipc_mem_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_ipc_mem_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::ipc_mem_flags value) noexcept {
-  return detail::find_enumerator(ipc_mem_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_ipc_mem_flags, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name jit_cache_mode_table[] = {
+constexpr detail::enumerator_name runtime_jit_cache_mode[] = {
     {cudaJitCacheOptionNone, "none", "cudaJitCacheOptionNone"},
     {cudaJitCacheOptionCG, "cg", "cudaJitCacheOptionCG"},
     {cudaJitCacheOptionCA, "ca", "cudaJitCacheOptionCA"},
@@ -1136,28 +1140,28 @@ constexpr detail::enumerator_name jit_cache_mode_table[] = {
 };
 
 std::string to_string(runtime::jit_cache_mode value) {
-  return detail::enum_to_string(jit_cache_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_jit_cache_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::jit_cache_mode value) noexcept {
-  return detail::find_enumerator(jit_cache_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_jit_cache_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name jit_fallback_table[] = {
+constexpr detail::enumerator_name runtime_jit_fallback[] = {
     {cudaPreferPtx, "ptx", "cudaPreferPtx"},
     {cudaPreferBinary, "binary", "cudaPreferBinary"},
     {},
 };
 
 std::string to_string(runtime::jit_fallback value) {
-  return detail::enum_to_string(jit_fallback_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_jit_fallback, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::jit_fallback value) noexcept {
-  return detail::find_enumerator(jit_fallback_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_jit_fallback, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name jit_option_table[] = {
+constexpr detail::enumerator_name runtime_jit_option[] = {
     {cudaJitMaxRegisters, "max_registers", "cudaJitMaxRegisters"},
     {cudaJitThreadsPerBlock, "threads_per_block", "cudaJitThreadsPerBlock"},
     {cudaJitWallTime, "wall_time", "cudaJitWallTime"},
@@ -1180,15 +1184,15 @@ constexpr detail::enumerator_name jit_option_table[] = {
 };
 
 std::string to_string(runtime::jit_option value) {
-  return detail::enum_to_string(jit_option_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_jit_option, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::jit_option value) noexcept {
-  return detail::find_enumerator(jit_option_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_jit_option, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name launch_attribute_id_table[] = {
+constexpr detail::enumerator_name runtime_launch_attribute_id[] = {
     {cudaLaunchAttributeIgnore, "ignore", "cudaLaunchAttributeIgnore"},
     {cudaLaunchAttributeAccessPolicyWindow, "access_policy_window",
         "cudaLaunchAttributeAccessPolicyWindow"},
@@ -1227,30 +1231,30 @@ constexpr detail::enumerator_name launch_attribute_id_table[] = {
 };
 
 std::string to_string(runtime::launch_attribute_id value) {
-  return detail::enum_to_string(launch_attribute_id_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_launch_attribute_id, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::launch_attribute_id value) noexcept {
-  return detail::find_enumerator(launch_attribute_id_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_launch_attribute_id, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name launch_mem_sync_domain_table[] = {
+constexpr detail::enumerator_name runtime_launch_mem_sync_domain[] = {
     {cudaLaunchMemSyncDomainDefault, "default_", "cudaLaunchMemSyncDomainDefault"},
     {cudaLaunchMemSyncDomainRemote, "remote", "cudaLaunchMemSyncDomainRemote"},
     {},
 };
 
 std::string to_string(runtime::launch_mem_sync_domain value) {
-  return detail::enum_to_string(launch_mem_sync_domain_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_launch_mem_sync_domain, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::launch_mem_sync_domain value) noexcept {
-  return detail::find_enumerator(launch_mem_sync_domain_table,
+  return detail::find_enumerator(runtime_launch_mem_sync_domain,
       static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name library_option_table[] = {
+constexpr detail::enumerator_name runtime_library_option[] = {
     {cudaLibraryHostUniversalFunctionAndDataTable, "host_universal_function_and_data_table",
         "cudaLibraryHostUniversalFunctionAndDataTable"},
     {cudaLibraryBinaryIsPreserved, "binary_is_preserved", "cudaLibraryBinaryIsPreserved"},
@@ -1258,15 +1262,15 @@ constexpr detail::enumerator_name library_option_table[] = {
 };
 
 std::string to_string(runtime::library_option value) {
-  return detail::enum_to_string(library_option_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_library_option, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::library_option value) noexcept {
-  return detail::find_enumerator(library_option_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_library_option, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name library_property_type_table[] = {
+constexpr detail::enumerator_name runtime_library_property_type[] = {
     {MAJOR_VERSION, "major_version", "MAJOR_VERSION"},
     {MINOR_VERSION, "minor_version", "MINOR_VERSION"},
     {PATCH_LEVEL, "patch_level", "PATCH_LEVEL"},
@@ -1274,14 +1278,15 @@ constexpr detail::enumerator_name library_property_type_table[] = {
 };
 
 std::string to_string(runtime::library_property_type value) {
-  return detail::enum_to_string(library_property_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_library_property_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::library_property_type value) noexcept {
-  return detail::find_enumerator(library_property_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_library_property_type,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name limit_table[] = {
+constexpr detail::enumerator_name runtime_limit[] = {
     {cudaLimitStackSize, "stack_size", "cudaLimitStackSize"},
     {cudaLimitPrintfFifoSize, "printf_fifo_size", "cudaLimitPrintfFifoSize"},
     {cudaLimitMallocHeapSize, "malloc_heap_size", "cudaLimitMallocHeapSize"},
@@ -1294,14 +1299,14 @@ constexpr detail::enumerator_name limit_table[] = {
 };
 
 std::string to_string(runtime::limit value) {
-  return detail::enum_to_string(limit_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_limit, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::limit value) noexcept {
-  return detail::find_enumerator(limit_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_limit, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_access_flags_table[] = {
+constexpr detail::enumerator_name runtime_mem_access_flags[] = {
     {cudaMemAccessFlagsProtNone, "none", "cudaMemAccessFlagsProtNone"},
     {cudaMemAccessFlagsProtRead, "read", "cudaMemAccessFlagsProtRead"},
     {cudaMemAccessFlagsProtReadWrite, "read_write", "cudaMemAccessFlagsProtReadWrite"},
@@ -1309,14 +1314,14 @@ constexpr detail::enumerator_name mem_access_flags_table[] = {
 };
 
 std::string to_string(runtime::mem_access_flags value) {
-  return detail::flags_to_string(mem_access_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_mem_access_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::mem_access_flags value) noexcept {
-  return detail::find_enumerator(mem_access_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_mem_access_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_allocation_handle_type_table[] = {
+constexpr detail::enumerator_name runtime_mem_allocation_handle_type[] = {
     {cudaMemHandleTypeNone, "none", "cudaMemHandleTypeNone"},
     {cudaMemHandleTypePosixFileDescriptor, "posix_file_descriptor",
         "cudaMemHandleTypePosixFileDescriptor"},
@@ -1329,15 +1334,15 @@ constexpr detail::enumerator_name mem_allocation_handle_type_table[] = {
 };
 
 std::string to_string(runtime::mem_allocation_handle_type value) {
-  return detail::enum_to_string(mem_allocation_handle_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_mem_allocation_handle_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::mem_allocation_handle_type value) noexcept {
-  return detail::find_enumerator(mem_allocation_handle_type_table,
+  return detail::find_enumerator(runtime_mem_allocation_handle_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_allocation_type_table[] = {
+constexpr detail::enumerator_name runtime_mem_allocation_type[] = {
     {cudaMemAllocationTypeInvalid, "invalid", "cudaMemAllocationTypeInvalid"},
     {cudaMemAllocationTypePinned, "pinned", "cudaMemAllocationTypePinned"},
     {cudaMemAllocationTypeMax, "max", "cudaMemAllocationTypeMax"},
@@ -1345,14 +1350,14 @@ constexpr detail::enumerator_name mem_allocation_type_table[] = {
 };
 
 std::string to_string(runtime::mem_allocation_type value) {
-  return detail::enum_to_string(mem_allocation_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_mem_allocation_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::mem_allocation_type value) noexcept {
-  return detail::find_enumerator(mem_allocation_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_mem_allocation_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_attach_flags_table[] = {
+constexpr detail::enumerator_name runtime_mem_attach_flags[] = {
     {cudaMemAttachGlobal, "global", "cudaMemAttachGlobal"},
     {cudaMemAttachHost, "host", "cudaMemAttachHost"},
     {cudaMemAttachSingle, "single", "cudaMemAttachSingle"},
@@ -1360,14 +1365,14 @@ constexpr detail::enumerator_name mem_attach_flags_table[] = {
 };
 
 std::string to_string(runtime::mem_attach_flags value) {
-  return detail::flags_to_string(mem_attach_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_mem_attach_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::mem_attach_flags value) noexcept {
-  return detail::find_enumerator(mem_attach_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_mem_attach_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_location_type_table[] = {
+constexpr detail::enumerator_name runtime_mem_location_type[] = {
     {cudaMemLocationTypeInvalid, "invalid", "cudaMemLocationTypeInvalid"},
     {cudaMemLocationTypeDevice, "device", "cudaMemLocationTypeDevice"},
 #if CUDART_VERSION >= 12020
@@ -1379,14 +1384,14 @@ constexpr detail::enumerator_name mem_location_type_table[] = {
 };
 
 std::string to_string(runtime::mem_location_type value) {
-  return detail::enum_to_string(mem_location_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_mem_location_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::mem_location_type value) noexcept {
-  return detail::find_enumerator(mem_location_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_mem_location_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_pool_attribute_table[] = {
+constexpr detail::enumerator_name runtime_mem_pool_attribute[] = {
     {cudaMemPoolReuseFollowEventDependencies, "reuse_follow_event_dependencies",
         "cudaMemPoolReuseFollowEventDependencies"},
     {cudaMemPoolReuseAllowOpportunistic, "reuse_allow_opportunistic",
@@ -1403,14 +1408,14 @@ constexpr detail::enumerator_name mem_pool_attribute_table[] = {
 };
 
 std::string to_string(runtime::mem_pool_attribute value) {
-  return detail::enum_to_string(mem_pool_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_mem_pool_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::mem_pool_attribute value) noexcept {
-  return detail::find_enumerator(mem_pool_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_mem_pool_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_range_attribute_table[] = {
+constexpr detail::enumerator_name runtime_mem_range_attribute[] = {
     {cudaMemRangeAttributeReadMostly, "read_mostly", "cudaMemRangeAttributeReadMostly"},
     {cudaMemRangeAttributePreferredLocation, "preferred_location",
         "cudaMemRangeAttributePreferredLocation"},
@@ -1431,15 +1436,15 @@ constexpr detail::enumerator_name mem_range_attribute_table[] = {
 };
 
 std::string to_string(runtime::mem_range_attribute value) {
-  return detail::enum_to_string(mem_range_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_mem_range_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::mem_range_attribute value) noexcept {
-  return detail::find_enumerator(mem_range_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_mem_range_attribute, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name memcpy_3d_operand_type_table[] = {
+constexpr detail::enumerator_name runtime_memcpy_3d_operand_type[] = {
     {cudaMemcpyOperandTypePointer, "pointer", "cudaMemcpyOperandTypePointer"},
     {cudaMemcpyOperandTypeArray, "array", "cudaMemcpyOperandTypeArray"},
     {cudaMemcpyOperandTypeMax, "max", "cudaMemcpyOperandTypeMax"},
@@ -1447,15 +1452,15 @@ constexpr detail::enumerator_name memcpy_3d_operand_type_table[] = {
 };
 
 std::string to_string(runtime::memcpy_3d_operand_type value) {
-  return detail::enum_to_string(memcpy_3d_operand_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_memcpy_3d_operand_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::memcpy_3d_operand_type value) noexcept {
-  return detail::find_enumerator(memcpy_3d_operand_type_table,
+  return detail::find_enumerator(runtime_memcpy_3d_operand_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memcpy_flags_table[] = {
+constexpr detail::enumerator_name runtime_memcpy_flags[] = {
     {cudaMemcpyFlagDefault, "default_", "cudaMemcpyFlagDefault"},
     {cudaMemcpyFlagPreferOverlapWithCompute, "prefer_overlap_with_compute",
         "cudaMemcpyFlagPreferOverlapWithCompute"},
@@ -1463,15 +1468,15 @@ constexpr detail::enumerator_name memcpy_flags_table[] = {
 };
 
 std::string to_string(runtime::memcpy_flags value) {
-  return detail::flags_to_string(memcpy_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_memcpy_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::memcpy_flags value) noexcept {
-  return detail::find_enumerator(memcpy_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_memcpy_flags, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name memcpy_kind_table[] = {
+constexpr detail::enumerator_name runtime_memcpy_kind[] = {
     {cudaMemcpyHostToHost, "host_to_host", "cudaMemcpyHostToHost"},
     {cudaMemcpyHostToDevice, "host_to_device", "cudaMemcpyHostToDevice"},
     {cudaMemcpyDeviceToHost, "device_to_host", "cudaMemcpyDeviceToHost"},
@@ -1481,15 +1486,15 @@ constexpr detail::enumerator_name memcpy_kind_table[] = {
 };
 
 std::string to_string(runtime::memcpy_kind value) {
-  return detail::enum_to_string(memcpy_kind_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_memcpy_kind, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::memcpy_kind value) noexcept {
-  return detail::find_enumerator(memcpy_kind_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_memcpy_kind, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name memcpy_src_access_order_table[] = {
+constexpr detail::enumerator_name runtime_memcpy_src_access_order[] = {
     {cudaMemcpySrcAccessOrderInvalid, "invalid", "cudaMemcpySrcAccessOrderInvalid"},
     {cudaMemcpySrcAccessOrderStream, "stream", "cudaMemcpySrcAccessOrderStream"},
     {cudaMemcpySrcAccessOrderDuringApiCall, "during_api_call",
@@ -1500,16 +1505,16 @@ constexpr detail::enumerator_name memcpy_src_access_order_table[] = {
 };
 
 std::string to_string(runtime::memcpy_src_access_order value) {
-  return detail::enum_to_string(memcpy_src_access_order_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_memcpy_src_access_order, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::memcpy_src_access_order value) noexcept {
-  return detail::find_enumerator(memcpy_src_access_order_table,
+  return detail::find_enumerator(runtime_memcpy_src_access_order,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name memory_advise_table[] = {
+constexpr detail::enumerator_name runtime_memory_advise[] = {
     {cudaMemAdviseSetReadMostly, "set_read_mostly", "cudaMemAdviseSetReadMostly"},
     {cudaMemAdviseUnsetReadMostly, "unset_read_mostly", "cudaMemAdviseUnsetReadMostly"},
     {cudaMemAdviseSetPreferredLocation, "set_preferred_location",
@@ -1522,14 +1527,14 @@ constexpr detail::enumerator_name memory_advise_table[] = {
 };
 
 std::string to_string(runtime::memory_advise value) {
-  return detail::enum_to_string(memory_advise_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_memory_advise, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::memory_advise value) noexcept {
-  return detail::find_enumerator(memory_advise_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_memory_advise, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memory_type_table[] = {
+constexpr detail::enumerator_name runtime_memory_type[] = {
     {cudaMemoryTypeUnregistered, "unregistered", "cudaMemoryTypeUnregistered"},
     {cudaMemoryTypeHost, "host", "cudaMemoryTypeHost"},
     {cudaMemoryTypeDevice, "device", "cudaMemoryTypeDevice"},
@@ -1538,14 +1543,14 @@ constexpr detail::enumerator_name memory_type_table[] = {
 };
 
 std::string to_string(runtime::memory_type value) {
-  return detail::enum_to_string(memory_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_memory_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::memory_type value) noexcept {
-  return detail::find_enumerator(memory_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_memory_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name multi_device_launch_flags_table[] = {
+constexpr detail::enumerator_name runtime_multi_device_launch_flags[] = {
     {cudaCooperativeLaunchMultiDeviceNoPreSync, "cooperative_launch_multi_device_no_pre_sync",
         "cudaCooperativeLaunchMultiDeviceNoPreSync"},
     {cudaCooperativeLaunchMultiDeviceNoPostSync, "cooperative_launch_multi_device_no_post_sync",
@@ -1554,29 +1559,29 @@ constexpr detail::enumerator_name multi_device_launch_flags_table[] = {
 };
 
 std::string to_string(runtime::multi_device_launch_flags value) {
-  return detail::flags_to_string(multi_device_launch_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_multi_device_launch_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::multi_device_launch_flags value) noexcept {
-  return detail::find_enumerator(multi_device_launch_flags_table,
+  return detail::find_enumerator(runtime_multi_device_launch_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nv_sci_sync_flags_table[] = {
+constexpr detail::enumerator_name runtime_nv_sci_sync_flags[] = {
     {cudaNvSciSyncAttrSignal, "signal", "cudaNvSciSyncAttrSignal"},
     {cudaNvSciSyncAttrWait, "wait", "cudaNvSciSyncAttrWait"},
     {},
 };
 
 std::string to_string(runtime::nv_sci_sync_flags value) {
-  return detail::flags_to_string(nv_sci_sync_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_nv_sci_sync_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::nv_sci_sync_flags value) noexcept {
-  return detail::find_enumerator(nv_sci_sync_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_nv_sci_sync_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name occupancy_flags_table[] = {
+constexpr detail::enumerator_name runtime_occupancy_flags[] = {
     {cudaOccupancyDefault, "default_", "cudaOccupancyDefault"},
     {cudaOccupancyDisableCachingOverride, "disable_caching_override",
         "cudaOccupancyDisableCachingOverride"},
@@ -1584,14 +1589,14 @@ constexpr detail::enumerator_name occupancy_flags_table[] = {
 };
 
 std::string to_string(runtime::occupancy_flags value) {
-  return detail::flags_to_string(occupancy_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_occupancy_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::occupancy_flags value) noexcept {
-  return detail::find_enumerator(occupancy_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_occupancy_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name resource_type_table[] = {
+constexpr detail::enumerator_name runtime_resource_type[] = {
     {cudaResourceTypeArray, "array", "cudaResourceTypeArray"},
     {cudaResourceTypeMipmappedArray, "mipmapped_array", "cudaResourceTypeMipmappedArray"},
     {cudaResourceTypeLinear, "linear", "cudaResourceTypeLinear"},
@@ -1600,14 +1605,14 @@ constexpr detail::enumerator_name resource_type_table[] = {
 };
 
 std::string to_string(runtime::resource_type value) {
-  return detail::enum_to_string(resource_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_resource_type, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::resource_type value) noexcept {
-  return detail::find_enumerator(resource_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_resource_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name resource_view_format_table[] = {
+constexpr detail::enumerator_name runtime_resource_view_format[] = {
     {cudaResViewFormatNone, "none", "cudaResViewFormatNone"},
     {cudaResViewFormatUnsignedChar1, "unsigned_char1", "cudaResViewFormatUnsignedChar1"},
     {cudaResViewFormatUnsignedChar2, "unsigned_char2", "cudaResViewFormatUnsignedChar2"},
@@ -1657,14 +1662,15 @@ constexpr detail::enumerator_name resource_view_format_table[] = {
 };
 
 std::string to_string(runtime::resource_view_format value) {
-  return detail::enum_to_string(resource_view_format_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_resource_view_format, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::resource_view_format value) noexcept {
-  return detail::find_enumerator(resource_view_format_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_resource_view_format,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name round_mode_table[] = {
+constexpr detail::enumerator_name runtime_round_mode[] = {
     {cudaRoundNearest, "nearest", "cudaRoundNearest"},
     {cudaRoundZero, "zero", "cudaRoundZero"},
     {cudaRoundPosInf, "pos_inf", "cudaRoundPosInf"},
@@ -1673,14 +1679,14 @@ constexpr detail::enumerator_name round_mode_table[] = {
 };
 
 std::string to_string(runtime::round_mode value) {
-  return detail::enum_to_string(round_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_round_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::round_mode value) noexcept {
-  return detail::find_enumerator(round_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_round_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name shared_carveout_table[] = {
+constexpr detail::enumerator_name runtime_shared_carveout[] = {
     {cudaSharedmemCarveoutDefault, "default_", "cudaSharedmemCarveoutDefault"},
     {cudaSharedmemCarveoutMaxShared, "max_shared", "cudaSharedmemCarveoutMaxShared"},
     {cudaSharedmemCarveoutMaxL1, "max_l1", "cudaSharedmemCarveoutMaxL1"},
@@ -1688,14 +1694,14 @@ constexpr detail::enumerator_name shared_carveout_table[] = {
 };
 
 std::string to_string(runtime::shared_carveout value) {
-  return detail::enum_to_string(shared_carveout_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_shared_carveout, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::shared_carveout value) noexcept {
-  return detail::find_enumerator(shared_carveout_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_shared_carveout, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name shared_mem_config_table[] = {
+constexpr detail::enumerator_name runtime_shared_mem_config[] = {
     {cudaSharedMemBankSizeDefault, "default_", "cudaSharedMemBankSizeDefault"},
     {cudaSharedMemBankSizeFourByte, "four_byte", "cudaSharedMemBankSizeFourByte"},
     {cudaSharedMemBankSizeEightByte, "eight_byte", "cudaSharedMemBankSizeEightByte"},
@@ -1703,14 +1709,14 @@ constexpr detail::enumerator_name shared_mem_config_table[] = {
 };
 
 std::string to_string(runtime::shared_mem_config value) {
-  return detail::enum_to_string(shared_mem_config_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_shared_mem_config, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::shared_mem_config value) noexcept {
-  return detail::find_enumerator(shared_mem_config_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_shared_mem_config, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name status_table[] = {
+constexpr detail::enumerator_name runtime_status[] = {
     {cudaSuccess, "success", "cudaSuccess"},
     {cudaErrorInvalidValue, "invalid_value", "cudaErrorInvalidValue"},
     {cudaErrorMemoryAllocation, "memory_allocation", "cudaErrorMemoryAllocation"},
@@ -1891,14 +1897,14 @@ constexpr detail::enumerator_name status_table[] = {
 };
 
 std::string to_string(runtime::status value) {
-  return detail::enum_to_string(status_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_status, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::status value) noexcept {
-  return detail::find_enumerator(status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_status, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_capture_mode_table[] = {
+constexpr detail::enumerator_name runtime_stream_capture_mode[] = {
     {cudaStreamCaptureModeGlobal, "global", "cudaStreamCaptureModeGlobal"},
     {cudaStreamCaptureModeThreadLocal, "thread_local_", "cudaStreamCaptureModeThreadLocal"},
     {cudaStreamCaptureModeRelaxed, "relaxed", "cudaStreamCaptureModeRelaxed"},
@@ -1906,14 +1912,14 @@ constexpr detail::enumerator_name stream_capture_mode_table[] = {
 };
 
 std::string to_string(runtime::stream_capture_mode value) {
-  return detail::enum_to_string(stream_capture_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_stream_capture_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::stream_capture_mode value) noexcept {
-  return detail::find_enumerator(stream_capture_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_stream_capture_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_capture_status_table[] = {
+constexpr detail::enumerator_name runtime_stream_capture_status[] = {
     {cudaStreamCaptureStatusNone, "none", "cudaStreamCaptureStatusNone"},
     {cudaStreamCaptureStatusActive, "active", "cudaStreamCaptureStatusActive"},
     {cudaStreamCaptureStatusInvalidated, "invalidated", "cudaStreamCaptureStatusInvalidated"},
@@ -1921,28 +1927,29 @@ constexpr detail::enumerator_name stream_capture_status_table[] = {
 };
 
 std::string to_string(runtime::stream_capture_status value) {
-  return detail::enum_to_string(stream_capture_status_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_stream_capture_status, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::stream_capture_status value) noexcept {
-  return detail::find_enumerator(stream_capture_status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_stream_capture_status,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_flags_table[] = {
+constexpr detail::enumerator_name runtime_stream_flags[] = {
     {cudaStreamDefault, "default_", "cudaStreamDefault"},
     {cudaStreamNonBlocking, "non_blocking", "cudaStreamNonBlocking"},
     {},
 };
 
 std::string to_string(runtime::stream_flags value) {
-  return detail::flags_to_string(stream_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_stream_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::stream_flags value) noexcept {
-  return detail::find_enumerator(stream_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_stream_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_update_capture_dependencies_flags_table[] = {
+constexpr detail::enumerator_name runtime_stream_update_capture_dependencies_flags[] = {
     {cudaStreamAddCaptureDependencies, "add_capture_dependencies",
         "cudaStreamAddCaptureDependencies"},
     {cudaStreamSetCaptureDependencies, "set_capture_dependencies",
@@ -1951,16 +1958,16 @@ constexpr detail::enumerator_name stream_update_capture_dependencies_flags_table
 };
 
 std::string to_string(runtime::stream_update_capture_dependencies_flags value) {
-  return detail::flags_to_string(stream_update_capture_dependencies_flags_table,
+  return detail::flags_to_string(runtime_stream_update_capture_dependencies_flags,
       static_cast<long long>(value));
 }
 
 const char* native_name(runtime::stream_update_capture_dependencies_flags value) noexcept {
-  return detail::find_enumerator(stream_update_capture_dependencies_flags_table,
+  return detail::find_enumerator(runtime_stream_update_capture_dependencies_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name surface_boundary_mode_table[] = {
+constexpr detail::enumerator_name runtime_surface_boundary_mode[] = {
     {cudaBoundaryModeZero, "zero", "cudaBoundaryModeZero"},
     {cudaBoundaryModeClamp, "clamp", "cudaBoundaryModeClamp"},
     {cudaBoundaryModeTrap, "trap", "cudaBoundaryModeTrap"},
@@ -1968,28 +1975,29 @@ constexpr detail::enumerator_name surface_boundary_mode_table[] = {
 };
 
 std::string to_string(runtime::surface_boundary_mode value) {
-  return detail::enum_to_string(surface_boundary_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_surface_boundary_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::surface_boundary_mode value) noexcept {
-  return detail::find_enumerator(surface_boundary_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_surface_boundary_mode,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name surface_format_mode_table[] = {
+constexpr detail::enumerator_name runtime_surface_format_mode[] = {
     {cudaFormatModeForced, "forced", "cudaFormatModeForced"},
     {cudaFormatModeAuto, "auto_", "cudaFormatModeAuto"},
     {},
 };
 
 std::string to_string(runtime::surface_format_mode value) {
-  return detail::enum_to_string(surface_format_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_surface_format_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::surface_format_mode value) noexcept {
-  return detail::find_enumerator(surface_format_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_surface_format_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name synchronization_policy_table[] = {
+constexpr detail::enumerator_name runtime_synchronization_policy[] = {
     {cudaSyncPolicyAuto, "auto_", "cudaSyncPolicyAuto"},
     {cudaSyncPolicySpin, "spin", "cudaSyncPolicySpin"},
     {cudaSyncPolicyYield, "yield", "cudaSyncPolicyYield"},
@@ -1998,15 +2006,15 @@ constexpr detail::enumerator_name synchronization_policy_table[] = {
 };
 
 std::string to_string(runtime::synchronization_policy value) {
-  return detail::enum_to_string(synchronization_policy_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_synchronization_policy, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::synchronization_policy value) noexcept {
-  return detail::find_enumerator(synchronization_policy_table,
+  return detail::find_enumerator(runtime_synchronization_policy,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name texture_address_mode_table[] = {
+constexpr detail::enumerator_name runtime_texture_address_mode[] = {
     {cudaAddressModeWrap, "wrap", "cudaAddressModeWrap"},
     {cudaAddressModeClamp, "clamp", "cudaAddressModeClamp"},
     {cudaAddressModeMirror, "mirror", "cudaAddressModeMirror"},
@@ -2015,65 +2023,66 @@ constexpr detail::enumerator_name texture_address_mode_table[] = {
 };
 
 std::string to_string(runtime::texture_address_mode value) {
-  return detail::enum_to_string(texture_address_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_texture_address_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::texture_address_mode value) noexcept {
-  return detail::find_enumerator(texture_address_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_texture_address_mode,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name texture_filter_mode_table[] = {
+constexpr detail::enumerator_name runtime_texture_filter_mode[] = {
     {cudaFilterModePoint, "point", "cudaFilterModePoint"},
     {cudaFilterModeLinear, "linear", "cudaFilterModeLinear"},
     {},
 };
 
 std::string to_string(runtime::texture_filter_mode value) {
-  return detail::enum_to_string(texture_filter_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_texture_filter_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::texture_filter_mode value) noexcept {
-  return detail::find_enumerator(texture_filter_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_texture_filter_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name texture_read_mode_table[] = {
+constexpr detail::enumerator_name runtime_texture_read_mode[] = {
     {cudaReadModeElementType, "element_type", "cudaReadModeElementType"},
     {cudaReadModeNormalizedFloat, "normalized_float", "cudaReadModeNormalizedFloat"},
     {},
 };
 
 std::string to_string(runtime::texture_read_mode value) {
-  return detail::enum_to_string(texture_read_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(runtime_texture_read_mode, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::texture_read_mode value) noexcept {
-  return detail::find_enumerator(texture_read_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_texture_read_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name user_object_flags_table[] = {
+constexpr detail::enumerator_name runtime_user_object_flags[] = {
     {cudaUserObjectNoDestructorSync, "no_destructor_sync", "cudaUserObjectNoDestructorSync"},
     {},
 };
 
 std::string to_string(runtime::user_object_flags value) {
-  return detail::flags_to_string(user_object_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_user_object_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::user_object_flags value) noexcept {
-  return detail::find_enumerator(user_object_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(runtime_user_object_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name user_object_retain_flags_table[] = {
+constexpr detail::enumerator_name runtime_user_object_retain_flags[] = {
     {cudaGraphUserObjectMove, "graph_user_object_move", "cudaGraphUserObjectMove"},
     {},
 };
 
 std::string to_string(runtime::user_object_retain_flags value) {
-  return detail::flags_to_string(user_object_retain_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(runtime_user_object_retain_flags, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::user_object_retain_flags value) noexcept {
-  return detail::find_enumerator(user_object_retain_flags_table,
+  return detail::find_enumerator(runtime_user_object_retain_flags,
       static_cast<long long>(value)).native;
 }
 

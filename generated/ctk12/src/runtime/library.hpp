@@ -4,6 +4,7 @@
 
 #include <cubind/detail/function.hpp>
 
+#undef CUBIND_FUNCTION
 #define CUBIND_FUNCTION CUBIND_LINKED_FUNCTION
 
 namespace cubind {

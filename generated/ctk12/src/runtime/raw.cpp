@@ -12,7 +12,7 @@ inline namespace ctk12 {
 namespace runtime {
 namespace detail {
 
-library library_state{"runtime", nullptr, "", false, 0, 0};
+::cubind::detail::library library_state{"runtime", nullptr, "", false, 0, 0};
 
 // Two majors of this library export the same symbols with other meanings. Every major defines this
 // name, so that a program which mixes them does not link.

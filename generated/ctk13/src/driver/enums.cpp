@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name access_property_table[] = {
+constexpr detail::enumerator_name driver_access_property[] = {
     {CU_ACCESS_PROPERTY_NORMAL, "normal", "CU_ACCESS_PROPERTY_NORMAL"},
     {CU_ACCESS_PROPERTY_STREAMING, "streaming", "CU_ACCESS_PROPERTY_STREAMING"},
     {CU_ACCESS_PROPERTY_PERSISTING, "persisting", "CU_ACCESS_PROPERTY_PERSISTING"},
@@ -15,14 +15,14 @@ constexpr detail::enumerator_name access_property_table[] = {
 };
 
 std::string to_string(driver::access_property value) {
-  return detail::enum_to_string(access_property_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_access_property, static_cast<long long>(value));
 }
 
 const char* native_name(driver::access_property value) noexcept {
-  return detail::find_enumerator(access_property_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_access_property, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name address_mode_table[] = {
+constexpr detail::enumerator_name driver_address_mode[] = {
     {CU_TR_ADDRESS_MODE_WRAP, "wrap", "CU_TR_ADDRESS_MODE_WRAP"},
     {CU_TR_ADDRESS_MODE_CLAMP, "clamp", "CU_TR_ADDRESS_MODE_CLAMP"},
     {CU_TR_ADDRESS_MODE_MIRROR, "mirror", "CU_TR_ADDRESS_MODE_MIRROR"},
@@ -31,14 +31,14 @@ constexpr detail::enumerator_name address_mode_table[] = {
 };
 
 std::string to_string(driver::address_mode value) {
-  return detail::enum_to_string(address_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_address_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::address_mode value) noexcept {
-  return detail::find_enumerator(address_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_address_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name array_cubemap_face_table[] = {
+constexpr detail::enumerator_name driver_array_cubemap_face[] = {
     {CU_CUBEMAP_FACE_POSITIVE_X, "positive_x", "CU_CUBEMAP_FACE_POSITIVE_X"},
     {CU_CUBEMAP_FACE_NEGATIVE_X, "negative_x", "CU_CUBEMAP_FACE_NEGATIVE_X"},
     {CU_CUBEMAP_FACE_POSITIVE_Y, "positive_y", "CU_CUBEMAP_FACE_POSITIVE_Y"},
@@ -49,14 +49,14 @@ constexpr detail::enumerator_name array_cubemap_face_table[] = {
 };
 
 std::string to_string(driver::array_cubemap_face value) {
-  return detail::enum_to_string(array_cubemap_face_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_array_cubemap_face, static_cast<long long>(value));
 }
 
 const char* native_name(driver::array_cubemap_face value) noexcept {
-  return detail::find_enumerator(array_cubemap_face_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_array_cubemap_face, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name array_format_table[] = {
+constexpr detail::enumerator_name driver_array_format[] = {
     {CU_AD_FORMAT_UNSIGNED_INT8, "unsigned_int8", "CU_AD_FORMAT_UNSIGNED_INT8"},
     {CU_AD_FORMAT_UNSIGNED_INT16, "unsigned_int16", "CU_AD_FORMAT_UNSIGNED_INT16"},
     {CU_AD_FORMAT_UNSIGNED_INT32, "unsigned_int32", "CU_AD_FORMAT_UNSIGNED_INT32"},
@@ -137,14 +137,14 @@ constexpr detail::enumerator_name array_format_table[] = {
 };
 
 std::string to_string(driver::array_format value) {
-  return detail::enum_to_string(array_format_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_array_format, static_cast<long long>(value));
 }
 
 const char* native_name(driver::array_format value) noexcept {
-  return detail::find_enumerator(array_format_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_array_format, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name array_sparse_subresource_type_table[] = {
+constexpr detail::enumerator_name driver_array_sparse_subresource_type[] = {
     {CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL, "sparse_level",
         "CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL"},
     {CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL, "miptail",
@@ -153,30 +153,31 @@ constexpr detail::enumerator_name array_sparse_subresource_type_table[] = {
 };
 
 std::string to_string(driver::array_sparse_subresource_type value) {
-  return detail::enum_to_string(array_sparse_subresource_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_array_sparse_subresource_type,
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::array_sparse_subresource_type value) noexcept {
-  return detail::find_enumerator(array_sparse_subresource_type_table,
+  return detail::find_enumerator(driver_array_sparse_subresource_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name async_notification_type_table[] = {
+constexpr detail::enumerator_name driver_async_notification_type[] = {
     {CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET, "over_budget",
         "CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET"},
     {},
 };
 
 std::string to_string(driver::async_notification_type value) {
-  return detail::enum_to_string(async_notification_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_async_notification_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::async_notification_type value) noexcept {
-  return detail::find_enumerator(async_notification_type_table,
+  return detail::find_enumerator(driver_async_notification_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name atomic_operation_table[] = {
+constexpr detail::enumerator_name driver_atomic_operation[] = {
     {CU_ATOMIC_OPERATION_INTEGER_ADD, "integer_add", "CU_ATOMIC_OPERATION_INTEGER_ADD"},
     {CU_ATOMIC_OPERATION_INTEGER_MIN, "integer_min", "CU_ATOMIC_OPERATION_INTEGER_MIN"},
     {CU_ATOMIC_OPERATION_INTEGER_MAX, "integer_max", "CU_ATOMIC_OPERATION_INTEGER_MAX"},
@@ -197,14 +198,14 @@ constexpr detail::enumerator_name atomic_operation_table[] = {
 };
 
 std::string to_string(driver::atomic_operation value) {
-  return detail::enum_to_string(atomic_operation_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_atomic_operation, static_cast<long long>(value));
 }
 
 const char* native_name(driver::atomic_operation value) noexcept {
-  return detail::find_enumerator(atomic_operation_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_atomic_operation, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name atomic_operation_capability_table[] = {
+constexpr detail::enumerator_name driver_atomic_operation_capability[] = {
     {CU_ATOMIC_CAPABILITY_SIGNED, "signed_", "CU_ATOMIC_CAPABILITY_SIGNED"},
     {CU_ATOMIC_CAPABILITY_UNSIGNED, "unsigned_", "CU_ATOMIC_CAPABILITY_UNSIGNED"},
     {CU_ATOMIC_CAPABILITY_REDUCTION, "reduction", "CU_ATOMIC_CAPABILITY_REDUCTION"},
@@ -216,29 +217,29 @@ constexpr detail::enumerator_name atomic_operation_capability_table[] = {
 };
 
 std::string to_string(driver::atomic_operation_capability value) {
-  return detail::flags_to_string(atomic_operation_capability_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_atomic_operation_capability, static_cast<long long>(value));
 }
 
 const char* native_name(driver::atomic_operation_capability value) noexcept {
-  return detail::find_enumerator(atomic_operation_capability_table,
+  return detail::find_enumerator(driver_atomic_operation_capability,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name cig_data_type_table[] = {
+constexpr detail::enumerator_name driver_cig_data_type[] = {
     {CIG_DATA_TYPE_D3D12_COMMAND_QUEUE, "d3d12_command_queue", "CIG_DATA_TYPE_D3D12_COMMAND_QUEUE"},
     {CIG_DATA_TYPE_NV_BLOB, "nv_blob", "CIG_DATA_TYPE_NV_BLOB"},
     {},
 };
 
 std::string to_string(driver::cig_data_type value) {
-  return detail::enum_to_string(cig_data_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_cig_data_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::cig_data_type value) noexcept {
-  return detail::find_enumerator(cig_data_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_cig_data_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name cl_context_flags_table[] = {
+constexpr detail::enumerator_name driver_cl_context_flags[] = {
     {NVCL_CTX_SCHED_AUTO, "auto_", "NVCL_CTX_SCHED_AUTO"},
     {NVCL_CTX_SCHED_SPIN, "spin", "NVCL_CTX_SCHED_SPIN"},
     {NVCL_CTX_SCHED_YIELD, "yield", "NVCL_CTX_SCHED_YIELD"},
@@ -247,14 +248,14 @@ constexpr detail::enumerator_name cl_context_flags_table[] = {
 };
 
 std::string to_string(driver::cl_context_flags value) {
-  return detail::flags_to_string(cl_context_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_cl_context_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::cl_context_flags value) noexcept {
-  return detail::find_enumerator(cl_context_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_cl_context_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name cl_event_flags_table[] = {
+constexpr detail::enumerator_name driver_cl_event_flags[] = {
     {NVCL_EVENT_SCHED_AUTO, "auto_", "NVCL_EVENT_SCHED_AUTO"},
     {NVCL_EVENT_SCHED_SPIN, "spin", "NVCL_EVENT_SCHED_SPIN"},
     {NVCL_EVENT_SCHED_YIELD, "yield", "NVCL_EVENT_SCHED_YIELD"},
@@ -263,15 +264,15 @@ constexpr detail::enumerator_name cl_event_flags_table[] = {
 };
 
 std::string to_string(driver::cl_event_flags value) {
-  return detail::flags_to_string(cl_event_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_cl_event_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::cl_event_flags value) noexcept {
-  return detail::find_enumerator(cl_event_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_cl_event_flags, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13040
-constexpr detail::enumerator_name clique_type_table[] = {
+constexpr detail::enumerator_name driver_clique_type[] = {
     {CU_CLIQUE_TYPE_UNICAST_POINTER, "unicast_pointer", "CU_CLIQUE_TYPE_UNICAST_POINTER"},
     {CU_CLIQUE_TYPE_MULTICAST_POINTER, "multicast_pointer", "CU_CLIQUE_TYPE_MULTICAST_POINTER"},
     {CU_CLIQUE_TYPE_UNICAST_LOGICAL_ENDPOINT, "unicast_logical_endpoint",
@@ -282,15 +283,15 @@ constexpr detail::enumerator_name clique_type_table[] = {
 };
 
 std::string to_string(driver::clique_type value) {
-  return detail::enum_to_string(clique_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_clique_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::clique_type value) noexcept {
-  return detail::find_enumerator(clique_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_clique_type, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name cluster_scheduling_policy_table[] = {
+constexpr detail::enumerator_name driver_cluster_scheduling_policy[] = {
     {CU_CLUSTER_SCHEDULING_POLICY_DEFAULT, "default_", "CU_CLUSTER_SCHEDULING_POLICY_DEFAULT"},
     {CU_CLUSTER_SCHEDULING_POLICY_SPREAD, "spread", "CU_CLUSTER_SCHEDULING_POLICY_SPREAD"},
     {CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING, "load_balancing",
@@ -303,15 +304,15 @@ constexpr detail::enumerator_name cluster_scheduling_policy_table[] = {
 };
 
 std::string to_string(driver::cluster_scheduling_policy value) {
-  return detail::enum_to_string(cluster_scheduling_policy_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_cluster_scheduling_policy, static_cast<long long>(value));
 }
 
 const char* native_name(driver::cluster_scheduling_policy value) noexcept {
-  return detail::find_enumerator(cluster_scheduling_policy_table,
+  return detail::find_enumerator(driver_cluster_scheduling_policy,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name compute_mode_table[] = {
+constexpr detail::enumerator_name driver_compute_mode[] = {
     {CU_COMPUTEMODE_DEFAULT, "default_", "CU_COMPUTEMODE_DEFAULT"},
     {CU_COMPUTEMODE_PROHIBITED, "prohibited", "CU_COMPUTEMODE_PROHIBITED"},
     {CU_COMPUTEMODE_EXCLUSIVE_PROCESS, "exclusive_process", "CU_COMPUTEMODE_EXCLUSIVE_PROCESS"},
@@ -319,14 +320,14 @@ constexpr detail::enumerator_name compute_mode_table[] = {
 };
 
 std::string to_string(driver::compute_mode value) {
-  return detail::enum_to_string(compute_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_compute_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::compute_mode value) noexcept {
-  return detail::find_enumerator(compute_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_compute_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name coredump_generation_flags_table[] = {
+constexpr detail::enumerator_name driver_coredump_generation_flags[] = {
     {CU_COREDUMP_DEFAULT_FLAGS, "default_flags", "CU_COREDUMP_DEFAULT_FLAGS"},
     {CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES, "skip_nonrelocated_elf_images",
         "CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES"},
@@ -355,15 +356,15 @@ constexpr detail::enumerator_name coredump_generation_flags_table[] = {
 };
 
 std::string to_string(driver::coredump_generation_flags value) {
-  return detail::enum_to_string(coredump_generation_flags_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_coredump_generation_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::coredump_generation_flags value) noexcept {
-  return detail::find_enumerator(coredump_generation_flags_table,
+  return detail::find_enumerator(driver_coredump_generation_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name coredump_settings_table[] = {
+constexpr detail::enumerator_name driver_coredump_settings[] = {
     {CU_COREDUMP_ENABLE_ON_EXCEPTION, "enable_on_exception", "CU_COREDUMP_ENABLE_ON_EXCEPTION"},
     {CU_COREDUMP_TRIGGER_HOST, "trigger_host", "CU_COREDUMP_TRIGGER_HOST"},
     {CU_COREDUMP_LIGHTWEIGHT, "lightweight", "CU_COREDUMP_LIGHTWEIGHT"},
@@ -376,14 +377,14 @@ constexpr detail::enumerator_name coredump_settings_table[] = {
 };
 
 std::string to_string(driver::coredump_settings value) {
-  return detail::enum_to_string(coredump_settings_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_coredump_settings, static_cast<long long>(value));
 }
 
 const char* native_name(driver::coredump_settings value) noexcept {
-  return detail::find_enumerator(coredump_settings_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_coredump_settings, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name ctx_flags_table[] = {
+constexpr detail::enumerator_name driver_ctx_flags[] = {
     {CU_CTX_SCHED_AUTO, "sched_auto", "CU_CTX_SCHED_AUTO"},
     {CU_CTX_SCHED_SPIN, "sched_spin", "CU_CTX_SCHED_SPIN"},
     {CU_CTX_SCHED_YIELD, "sched_yield", "CU_CTX_SCHED_YIELD"},
@@ -400,14 +401,14 @@ constexpr detail::enumerator_name ctx_flags_table[] = {
 };
 
 std::string to_string(driver::ctx_flags value) {
-  return detail::flags_to_string(ctx_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_ctx_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::ctx_flags value) noexcept {
-  return detail::find_enumerator(ctx_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_ctx_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name dev_resource_type_table[] = {
+constexpr detail::enumerator_name driver_dev_resource_type[] = {
     {CU_DEV_RESOURCE_TYPE_INVALID, "invalid", "CU_DEV_RESOURCE_TYPE_INVALID"},
     {CU_DEV_RESOURCE_TYPE_SM, "sm", "CU_DEV_RESOURCE_TYPE_SM"},
 #if CUDA_VERSION >= 13010
@@ -419,15 +420,15 @@ constexpr detail::enumerator_name dev_resource_type_table[] = {
 };
 
 std::string to_string(driver::dev_resource_type value) {
-  return detail::enum_to_string(dev_resource_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_dev_resource_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::dev_resource_type value) noexcept {
-  return detail::find_enumerator(dev_resource_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_dev_resource_type, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13010
-constexpr detail::enumerator_name dev_sm_resource_group_flags_table[] = {
+constexpr detail::enumerator_name driver_dev_sm_resource_group_flags[] = {
     {CU_DEV_SM_RESOURCE_GROUP_DEFAULT, "default_", "CU_DEV_SM_RESOURCE_GROUP_DEFAULT"},
     {CU_DEV_SM_RESOURCE_GROUP_BACKFILL, "backfill", "CU_DEV_SM_RESOURCE_GROUP_BACKFILL"},
 #if CUDA_VERSION >= 13040
@@ -442,16 +443,16 @@ constexpr detail::enumerator_name dev_sm_resource_group_flags_table[] = {
 };
 
 std::string to_string(driver::dev_sm_resource_group_flags value) {
-  return detail::flags_to_string(dev_sm_resource_group_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_dev_sm_resource_group_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::dev_sm_resource_group_flags value) noexcept {
-  return detail::find_enumerator(dev_sm_resource_group_flags_table,
+  return detail::find_enumerator(driver_dev_sm_resource_group_flags,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name dev_sm_resource_split_flags_table[] = {
+constexpr detail::enumerator_name driver_dev_sm_resource_split_flags[] = {
     {CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING, "ignore_sm_coscheduling",
         "CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING"},
     {CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE, "max_potential_cluster_size",
@@ -460,16 +461,16 @@ constexpr detail::enumerator_name dev_sm_resource_split_flags_table[] = {
 };
 
 std::string to_string(driver::dev_sm_resource_split_flags value) {
-  return detail::flags_to_string(dev_sm_resource_split_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_dev_sm_resource_split_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::dev_sm_resource_split_flags value) noexcept {
-  return detail::find_enumerator(dev_sm_resource_split_flags_table,
+  return detail::find_enumerator(driver_dev_sm_resource_split_flags,
       static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13010
-constexpr detail::enumerator_name dev_workqueue_config_scope_table[] = {
+constexpr detail::enumerator_name driver_dev_workqueue_config_scope[] = {
     {CU_WORKQUEUE_SCOPE_DEVICE_CTX, "device_ctx", "CU_WORKQUEUE_SCOPE_DEVICE_CTX"},
     {CU_WORKQUEUE_SCOPE_GREEN_CTX_BALANCED, "green_ctx_balanced",
         "CU_WORKQUEUE_SCOPE_GREEN_CTX_BALANCED"},
@@ -477,16 +478,16 @@ constexpr detail::enumerator_name dev_workqueue_config_scope_table[] = {
 };
 
 std::string to_string(driver::dev_workqueue_config_scope value) {
-  return detail::enum_to_string(dev_workqueue_config_scope_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_dev_workqueue_config_scope, static_cast<long long>(value));
 }
 
 const char* native_name(driver::dev_workqueue_config_scope value) noexcept {
-  return detail::find_enumerator(dev_workqueue_config_scope_table,
+  return detail::find_enumerator(driver_dev_workqueue_config_scope,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name device_attribute_table[] = {
+constexpr detail::enumerator_name driver_device_attribute[] = {
     {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "max_threads_per_block",
         "CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK"},
     {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, "max_block_dim_x", "CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X"},
@@ -838,28 +839,28 @@ constexpr detail::enumerator_name device_attribute_table[] = {
 };
 
 std::string to_string(driver::device_attribute value) {
-  return detail::enum_to_string(device_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_device_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(driver::device_attribute value) noexcept {
-  return detail::find_enumerator(device_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_device_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name device_numa_config_table[] = {
+constexpr detail::enumerator_name driver_device_numa_config[] = {
     {CU_DEVICE_NUMA_CONFIG_NONE, "none", "CU_DEVICE_NUMA_CONFIG_NONE"},
     {CU_DEVICE_NUMA_CONFIG_NUMA_NODE, "numa_node", "CU_DEVICE_NUMA_CONFIG_NUMA_NODE"},
     {},
 };
 
 std::string to_string(driver::device_numa_config value) {
-  return detail::enum_to_string(device_numa_config_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_device_numa_config, static_cast<long long>(value));
 }
 
 const char* native_name(driver::device_numa_config value) noexcept {
-  return detail::find_enumerator(device_numa_config_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_device_numa_config, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name device_p2p_attribute_table[] = {
+constexpr detail::enumerator_name driver_device_p2p_attribute[] = {
     {CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK, "performance_rank",
         "CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK"},
     {CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED, "access_supported",
@@ -877,14 +878,14 @@ constexpr detail::enumerator_name device_p2p_attribute_table[] = {
 };
 
 std::string to_string(driver::device_p2p_attribute value) {
-  return detail::enum_to_string(device_p2p_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_device_p2p_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(driver::device_p2p_attribute value) noexcept {
-  return detail::find_enumerator(device_p2p_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_device_p2p_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_proc_address_flags_table[] = {
+constexpr detail::enumerator_name driver_driver_proc_address_flags[] = {
     {CU_GET_PROC_ADDRESS_DEFAULT, "default_", "CU_GET_PROC_ADDRESS_DEFAULT"},
     {CU_GET_PROC_ADDRESS_LEGACY_STREAM, "legacy_stream", "CU_GET_PROC_ADDRESS_LEGACY_STREAM"},
     {CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "per_thread_default_stream",
@@ -893,15 +894,15 @@ constexpr detail::enumerator_name driver_proc_address_flags_table[] = {
 };
 
 std::string to_string(driver::driver_proc_address_flags value) {
-  return detail::flags_to_string(driver_proc_address_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_driver_proc_address_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::driver_proc_address_flags value) noexcept {
-  return detail::find_enumerator(driver_proc_address_flags_table,
+  return detail::find_enumerator(driver_driver_proc_address_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_proc_address_query_result_table[] = {
+constexpr detail::enumerator_name driver_driver_proc_address_query_result[] = {
     {CU_GET_PROC_ADDRESS_SUCCESS, "success", "CU_GET_PROC_ADDRESS_SUCCESS"},
     {CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND, "symbol_not_found",
         "CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND"},
@@ -911,16 +912,16 @@ constexpr detail::enumerator_name driver_proc_address_query_result_table[] = {
 };
 
 std::string to_string(driver::driver_proc_address_query_result value) {
-  return detail::enum_to_string(driver_proc_address_query_result_table,
+  return detail::enum_to_string(driver_driver_proc_address_query_result,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::driver_proc_address_query_result value) noexcept {
-  return detail::find_enumerator(driver_proc_address_query_result_table,
+  return detail::find_enumerator(driver_driver_proc_address_query_result,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name event_flags_table[] = {
+constexpr detail::enumerator_name driver_event_flags[] = {
     {CU_EVENT_DEFAULT, "default_", "CU_EVENT_DEFAULT"},
     {CU_EVENT_BLOCKING_SYNC, "blocking_sync", "CU_EVENT_BLOCKING_SYNC"},
     {CU_EVENT_DISABLE_TIMING, "disable_timing", "CU_EVENT_DISABLE_TIMING"},
@@ -929,28 +930,28 @@ constexpr detail::enumerator_name event_flags_table[] = {
 };
 
 std::string to_string(driver::event_flags value) {
-  return detail::flags_to_string(event_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_event_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_flags value) noexcept {
-  return detail::find_enumerator(event_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_event_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name event_record_flags_table[] = {
+constexpr detail::enumerator_name driver_event_record_flags[] = {
     {CU_EVENT_RECORD_DEFAULT, "default_", "CU_EVENT_RECORD_DEFAULT"},
     {CU_EVENT_RECORD_EXTERNAL, "external", "CU_EVENT_RECORD_EXTERNAL"},
     {},
 };
 
 std::string to_string(driver::event_record_flags value) {
-  return detail::flags_to_string(event_record_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_event_record_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_record_flags value) noexcept {
-  return detail::find_enumerator(event_record_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_event_record_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name event_sched_flags_table[] = {
+constexpr detail::enumerator_name driver_event_sched_flags[] = {
     {CU_EVENT_SCHED_AUTO, "auto_", "CU_EVENT_SCHED_AUTO"},
     {CU_EVENT_SCHED_SPIN, "spin", "CU_EVENT_SCHED_SPIN"},
     {CU_EVENT_SCHED_YIELD, "yield", "CU_EVENT_SCHED_YIELD"},
@@ -959,42 +960,42 @@ constexpr detail::enumerator_name event_sched_flags_table[] = {
 };
 
 std::string to_string(driver::event_sched_flags value) {
-  return detail::flags_to_string(event_sched_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_event_sched_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_sched_flags value) noexcept {
-  return detail::find_enumerator(event_sched_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_event_sched_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name event_wait_flags_table[] = {
+constexpr detail::enumerator_name driver_event_wait_flags[] = {
     {CU_EVENT_WAIT_DEFAULT, "default_", "CU_EVENT_WAIT_DEFAULT"},
     {CU_EVENT_WAIT_EXTERNAL, "external", "CU_EVENT_WAIT_EXTERNAL"},
     {},
 };
 
 std::string to_string(driver::event_wait_flags value) {
-  return detail::flags_to_string(event_wait_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_event_wait_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_wait_flags value) noexcept {
-  return detail::find_enumerator(event_wait_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_event_wait_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name exec_affinity_type_table[] = {
+constexpr detail::enumerator_name driver_exec_affinity_type[] = {
     {CU_EXEC_AFFINITY_TYPE_SM_COUNT, "sm_count", "CU_EXEC_AFFINITY_TYPE_SM_COUNT"},
     {CU_EXEC_AFFINITY_TYPE_MAX, "max", "CU_EXEC_AFFINITY_TYPE_MAX"},
     {},
 };
 
 std::string to_string(driver::exec_affinity_type value) {
-  return detail::enum_to_string(exec_affinity_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_exec_affinity_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::exec_affinity_type value) noexcept {
-  return detail::find_enumerator(exec_affinity_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_exec_affinity_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name external_memory_handle_type_table[] = {
+constexpr detail::enumerator_name driver_external_memory_handle_type[] = {
     {CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD, "opaque_fd",
         "CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD"},
     {CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32, "opaque_win32",
@@ -1017,15 +1018,15 @@ constexpr detail::enumerator_name external_memory_handle_type_table[] = {
 };
 
 std::string to_string(driver::external_memory_handle_type value) {
-  return detail::enum_to_string(external_memory_handle_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_external_memory_handle_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::external_memory_handle_type value) noexcept {
-  return detail::find_enumerator(external_memory_handle_type_table,
+  return detail::find_enumerator(driver_external_memory_handle_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name external_semaphore_handle_type_table[] = {
+constexpr detail::enumerator_name driver_external_semaphore_handle_type[] = {
     {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD, "opaque_fd",
         "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD"},
     {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32, "opaque_win32",
@@ -1050,17 +1051,17 @@ constexpr detail::enumerator_name external_semaphore_handle_type_table[] = {
 };
 
 std::string to_string(driver::external_semaphore_handle_type value) {
-  return detail::enum_to_string(external_semaphore_handle_type_table,
+  return detail::enum_to_string(driver_external_semaphore_handle_type,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::external_semaphore_handle_type value) noexcept {
-  return detail::find_enumerator(external_semaphore_handle_type_table,
+  return detail::find_enumerator(driver_external_semaphore_handle_type,
       static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13050
-constexpr detail::enumerator_name fabric_cpy_operand_type_table[] = {
+constexpr detail::enumerator_name driver_fabric_cpy_operand_type[] = {
     {CU_FABRIC_COPY_OPERAND_TYPE_POINTER, "pointer", "CU_FABRIC_COPY_OPERAND_TYPE_POINTER"},
     {CU_FABRIC_COPY_OPERAND_TYPE_LOGICAL_ENDPOINT, "logical_endpoint",
         "CU_FABRIC_COPY_OPERAND_TYPE_LOGICAL_ENDPOINT"},
@@ -1069,30 +1070,30 @@ constexpr detail::enumerator_name fabric_cpy_operand_type_table[] = {
 };
 
 std::string to_string(driver::fabric_cpy_operand_type value) {
-  return detail::enum_to_string(fabric_cpy_operand_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_fabric_cpy_operand_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::fabric_cpy_operand_type value) noexcept {
-  return detail::find_enumerator(fabric_cpy_operand_type_table,
+  return detail::find_enumerator(driver_fabric_cpy_operand_type,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name filter_mode_table[] = {
+constexpr detail::enumerator_name driver_filter_mode[] = {
     {CU_TR_FILTER_MODE_POINT, "point", "CU_TR_FILTER_MODE_POINT"},
     {CU_TR_FILTER_MODE_LINEAR, "linear", "CU_TR_FILTER_MODE_LINEAR"},
     {},
 };
 
 std::string to_string(driver::filter_mode value) {
-  return detail::enum_to_string(filter_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_filter_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::filter_mode value) noexcept {
-  return detail::find_enumerator(filter_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_filter_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_options_table[] = {
+constexpr detail::enumerator_name driver_flush_gpu_direct_rdma_writes_options[] = {
     {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST, "host",
         "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST"},
     {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS, "memops",
@@ -1101,16 +1102,16 @@ constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_options_table[] =
 };
 
 std::string to_string(driver::flush_gpu_direct_rdma_writes_options value) {
-  return detail::enum_to_string(flush_gpu_direct_rdma_writes_options_table,
+  return detail::enum_to_string(driver_flush_gpu_direct_rdma_writes_options,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::flush_gpu_direct_rdma_writes_options value) noexcept {
-  return detail::find_enumerator(flush_gpu_direct_rdma_writes_options_table,
+  return detail::find_enumerator(driver_flush_gpu_direct_rdma_writes_options,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_scope_table[] = {
+constexpr detail::enumerator_name driver_flush_gpu_direct_rdma_writes_scope[] = {
     {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER, "owner", "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER"},
     {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES, "all_devices",
         "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES"},
@@ -1118,32 +1119,32 @@ constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_scope_table[] = {
 };
 
 std::string to_string(driver::flush_gpu_direct_rdma_writes_scope value) {
-  return detail::enum_to_string(flush_gpu_direct_rdma_writes_scope_table,
+  return detail::enum_to_string(driver_flush_gpu_direct_rdma_writes_scope,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::flush_gpu_direct_rdma_writes_scope value) noexcept {
-  return detail::find_enumerator(flush_gpu_direct_rdma_writes_scope_table,
+  return detail::find_enumerator(driver_flush_gpu_direct_rdma_writes_scope,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name flush_gpu_direct_rdma_writes_target_table[] = {
+constexpr detail::enumerator_name driver_flush_gpu_direct_rdma_writes_target[] = {
     {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX, "current_ctx",
         "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX"},
     {},
 };
 
 std::string to_string(driver::flush_gpu_direct_rdma_writes_target value) {
-  return detail::enum_to_string(flush_gpu_direct_rdma_writes_target_table,
+  return detail::enum_to_string(driver_flush_gpu_direct_rdma_writes_target,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::flush_gpu_direct_rdma_writes_target value) noexcept {
-  return detail::find_enumerator(flush_gpu_direct_rdma_writes_target_table,
+  return detail::find_enumerator(driver_flush_gpu_direct_rdma_writes_target,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name func_cache_table[] = {
+constexpr detail::enumerator_name driver_func_cache[] = {
     {CU_FUNC_CACHE_PREFER_NONE, "none", "CU_FUNC_CACHE_PREFER_NONE"},
     {CU_FUNC_CACHE_PREFER_SHARED, "shared", "CU_FUNC_CACHE_PREFER_SHARED"},
     {CU_FUNC_CACHE_PREFER_L1, "l1", "CU_FUNC_CACHE_PREFER_L1"},
@@ -1152,14 +1153,14 @@ constexpr detail::enumerator_name func_cache_table[] = {
 };
 
 std::string to_string(driver::func_cache value) {
-  return detail::enum_to_string(func_cache_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_func_cache, static_cast<long long>(value));
 }
 
 const char* native_name(driver::func_cache value) noexcept {
-  return detail::find_enumerator(func_cache_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_func_cache, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name function_attribute_table[] = {
+constexpr detail::enumerator_name driver_function_attribute[] = {
     {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "max_threads_per_block",
         "CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK"},
     {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, "shared_size_bytes",
@@ -1199,14 +1200,14 @@ constexpr detail::enumerator_name function_attribute_table[] = {
 };
 
 std::string to_string(driver::function_attribute value) {
-  return detail::enum_to_string(function_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_function_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(driver::function_attribute value) noexcept {
-  return detail::find_enumerator(function_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_function_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name function_loading_state_table[] = {
+constexpr detail::enumerator_name driver_function_loading_state[] = {
     {CU_FUNCTION_LOADING_STATE_UNLOADED, "unloaded", "CU_FUNCTION_LOADING_STATE_UNLOADED"},
     {CU_FUNCTION_LOADING_STATE_LOADED, "loaded", "CU_FUNCTION_LOADING_STATE_LOADED"},
     {CU_FUNCTION_LOADING_STATE_MAX, "max", "CU_FUNCTION_LOADING_STATE_MAX"},
@@ -1214,15 +1215,15 @@ constexpr detail::enumerator_name function_loading_state_table[] = {
 };
 
 std::string to_string(driver::function_loading_state value) {
-  return detail::enum_to_string(function_loading_state_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_function_loading_state, static_cast<long long>(value));
 }
 
 const char* native_name(driver::function_loading_state value) noexcept {
-  return detail::find_enumerator(function_loading_state_table,
+  return detail::find_enumerator(driver_function_loading_state,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gpu_direct_rdma_writes_ordering_table[] = {
+constexpr detail::enumerator_name driver_gpu_direct_rdma_writes_ordering[] = {
     {CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE, "none", "CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE"},
     {CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER, "owner", "CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER"},
     {CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES, "all_devices",
@@ -1231,16 +1232,16 @@ constexpr detail::enumerator_name gpu_direct_rdma_writes_ordering_table[] = {
 };
 
 std::string to_string(driver::gpu_direct_rdma_writes_ordering value) {
-  return detail::enum_to_string(gpu_direct_rdma_writes_ordering_table,
+  return detail::enum_to_string(driver_gpu_direct_rdma_writes_ordering,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::gpu_direct_rdma_writes_ordering value) noexcept {
-  return detail::find_enumerator(gpu_direct_rdma_writes_ordering_table,
+  return detail::find_enumerator(driver_gpu_direct_rdma_writes_ordering,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_child_graph_node_ownership_table[] = {
+constexpr detail::enumerator_name driver_graph_child_graph_node_ownership[] = {
     {CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE, "clone", "CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE"},
     {CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE, "move", "CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE"},
 #if CUDA_VERSION >= 13020
@@ -1250,31 +1251,31 @@ constexpr detail::enumerator_name graph_child_graph_node_ownership_table[] = {
 };
 
 std::string to_string(driver::graph_child_graph_node_ownership value) {
-  return detail::enum_to_string(graph_child_graph_node_ownership_table,
+  return detail::enum_to_string(driver_graph_child_graph_node_ownership,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_child_graph_node_ownership value) noexcept {
-  return detail::find_enumerator(graph_child_graph_node_ownership_table,
+  return detail::find_enumerator(driver_graph_child_graph_node_ownership,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_conditional_handle_flags_table[] = {
+constexpr detail::enumerator_name driver_graph_conditional_handle_flags[] = {
     {CU_GRAPH_COND_ASSIGN_DEFAULT, "assign_default", "CU_GRAPH_COND_ASSIGN_DEFAULT"},
     {},
 };
 
 std::string to_string(driver::graph_conditional_handle_flags value) {
-  return detail::flags_to_string(graph_conditional_handle_flags_table,
+  return detail::flags_to_string(driver_graph_conditional_handle_flags,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_conditional_handle_flags value) noexcept {
-  return detail::find_enumerator(graph_conditional_handle_flags_table,
+  return detail::find_enumerator(driver_graph_conditional_handle_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_conditional_node_type_table[] = {
+constexpr detail::enumerator_name driver_graph_conditional_node_type[] = {
     {CU_GRAPH_COND_TYPE_IF, "if_", "CU_GRAPH_COND_TYPE_IF"},
     {CU_GRAPH_COND_TYPE_WHILE, "while_", "CU_GRAPH_COND_TYPE_WHILE"},
     {CU_GRAPH_COND_TYPE_SWITCH, "switch_", "CU_GRAPH_COND_TYPE_SWITCH"},
@@ -1282,15 +1283,15 @@ constexpr detail::enumerator_name graph_conditional_node_type_table[] = {
 };
 
 std::string to_string(driver::graph_conditional_node_type value) {
-  return detail::enum_to_string(graph_conditional_node_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_graph_conditional_node_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_conditional_node_type value) noexcept {
-  return detail::find_enumerator(graph_conditional_node_type_table,
+  return detail::find_enumerator(driver_graph_conditional_node_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_debug_dot_flags_table[] = {
+constexpr detail::enumerator_name driver_graph_debug_dot_flags[] = {
     {CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE, "verbose", "CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE"},
     {CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES, "runtime_types",
         "CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES"},
@@ -1331,14 +1332,15 @@ constexpr detail::enumerator_name graph_debug_dot_flags_table[] = {
 };
 
 std::string to_string(driver::graph_debug_dot_flags value) {
-  return detail::flags_to_string(graph_debug_dot_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_graph_debug_dot_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_debug_dot_flags value) noexcept {
-  return detail::find_enumerator(graph_debug_dot_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_graph_debug_dot_flags,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_dependency_type_table[] = {
+constexpr detail::enumerator_name driver_graph_dependency_type[] = {
     {CU_GRAPH_DEPENDENCY_TYPE_DEFAULT, "default_", "CU_GRAPH_DEPENDENCY_TYPE_DEFAULT"},
     {CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, "programmatic",
         "CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC"},
@@ -1346,14 +1348,15 @@ constexpr detail::enumerator_name graph_dependency_type_table[] = {
 };
 
 std::string to_string(driver::graph_dependency_type value) {
-  return detail::enum_to_string(graph_dependency_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_graph_dependency_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_dependency_type value) noexcept {
-  return detail::find_enumerator(graph_dependency_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_graph_dependency_type,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_exec_update_result_table[] = {
+constexpr detail::enumerator_name driver_graph_exec_update_result[] = {
     {CU_GRAPH_EXEC_UPDATE_SUCCESS, "success", "CU_GRAPH_EXEC_UPDATE_SUCCESS"},
     {CU_GRAPH_EXEC_UPDATE_ERROR, "error", "CU_GRAPH_EXEC_UPDATE_ERROR"},
     {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, "error_topology_changed",
@@ -1374,15 +1377,15 @@ constexpr detail::enumerator_name graph_exec_update_result_table[] = {
 };
 
 std::string to_string(driver::graph_exec_update_result value) {
-  return detail::enum_to_string(graph_exec_update_result_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_graph_exec_update_result, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_exec_update_result value) noexcept {
-  return detail::find_enumerator(graph_exec_update_result_table,
+  return detail::find_enumerator(driver_graph_exec_update_result,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_instantiate_flags_table[] = {
+constexpr detail::enumerator_name driver_graph_instantiate_flags[] = {
     {CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH, "auto_free_on_launch",
         "CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH"},
     {CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD, "upload", "CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD"},
@@ -1394,15 +1397,15 @@ constexpr detail::enumerator_name graph_instantiate_flags_table[] = {
 };
 
 std::string to_string(driver::graph_instantiate_flags value) {
-  return detail::flags_to_string(graph_instantiate_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_graph_instantiate_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_instantiate_flags value) noexcept {
-  return detail::find_enumerator(graph_instantiate_flags_table,
+  return detail::find_enumerator(driver_graph_instantiate_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_instantiate_result_table[] = {
+constexpr detail::enumerator_name driver_graph_instantiate_result[] = {
     {CUDA_GRAPH_INSTANTIATE_SUCCESS, "success", "CUDA_GRAPH_INSTANTIATE_SUCCESS"},
     {CUDA_GRAPH_INSTANTIATE_ERROR, "error", "CUDA_GRAPH_INSTANTIATE_ERROR"},
     {CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE, "invalid_structure",
@@ -1417,15 +1420,15 @@ constexpr detail::enumerator_name graph_instantiate_result_table[] = {
 };
 
 std::string to_string(driver::graph_instantiate_result value) {
-  return detail::enum_to_string(graph_instantiate_result_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_graph_instantiate_result, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_instantiate_result value) noexcept {
-  return detail::find_enumerator(graph_instantiate_result_table,
+  return detail::find_enumerator(driver_graph_instantiate_result,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_mem_attribute_table[] = {
+constexpr detail::enumerator_name driver_graph_mem_attribute[] = {
     {CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT, "used_mem_current", "CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT"},
     {CU_GRAPH_MEM_ATTR_USED_MEM_HIGH, "used_mem_high", "CU_GRAPH_MEM_ATTR_USED_MEM_HIGH"},
     {CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT, "reserved_mem_current",
@@ -1436,14 +1439,14 @@ constexpr detail::enumerator_name graph_mem_attribute_table[] = {
 };
 
 std::string to_string(driver::graph_mem_attribute value) {
-  return detail::enum_to_string(graph_mem_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_graph_mem_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_mem_attribute value) noexcept {
-  return detail::find_enumerator(graph_mem_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_graph_mem_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graph_node_type_table[] = {
+constexpr detail::enumerator_name driver_graph_node_type[] = {
     {CU_GRAPH_NODE_TYPE_KERNEL, "kernel", "CU_GRAPH_NODE_TYPE_KERNEL"},
     {CU_GRAPH_NODE_TYPE_MEMCPY, "memcpy", "CU_GRAPH_NODE_TYPE_MEMCPY"},
     {CU_GRAPH_NODE_TYPE_MEMSET, "memset", "CU_GRAPH_NODE_TYPE_MEMSET"},
@@ -1474,15 +1477,15 @@ constexpr detail::enumerator_name graph_node_type_table[] = {
 };
 
 std::string to_string(driver::graph_node_type value) {
-  return detail::enum_to_string(graph_node_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_graph_node_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_node_type value) noexcept {
-  return detail::find_enumerator(graph_node_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_graph_node_type, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13030
-constexpr detail::enumerator_name graph_recapture_status_table[] = {
+constexpr detail::enumerator_name driver_graph_recapture_status[] = {
     {CU_GRAPH_RECAPTURE_ELIGIBLE_FOR_UPDATE, "eligible_for_update",
         "CU_GRAPH_RECAPTURE_ELIGIBLE_FOR_UPDATE"},
     {CU_GRAPH_RECAPTURE_INELIGIBLE_FOR_UPDATE, "ineligible_for_update",
@@ -1492,16 +1495,16 @@ constexpr detail::enumerator_name graph_recapture_status_table[] = {
 };
 
 std::string to_string(driver::graph_recapture_status value) {
-  return detail::enum_to_string(graph_recapture_status_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_graph_recapture_status, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_recapture_status value) noexcept {
-  return detail::find_enumerator(graph_recapture_status_table,
+  return detail::find_enumerator(driver_graph_recapture_status,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name graphics_map_resource_flags_table[] = {
+constexpr detail::enumerator_name driver_graphics_map_resource_flags[] = {
     {CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE, "none", "CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE"},
     {CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY, "read_only",
         "CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY"},
@@ -1511,15 +1514,15 @@ constexpr detail::enumerator_name graphics_map_resource_flags_table[] = {
 };
 
 std::string to_string(driver::graphics_map_resource_flags value) {
-  return detail::flags_to_string(graphics_map_resource_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_graphics_map_resource_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graphics_map_resource_flags value) noexcept {
-  return detail::find_enumerator(graphics_map_resource_flags_table,
+  return detail::find_enumerator(driver_graphics_map_resource_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name graphics_register_flags_table[] = {
+constexpr detail::enumerator_name driver_graphics_register_flags[] = {
     {CU_GRAPHICS_REGISTER_FLAGS_NONE, "none", "CU_GRAPHICS_REGISTER_FLAGS_NONE"},
     {CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY, "read_only", "CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY"},
     {CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD, "write_discard",
@@ -1532,15 +1535,15 @@ constexpr detail::enumerator_name graphics_register_flags_table[] = {
 };
 
 std::string to_string(driver::graphics_register_flags value) {
-  return detail::flags_to_string(graphics_register_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_graphics_register_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graphics_register_flags value) noexcept {
-  return detail::find_enumerator(graphics_register_flags_table,
+  return detail::find_enumerator(driver_graphics_register_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name green_ctx_create_flags_table[] = {
+constexpr detail::enumerator_name driver_green_ctx_create_flags[] = {
 #if CUDA_VERSION >= 13030
     {CU_GREEN_CTX_NONE, "none", "CU_GREEN_CTX_NONE"},
 #endif
@@ -1549,15 +1552,15 @@ constexpr detail::enumerator_name green_ctx_create_flags_table[] = {
 };
 
 std::string to_string(driver::green_ctx_create_flags value) {
-  return detail::flags_to_string(green_ctx_create_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_green_ctx_create_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::green_ctx_create_flags value) noexcept {
-  return detail::find_enumerator(green_ctx_create_flags_table,
+  return detail::find_enumerator(driver_green_ctx_create_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name host_alloc_flags_table[] = {
+constexpr detail::enumerator_name driver_host_alloc_flags[] = {
     {CU_MEMHOSTALLOC_PORTABLE, "portable", "CU_MEMHOSTALLOC_PORTABLE"},
     {CU_MEMHOSTALLOC_DEVICEMAP, "devicemap", "CU_MEMHOSTALLOC_DEVICEMAP"},
     {CU_MEMHOSTALLOC_WRITECOMBINED, "writecombined", "CU_MEMHOSTALLOC_WRITECOMBINED"},
@@ -1565,14 +1568,14 @@ constexpr detail::enumerator_name host_alloc_flags_table[] = {
 };
 
 std::string to_string(driver::host_alloc_flags value) {
-  return detail::flags_to_string(host_alloc_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_host_alloc_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::host_alloc_flags value) noexcept {
-  return detail::find_enumerator(host_alloc_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_host_alloc_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name host_register_flags_table[] = {
+constexpr detail::enumerator_name driver_host_register_flags[] = {
     {CU_MEMHOSTREGISTER_PORTABLE, "portable", "CU_MEMHOSTREGISTER_PORTABLE"},
     {CU_MEMHOSTREGISTER_DEVICEMAP, "devicemap", "CU_MEMHOSTREGISTER_DEVICEMAP"},
     {CU_MEMHOSTREGISTER_IOMEMORY, "iomemory", "CU_MEMHOSTREGISTER_IOMEMORY"},
@@ -1581,14 +1584,14 @@ constexpr detail::enumerator_name host_register_flags_table[] = {
 };
 
 std::string to_string(driver::host_register_flags value) {
-  return detail::flags_to_string(host_register_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_host_register_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::host_register_flags value) noexcept {
-  return detail::find_enumerator(host_register_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_host_register_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name host_task_sync_mode_table[] = {
+constexpr detail::enumerator_name driver_host_task_sync_mode[] = {
 #if CUDA_VERSION >= 13020
     {CU_HOST_TASK_BLOCKING, "blocking", "CU_HOST_TASK_BLOCKING"},
     {CU_HOST_TASK_SPINWAIT, "spinwait", "CU_HOST_TASK_SPINWAIT"},
@@ -1597,28 +1600,28 @@ constexpr detail::enumerator_name host_task_sync_mode_table[] = {
 };
 
 std::string to_string(driver::host_task_sync_mode value) {
-  return detail::flags_to_string(host_task_sync_mode_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_host_task_sync_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::host_task_sync_mode value) noexcept {
-  return detail::find_enumerator(host_task_sync_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_host_task_sync_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name ipc_mem_flags_table[] = {
+constexpr detail::enumerator_name driver_ipc_mem_flags[] = {
     {CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, "lazy_enable_peer_access",
         "CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS"},
     {},
 };
 
 std::string to_string(driver::ipc_mem_flags value) {
-  return detail::flags_to_string(ipc_mem_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_ipc_mem_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::ipc_mem_flags value) noexcept {
-  return detail::find_enumerator(ipc_mem_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_ipc_mem_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name jit_cache_mode_table[] = {
+constexpr detail::enumerator_name driver_jit_cache_mode[] = {
     {CU_JIT_CACHE_OPTION_NONE, "none", "CU_JIT_CACHE_OPTION_NONE"},
     {CU_JIT_CACHE_OPTION_CG, "cg", "CU_JIT_CACHE_OPTION_CG"},
     {CU_JIT_CACHE_OPTION_CA, "ca", "CU_JIT_CACHE_OPTION_CA"},
@@ -1626,28 +1629,28 @@ constexpr detail::enumerator_name jit_cache_mode_table[] = {
 };
 
 std::string to_string(driver::jit_cache_mode value) {
-  return detail::enum_to_string(jit_cache_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_jit_cache_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_cache_mode value) noexcept {
-  return detail::find_enumerator(jit_cache_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_jit_cache_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name jit_fallback_table[] = {
+constexpr detail::enumerator_name driver_jit_fallback[] = {
     {CU_PREFER_PTX, "ptx", "CU_PREFER_PTX"},
     {CU_PREFER_BINARY, "binary", "CU_PREFER_BINARY"},
     {},
 };
 
 std::string to_string(driver::jit_fallback value) {
-  return detail::enum_to_string(jit_fallback_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_jit_fallback, static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_fallback value) noexcept {
-  return detail::find_enumerator(jit_fallback_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_jit_fallback, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name jit_input_type_table[] = {
+constexpr detail::enumerator_name driver_jit_input_type[] = {
     {CU_JIT_INPUT_CUBIN, "input_cubin", "CU_JIT_INPUT_CUBIN"},
     {CU_JIT_INPUT_PTX, "input_ptx", "CU_JIT_INPUT_PTX"},
     {CU_JIT_INPUT_FATBINARY, "input_fatbinary", "CU_JIT_INPUT_FATBINARY"},
@@ -1659,14 +1662,14 @@ constexpr detail::enumerator_name jit_input_type_table[] = {
 };
 
 std::string to_string(driver::jit_input_type value) {
-  return detail::enum_to_string(jit_input_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_jit_input_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_input_type value) noexcept {
-  return detail::find_enumerator(jit_input_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_jit_input_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name jit_option_table[] = {
+constexpr detail::enumerator_name driver_jit_option[] = {
     {CU_JIT_MAX_REGISTERS, "max_registers", "CU_JIT_MAX_REGISTERS"},
     {CU_JIT_THREADS_PER_BLOCK, "threads_per_block", "CU_JIT_THREADS_PER_BLOCK"},
     {CU_JIT_WALL_TIME, "wall_time", "CU_JIT_WALL_TIME"},
@@ -1718,14 +1721,14 @@ constexpr detail::enumerator_name jit_option_table[] = {
 };
 
 std::string to_string(driver::jit_option value) {
-  return detail::enum_to_string(jit_option_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_jit_option, static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_option value) noexcept {
-  return detail::find_enumerator(jit_option_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_jit_option, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name jit_target_table[] = {
+constexpr detail::enumerator_name driver_jit_target[] = {
     {CU_TARGET_COMPUTE_30, "compute_30", "CU_TARGET_COMPUTE_30"},
     {CU_TARGET_COMPUTE_32, "compute_32", "CU_TARGET_COMPUTE_32"},
     {CU_TARGET_COMPUTE_35, "compute_35", "CU_TARGET_COMPUTE_35"},
@@ -1773,14 +1776,14 @@ constexpr detail::enumerator_name jit_target_table[] = {
 };
 
 std::string to_string(driver::jit_target value) {
-  return detail::enum_to_string(jit_target_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_jit_target, static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_target value) noexcept {
-  return detail::find_enumerator(jit_target_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_jit_target, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name launch_attribute_id_table[] = {
+constexpr detail::enumerator_name driver_launch_attribute_id[] = {
     {CU_LAUNCH_ATTRIBUTE_IGNORE, "ignore", "CU_LAUNCH_ATTRIBUTE_IGNORE"},
     {CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW, "access_policy_window",
         "CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW"},
@@ -1820,15 +1823,15 @@ constexpr detail::enumerator_name launch_attribute_id_table[] = {
 };
 
 std::string to_string(driver::launch_attribute_id value) {
-  return detail::enum_to_string(launch_attribute_id_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_launch_attribute_id, static_cast<long long>(value));
 }
 
 const char* native_name(driver::launch_attribute_id value) noexcept {
-  return detail::find_enumerator(launch_attribute_id_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_launch_attribute_id, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13020
-constexpr detail::enumerator_name launch_attribute_portable_cluster_mode_table[] = {
+constexpr detail::enumerator_name driver_launch_attribute_portable_cluster_mode[] = {
     {CU_LAUNCH_PORTABLE_CLUSTER_MODE_DEFAULT, "default_",
         "CU_LAUNCH_PORTABLE_CLUSTER_MODE_DEFAULT"},
     {CU_LAUNCH_PORTABLE_CLUSTER_MODE_REQUIRE_PORTABLE, "require_portable",
@@ -1839,32 +1842,32 @@ constexpr detail::enumerator_name launch_attribute_portable_cluster_mode_table[]
 };
 
 std::string to_string(driver::launch_attribute_portable_cluster_mode value) {
-  return detail::enum_to_string(launch_attribute_portable_cluster_mode_table,
+  return detail::enum_to_string(driver_launch_attribute_portable_cluster_mode,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::launch_attribute_portable_cluster_mode value) noexcept {
-  return detail::find_enumerator(launch_attribute_portable_cluster_mode_table,
+  return detail::find_enumerator(driver_launch_attribute_portable_cluster_mode,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name launch_mem_sync_domain_table[] = {
+constexpr detail::enumerator_name driver_launch_mem_sync_domain[] = {
     {CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT, "default_", "CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT"},
     {CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE, "remote", "CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE"},
     {},
 };
 
 std::string to_string(driver::launch_mem_sync_domain value) {
-  return detail::enum_to_string(launch_mem_sync_domain_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_launch_mem_sync_domain, static_cast<long long>(value));
 }
 
 const char* native_name(driver::launch_mem_sync_domain value) noexcept {
-  return detail::find_enumerator(launch_mem_sync_domain_table,
+  return detail::find_enumerator(driver_launch_mem_sync_domain,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name library_option_table[] = {
+constexpr detail::enumerator_name driver_library_option[] = {
     {CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE, "host_universal_function_and_data_table",
         "CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE"},
     {CU_LIBRARY_BINARY_IS_PRESERVED, "binary_is_preserved", "CU_LIBRARY_BINARY_IS_PRESERVED"},
@@ -1873,14 +1876,14 @@ constexpr detail::enumerator_name library_option_table[] = {
 };
 
 std::string to_string(driver::library_option value) {
-  return detail::enum_to_string(library_option_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_library_option, static_cast<long long>(value));
 }
 
 const char* native_name(driver::library_option value) noexcept {
-  return detail::find_enumerator(library_option_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_library_option, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name limit_table[] = {
+constexpr detail::enumerator_name driver_limit[] = {
     {CU_LIMIT_STACK_SIZE, "stack_size", "CU_LIMIT_STACK_SIZE"},
     {CU_LIMIT_PRINTF_FIFO_SIZE, "printf_fifo_size", "CU_LIMIT_PRINTF_FIFO_SIZE"},
     {CU_LIMIT_MALLOC_HEAP_SIZE, "malloc_heap_size", "CU_LIMIT_MALLOC_HEAP_SIZE"},
@@ -1903,43 +1906,44 @@ constexpr detail::enumerator_name limit_table[] = {
 };
 
 std::string to_string(driver::limit value) {
-  return detail::enum_to_string(limit_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_limit, static_cast<long long>(value));
 }
 
 const char* native_name(driver::limit value) noexcept {
-  return detail::find_enumerator(limit_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_limit, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name log_level_table[] = {
+constexpr detail::enumerator_name driver_log_level[] = {
     {CU_LOG_LEVEL_ERROR, "error", "CU_LOG_LEVEL_ERROR"},
     {CU_LOG_LEVEL_WARNING, "warning", "CU_LOG_LEVEL_WARNING"},
     {},
 };
 
 std::string to_string(driver::log_level value) {
-  return detail::enum_to_string(log_level_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_log_level, static_cast<long long>(value));
 }
 
 const char* native_name(driver::log_level value) noexcept {
-  return detail::find_enumerator(log_level_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_log_level, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13030
-constexpr detail::enumerator_name logical_endpoint_flag_table[] = {
+constexpr detail::enumerator_name driver_logical_endpoint_flag[] = {
     {CU_LOGICAL_ENDPOINT_FLAG_NONE, "none", "CU_LOGICAL_ENDPOINT_FLAG_NONE"},
     {CU_LOGICAL_ENDPOINT_FLAG_COUNTED_OPS, "counted_ops", "CU_LOGICAL_ENDPOINT_FLAG_COUNTED_OPS"},
     {},
 };
 
 std::string to_string(driver::logical_endpoint_flag value) {
-  return detail::flags_to_string(logical_endpoint_flag_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_logical_endpoint_flag, static_cast<long long>(value));
 }
 
 const char* native_name(driver::logical_endpoint_flag value) noexcept {
-  return detail::find_enumerator(logical_endpoint_flag_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_logical_endpoint_flag,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name logical_endpoint_ipc_handle_type_table[] = {
+constexpr detail::enumerator_name driver_logical_endpoint_ipc_handle_type[] = {
     {CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_NONE, "none", "CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_NONE"},
     {CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_FABRIC, "fabric",
         "CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_FABRIC"},
@@ -1947,16 +1951,16 @@ constexpr detail::enumerator_name logical_endpoint_ipc_handle_type_table[] = {
 };
 
 std::string to_string(driver::logical_endpoint_ipc_handle_type value) {
-  return detail::enum_to_string(logical_endpoint_ipc_handle_type_table,
+  return detail::enum_to_string(driver_logical_endpoint_ipc_handle_type,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::logical_endpoint_ipc_handle_type value) noexcept {
-  return detail::find_enumerator(logical_endpoint_ipc_handle_type_table,
+  return detail::find_enumerator(driver_logical_endpoint_ipc_handle_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name logical_endpoint_type_table[] = {
+constexpr detail::enumerator_name driver_logical_endpoint_type[] = {
     {CU_LOGICAL_ENDPOINT_TYPE_INVALID, "invalid", "CU_LOGICAL_ENDPOINT_TYPE_INVALID"},
     {CU_LOGICAL_ENDPOINT_TYPE_UNICAST, "unicast", "CU_LOGICAL_ENDPOINT_TYPE_UNICAST"},
     {CU_LOGICAL_ENDPOINT_TYPE_MULTICAST, "multicast", "CU_LOGICAL_ENDPOINT_TYPE_MULTICAST"},
@@ -1964,15 +1968,16 @@ constexpr detail::enumerator_name logical_endpoint_type_table[] = {
 };
 
 std::string to_string(driver::logical_endpoint_type value) {
-  return detail::enum_to_string(logical_endpoint_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_logical_endpoint_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::logical_endpoint_type value) noexcept {
-  return detail::find_enumerator(logical_endpoint_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_logical_endpoint_type,
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name mem_access_flags_table[] = {
+constexpr detail::enumerator_name driver_mem_access_flags[] = {
     {CU_MEM_ACCESS_FLAGS_PROT_NONE, "none", "CU_MEM_ACCESS_FLAGS_PROT_NONE"},
     {CU_MEM_ACCESS_FLAGS_PROT_READ, "read", "CU_MEM_ACCESS_FLAGS_PROT_READ"},
     {CU_MEM_ACCESS_FLAGS_PROT_READWRITE, "readwrite", "CU_MEM_ACCESS_FLAGS_PROT_READWRITE"},
@@ -1981,45 +1986,45 @@ constexpr detail::enumerator_name mem_access_flags_table[] = {
 };
 
 std::string to_string(driver::mem_access_flags value) {
-  return detail::flags_to_string(mem_access_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_mem_access_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_access_flags value) noexcept {
-  return detail::find_enumerator(mem_access_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_access_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_allocation_comp_type_table[] = {
+constexpr detail::enumerator_name driver_mem_allocation_comp_type[] = {
     {CU_MEM_ALLOCATION_COMP_NONE, "none", "CU_MEM_ALLOCATION_COMP_NONE"},
     {CU_MEM_ALLOCATION_COMP_GENERIC, "generic", "CU_MEM_ALLOCATION_COMP_GENERIC"},
     {},
 };
 
 std::string to_string(driver::mem_allocation_comp_type value) {
-  return detail::enum_to_string(mem_allocation_comp_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_allocation_comp_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_comp_type value) noexcept {
-  return detail::find_enumerator(mem_allocation_comp_type_table,
+  return detail::find_enumerator(driver_mem_allocation_comp_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_allocation_granularity_flags_table[] = {
+constexpr detail::enumerator_name driver_mem_allocation_granularity_flags[] = {
     {CU_MEM_ALLOC_GRANULARITY_MINIMUM, "minimum", "CU_MEM_ALLOC_GRANULARITY_MINIMUM"},
     {CU_MEM_ALLOC_GRANULARITY_RECOMMENDED, "recommended", "CU_MEM_ALLOC_GRANULARITY_RECOMMENDED"},
     {},
 };
 
 std::string to_string(driver::mem_allocation_granularity_flags value) {
-  return detail::flags_to_string(mem_allocation_granularity_flags_table,
+  return detail::flags_to_string(driver_mem_allocation_granularity_flags,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_granularity_flags value) noexcept {
-  return detail::find_enumerator(mem_allocation_granularity_flags_table,
+  return detail::find_enumerator(driver_mem_allocation_granularity_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_allocation_handle_type_table[] = {
+constexpr detail::enumerator_name driver_mem_allocation_handle_type[] = {
     {CU_MEM_HANDLE_TYPE_NONE, "none", "CU_MEM_HANDLE_TYPE_NONE"},
     {CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, "posix_file_descriptor",
         "CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR"},
@@ -2031,15 +2036,15 @@ constexpr detail::enumerator_name mem_allocation_handle_type_table[] = {
 };
 
 std::string to_string(driver::mem_allocation_handle_type value) {
-  return detail::enum_to_string(mem_allocation_handle_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_allocation_handle_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_handle_type value) noexcept {
-  return detail::find_enumerator(mem_allocation_handle_type_table,
+  return detail::find_enumerator(driver_mem_allocation_handle_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_allocation_type_table[] = {
+constexpr detail::enumerator_name driver_mem_allocation_type[] = {
     {CU_MEM_ALLOCATION_TYPE_INVALID, "invalid", "CU_MEM_ALLOCATION_TYPE_INVALID"},
     {CU_MEM_ALLOCATION_TYPE_PINNED, "pinned", "CU_MEM_ALLOCATION_TYPE_PINNED"},
     {CU_MEM_ALLOCATION_TYPE_MANAGED, "managed", "CU_MEM_ALLOCATION_TYPE_MANAGED"},
@@ -2048,14 +2053,14 @@ constexpr detail::enumerator_name mem_allocation_type_table[] = {
 };
 
 std::string to_string(driver::mem_allocation_type value) {
-  return detail::enum_to_string(mem_allocation_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_allocation_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_type value) noexcept {
-  return detail::find_enumerator(mem_allocation_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_allocation_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_attach_flags_table[] = {
+constexpr detail::enumerator_name driver_mem_attach_flags[] = {
     {CU_MEM_ATTACH_GLOBAL, "global", "CU_MEM_ATTACH_GLOBAL"},
     {CU_MEM_ATTACH_HOST, "host", "CU_MEM_ATTACH_HOST"},
     {CU_MEM_ATTACH_SINGLE, "single", "CU_MEM_ATTACH_SINGLE"},
@@ -2063,14 +2068,14 @@ constexpr detail::enumerator_name mem_attach_flags_table[] = {
 };
 
 std::string to_string(driver::mem_attach_flags value) {
-  return detail::flags_to_string(mem_attach_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_mem_attach_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_attach_flags value) noexcept {
-  return detail::find_enumerator(mem_attach_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_attach_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_decompress_algorithm_table[] = {
+constexpr detail::enumerator_name driver_mem_decompress_algorithm[] = {
     {CU_MEM_DECOMPRESS_UNSUPPORTED, "unsupported", "CU_MEM_DECOMPRESS_UNSUPPORTED"},
     {CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE, "algorithm_deflate",
         "CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE"},
@@ -2080,28 +2085,28 @@ constexpr detail::enumerator_name mem_decompress_algorithm_table[] = {
 };
 
 std::string to_string(driver::mem_decompress_algorithm value) {
-  return detail::enum_to_string(mem_decompress_algorithm_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_decompress_algorithm, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_decompress_algorithm value) noexcept {
-  return detail::find_enumerator(mem_decompress_algorithm_table,
+  return detail::find_enumerator(driver_mem_decompress_algorithm,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_handle_type_table[] = {
+constexpr detail::enumerator_name driver_mem_handle_type[] = {
     {CU_MEM_HANDLE_TYPE_GENERIC, "generic", "CU_MEM_HANDLE_TYPE_GENERIC"},
     {},
 };
 
 std::string to_string(driver::mem_handle_type value) {
-  return detail::enum_to_string(mem_handle_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_handle_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_handle_type value) noexcept {
-  return detail::find_enumerator(mem_handle_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_handle_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_location_type_table[] = {
+constexpr detail::enumerator_name driver_mem_location_type[] = {
     {CU_MEM_LOCATION_TYPE_INVALID, "invalid", "CU_MEM_LOCATION_TYPE_INVALID"},
     {CU_MEM_LOCATION_TYPE_NONE, "none", "CU_MEM_LOCATION_TYPE_NONE"},
     {CU_MEM_LOCATION_TYPE_DEVICE, "device", "CU_MEM_LOCATION_TYPE_DEVICE"},
@@ -2121,28 +2126,28 @@ constexpr detail::enumerator_name mem_location_type_table[] = {
 };
 
 std::string to_string(driver::mem_location_type value) {
-  return detail::enum_to_string(mem_location_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_location_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_location_type value) noexcept {
-  return detail::find_enumerator(mem_location_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_location_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_operation_type_table[] = {
+constexpr detail::enumerator_name driver_mem_operation_type[] = {
     {CU_MEM_OPERATION_TYPE_MAP, "map", "CU_MEM_OPERATION_TYPE_MAP"},
     {CU_MEM_OPERATION_TYPE_UNMAP, "unmap", "CU_MEM_OPERATION_TYPE_UNMAP"},
     {},
 };
 
 std::string to_string(driver::mem_operation_type value) {
-  return detail::enum_to_string(mem_operation_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_operation_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_operation_type value) noexcept {
-  return detail::find_enumerator(mem_operation_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_operation_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_pool_attribute_table[] = {
+constexpr detail::enumerator_name driver_mem_pool_attribute[] = {
     {CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES, "reuse_follow_event_dependencies",
         "CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES"},
     {CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC, "reuse_allow_opportunistic",
@@ -2173,14 +2178,14 @@ constexpr detail::enumerator_name mem_pool_attribute_table[] = {
 };
 
 std::string to_string(driver::mem_pool_attribute value) {
-  return detail::enum_to_string(mem_pool_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_pool_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_pool_attribute value) noexcept {
-  return detail::find_enumerator(mem_pool_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_pool_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_range_attribute_table[] = {
+constexpr detail::enumerator_name driver_mem_range_attribute[] = {
     {CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY, "read_mostly", "CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY"},
     {CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION, "preferred_location",
         "CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION"},
@@ -2199,42 +2204,43 @@ constexpr detail::enumerator_name mem_range_attribute_table[] = {
 };
 
 std::string to_string(driver::mem_range_attribute value) {
-  return detail::enum_to_string(mem_range_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_range_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_range_attribute value) noexcept {
-  return detail::find_enumerator(mem_range_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_range_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_range_flags_table[] = {
+constexpr detail::enumerator_name driver_mem_range_flags[] = {
     {CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE, "dma_buf_mapping_type_pcie",
         "CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE"},
     {},
 };
 
 std::string to_string(driver::mem_range_flags value) {
-  return detail::flags_to_string(mem_range_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_mem_range_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_range_flags value) noexcept {
-  return detail::find_enumerator(mem_range_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_range_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name mem_range_handle_type_table[] = {
+constexpr detail::enumerator_name driver_mem_range_handle_type[] = {
     {CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, "dma_buf_fd", "CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD"},
     {CU_MEM_RANGE_HANDLE_TYPE_MAX, "max", "CU_MEM_RANGE_HANDLE_TYPE_MAX"},
     {},
 };
 
 std::string to_string(driver::mem_range_handle_type value) {
-  return detail::enum_to_string(mem_range_handle_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_mem_range_handle_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_range_handle_type value) noexcept {
-  return detail::find_enumerator(mem_range_handle_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_mem_range_handle_type,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memcpy_3d_operand_type_table[] = {
+constexpr detail::enumerator_name driver_memcpy_3d_operand_type[] = {
     {CU_MEMCPY_OPERAND_TYPE_POINTER, "pointer", "CU_MEMCPY_OPERAND_TYPE_POINTER"},
     {CU_MEMCPY_OPERAND_TYPE_ARRAY, "array", "CU_MEMCPY_OPERAND_TYPE_ARRAY"},
     {CU_MEMCPY_OPERAND_TYPE_MAX, "max", "CU_MEMCPY_OPERAND_TYPE_MAX"},
@@ -2242,15 +2248,15 @@ constexpr detail::enumerator_name memcpy_3d_operand_type_table[] = {
 };
 
 std::string to_string(driver::memcpy_3d_operand_type value) {
-  return detail::enum_to_string(memcpy_3d_operand_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_memcpy_3d_operand_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::memcpy_3d_operand_type value) noexcept {
-  return detail::find_enumerator(memcpy_3d_operand_type_table,
+  return detail::find_enumerator(driver_memcpy_3d_operand_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memcpy_flags_table[] = {
+constexpr detail::enumerator_name driver_memcpy_flags[] = {
     {CU_MEMCPY_FLAG_DEFAULT, "default_", "CU_MEMCPY_FLAG_DEFAULT"},
     {CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE, "prefer_overlap_with_compute",
         "CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE"},
@@ -2258,14 +2264,14 @@ constexpr detail::enumerator_name memcpy_flags_table[] = {
 };
 
 std::string to_string(driver::memcpy_flags value) {
-  return detail::flags_to_string(memcpy_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_memcpy_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::memcpy_flags value) noexcept {
-  return detail::find_enumerator(memcpy_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_memcpy_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memcpy_src_access_order_table[] = {
+constexpr detail::enumerator_name driver_memcpy_src_access_order[] = {
     {CU_MEMCPY_SRC_ACCESS_ORDER_INVALID, "invalid", "CU_MEMCPY_SRC_ACCESS_ORDER_INVALID"},
     {CU_MEMCPY_SRC_ACCESS_ORDER_STREAM, "stream", "CU_MEMCPY_SRC_ACCESS_ORDER_STREAM"},
     {CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL, "during_api_call",
@@ -2276,15 +2282,15 @@ constexpr detail::enumerator_name memcpy_src_access_order_table[] = {
 };
 
 std::string to_string(driver::memcpy_src_access_order value) {
-  return detail::enum_to_string(memcpy_src_access_order_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_memcpy_src_access_order, static_cast<long long>(value));
 }
 
 const char* native_name(driver::memcpy_src_access_order value) noexcept {
-  return detail::find_enumerator(memcpy_src_access_order_table,
+  return detail::find_enumerator(driver_memcpy_src_access_order,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memory_advise_table[] = {
+constexpr detail::enumerator_name driver_memory_advise[] = {
     {CU_MEM_ADVISE_SET_READ_MOSTLY, "set_read_mostly", "CU_MEM_ADVISE_SET_READ_MOSTLY"},
     {CU_MEM_ADVISE_UNSET_READ_MOSTLY, "unset_read_mostly", "CU_MEM_ADVISE_UNSET_READ_MOSTLY"},
     {CU_MEM_ADVISE_SET_PREFERRED_LOCATION, "set_preferred_location",
@@ -2297,14 +2303,14 @@ constexpr detail::enumerator_name memory_advise_table[] = {
 };
 
 std::string to_string(driver::memory_advise value) {
-  return detail::enum_to_string(memory_advise_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_memory_advise, static_cast<long long>(value));
 }
 
 const char* native_name(driver::memory_advise value) noexcept {
-  return detail::find_enumerator(memory_advise_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_memory_advise, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name memory_type_table[] = {
+constexpr detail::enumerator_name driver_memory_type[] = {
     {CU_MEMORYTYPE_HOST, "host", "CU_MEMORYTYPE_HOST"},
     {CU_MEMORYTYPE_DEVICE, "device", "CU_MEMORYTYPE_DEVICE"},
     {CU_MEMORYTYPE_ARRAY, "array", "CU_MEMORYTYPE_ARRAY"},
@@ -2313,28 +2319,28 @@ constexpr detail::enumerator_name memory_type_table[] = {
 };
 
 std::string to_string(driver::memory_type value) {
-  return detail::enum_to_string(memory_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_memory_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::memory_type value) noexcept {
-  return detail::find_enumerator(memory_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_memory_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name module_loading_mode_table[] = {
+constexpr detail::enumerator_name driver_module_loading_mode[] = {
     {CU_MODULE_EAGER_LOADING, "eager_loading", "CU_MODULE_EAGER_LOADING"},
     {CU_MODULE_LAZY_LOADING, "lazy_loading", "CU_MODULE_LAZY_LOADING"},
     {},
 };
 
 std::string to_string(driver::module_loading_mode value) {
-  return detail::enum_to_string(module_loading_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_module_loading_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::module_loading_mode value) noexcept {
-  return detail::find_enumerator(module_loading_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_module_loading_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name multi_device_launch_flags_table[] = {
+constexpr detail::enumerator_name driver_multi_device_launch_flags[] = {
     {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC, "pre_launch_sync",
         "CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC"},
     {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC, "post_launch_sync",
@@ -2343,44 +2349,44 @@ constexpr detail::enumerator_name multi_device_launch_flags_table[] = {
 };
 
 std::string to_string(driver::multi_device_launch_flags value) {
-  return detail::flags_to_string(multi_device_launch_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_multi_device_launch_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::multi_device_launch_flags value) noexcept {
-  return detail::find_enumerator(multi_device_launch_flags_table,
+  return detail::find_enumerator(driver_multi_device_launch_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name multicast_granularity_flags_table[] = {
+constexpr detail::enumerator_name driver_multicast_granularity_flags[] = {
     {CU_MULTICAST_GRANULARITY_MINIMUM, "minimum", "CU_MULTICAST_GRANULARITY_MINIMUM"},
     {CU_MULTICAST_GRANULARITY_RECOMMENDED, "recommended", "CU_MULTICAST_GRANULARITY_RECOMMENDED"},
     {},
 };
 
 std::string to_string(driver::multicast_granularity_flags value) {
-  return detail::flags_to_string(multicast_granularity_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_multicast_granularity_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::multicast_granularity_flags value) noexcept {
-  return detail::find_enumerator(multicast_granularity_flags_table,
+  return detail::find_enumerator(driver_multicast_granularity_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nv_sci_sync_flags_table[] = {
+constexpr detail::enumerator_name driver_nv_sci_sync_flags[] = {
     {CUDA_NVSCISYNC_ATTR_SIGNAL, "signal", "CUDA_NVSCISYNC_ATTR_SIGNAL"},
     {CUDA_NVSCISYNC_ATTR_WAIT, "wait", "CUDA_NVSCISYNC_ATTR_WAIT"},
     {},
 };
 
 std::string to_string(driver::nv_sci_sync_flags value) {
-  return detail::flags_to_string(nv_sci_sync_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_nv_sci_sync_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::nv_sci_sync_flags value) noexcept {
-  return detail::find_enumerator(nv_sci_sync_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_nv_sci_sync_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name occupancy_flags_table[] = {
+constexpr detail::enumerator_name driver_occupancy_flags[] = {
     {CU_OCCUPANCY_DEFAULT, "default_", "CU_OCCUPANCY_DEFAULT"},
     {CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE, "disable_caching_override",
         "CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE"},
@@ -2388,14 +2394,14 @@ constexpr detail::enumerator_name occupancy_flags_table[] = {
 };
 
 std::string to_string(driver::occupancy_flags value) {
-  return detail::flags_to_string(occupancy_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_occupancy_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::occupancy_flags value) noexcept {
-  return detail::find_enumerator(occupancy_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_occupancy_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name pointer_attribute_table[] = {
+constexpr detail::enumerator_name driver_pointer_attribute[] = {
     {CU_POINTER_ATTRIBUTE_CONTEXT, "context", "CU_POINTER_ATTRIBUTE_CONTEXT"},
     {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, "memory_type", "CU_POINTER_ATTRIBUTE_MEMORY_TYPE"},
     {CU_POINTER_ATTRIBUTE_DEVICE_POINTER, "device_pointer", "CU_POINTER_ATTRIBUTE_DEVICE_POINTER"},
@@ -2432,14 +2438,14 @@ constexpr detail::enumerator_name pointer_attribute_table[] = {
 };
 
 std::string to_string(driver::pointer_attribute value) {
-  return detail::enum_to_string(pointer_attribute_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_pointer_attribute, static_cast<long long>(value));
 }
 
 const char* native_name(driver::pointer_attribute value) noexcept {
-  return detail::find_enumerator(pointer_attribute_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_pointer_attribute, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name pointer_attribute_access_flags_table[] = {
+constexpr detail::enumerator_name driver_pointer_attribute_access_flags[] = {
     {CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE, "none", "CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE"},
     {CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ, "read", "CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ"},
     {CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE, "readwrite",
@@ -2448,16 +2454,16 @@ constexpr detail::enumerator_name pointer_attribute_access_flags_table[] = {
 };
 
 std::string to_string(driver::pointer_attribute_access_flags value) {
-  return detail::flags_to_string(pointer_attribute_access_flags_table,
+  return detail::flags_to_string(driver_pointer_attribute_access_flags,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::pointer_attribute_access_flags value) noexcept {
-  return detail::find_enumerator(pointer_attribute_access_flags_table,
+  return detail::find_enumerator(driver_pointer_attribute_access_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name process_state_table[] = {
+constexpr detail::enumerator_name driver_process_state[] = {
     {CU_PROCESS_STATE_RUNNING, "running", "CU_PROCESS_STATE_RUNNING"},
     {CU_PROCESS_STATE_LOCKED, "locked", "CU_PROCESS_STATE_LOCKED"},
     {CU_PROCESS_STATE_CHECKPOINTED, "checkpointed", "CU_PROCESS_STATE_CHECKPOINTED"},
@@ -2470,14 +2476,14 @@ constexpr detail::enumerator_name process_state_table[] = {
 };
 
 std::string to_string(driver::process_state value) {
-  return detail::enum_to_string(process_state_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_process_state, static_cast<long long>(value));
 }
 
 const char* native_name(driver::process_state value) noexcept {
-  return detail::find_enumerator(process_state_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_process_state, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name resource_type_table[] = {
+constexpr detail::enumerator_name driver_resource_type[] = {
     {CU_RESOURCE_TYPE_ARRAY, "array", "CU_RESOURCE_TYPE_ARRAY"},
     {CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, "mipmapped_array", "CU_RESOURCE_TYPE_MIPMAPPED_ARRAY"},
     {CU_RESOURCE_TYPE_LINEAR, "linear", "CU_RESOURCE_TYPE_LINEAR"},
@@ -2486,14 +2492,14 @@ constexpr detail::enumerator_name resource_type_table[] = {
 };
 
 std::string to_string(driver::resource_type value) {
-  return detail::enum_to_string(resource_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_resource_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::resource_type value) noexcept {
-  return detail::find_enumerator(resource_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_resource_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name resource_view_format_table[] = {
+constexpr detail::enumerator_name driver_resource_view_format[] = {
     {CU_RES_VIEW_FORMAT_NONE, "none", "CU_RES_VIEW_FORMAT_NONE"},
     {CU_RES_VIEW_FORMAT_UINT_1X8, "uint_1x8", "CU_RES_VIEW_FORMAT_UINT_1X8"},
     {CU_RES_VIEW_FORMAT_UINT_2X8, "uint_2x8", "CU_RES_VIEW_FORMAT_UINT_2X8"},
@@ -2533,14 +2539,14 @@ constexpr detail::enumerator_name resource_view_format_table[] = {
 };
 
 std::string to_string(driver::resource_view_format value) {
-  return detail::enum_to_string(resource_view_format_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_resource_view_format, static_cast<long long>(value));
 }
 
 const char* native_name(driver::resource_view_format value) noexcept {
-  return detail::find_enumerator(resource_view_format_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_resource_view_format, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name shared_carveout_table[] = {
+constexpr detail::enumerator_name driver_shared_carveout[] = {
     {CU_SHAREDMEM_CARVEOUT_DEFAULT, "default_", "CU_SHAREDMEM_CARVEOUT_DEFAULT"},
     {CU_SHAREDMEM_CARVEOUT_MAX_SHARED, "max_shared", "CU_SHAREDMEM_CARVEOUT_MAX_SHARED"},
     {CU_SHAREDMEM_CARVEOUT_MAX_L1, "max_l1", "CU_SHAREDMEM_CARVEOUT_MAX_L1"},
@@ -2548,14 +2554,14 @@ constexpr detail::enumerator_name shared_carveout_table[] = {
 };
 
 std::string to_string(driver::shared_carveout value) {
-  return detail::enum_to_string(shared_carveout_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_shared_carveout, static_cast<long long>(value));
 }
 
 const char* native_name(driver::shared_carveout value) noexcept {
-  return detail::find_enumerator(shared_carveout_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_shared_carveout, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name shared_config_table[] = {
+constexpr detail::enumerator_name driver_shared_config[] = {
     {CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE, "default_bank_size",
         "CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE"},
     {CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE, "four_byte_bank_size",
@@ -2566,15 +2572,15 @@ constexpr detail::enumerator_name shared_config_table[] = {
 };
 
 std::string to_string(driver::shared_config value) {
-  return detail::enum_to_string(shared_config_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_shared_config, static_cast<long long>(value));
 }
 
 const char* native_name(driver::shared_config value) noexcept {
-  return detail::find_enumerator(shared_config_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_shared_config, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13020
-constexpr detail::enumerator_name shared_memory_mode_table[] = {
+constexpr detail::enumerator_name driver_shared_memory_mode[] = {
     {CU_SHARED_MEMORY_MODE_DEFAULT, "default_", "CU_SHARED_MEMORY_MODE_DEFAULT"},
     {CU_SHARED_MEMORY_MODE_REQUIRE_PORTABLE, "require_portable",
         "CU_SHARED_MEMORY_MODE_REQUIRE_PORTABLE"},
@@ -2590,15 +2596,15 @@ constexpr detail::enumerator_name shared_memory_mode_table[] = {
 };
 
 std::string to_string(driver::shared_memory_mode value) {
-  return detail::enum_to_string(shared_memory_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_shared_memory_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::shared_memory_mode value) noexcept {
-  return detail::find_enumerator(shared_memory_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_shared_memory_mode, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name status_table[] = {
+constexpr detail::enumerator_name driver_status[] = {
     {CUDA_SUCCESS, "success", "CUDA_SUCCESS"},
     {CUDA_ERROR_INVALID_VALUE, "invalid_value", "CUDA_ERROR_INVALID_VALUE"},
     {CUDA_ERROR_OUT_OF_MEMORY, "out_of_memory", "CUDA_ERROR_OUT_OF_MEMORY"},
@@ -2758,15 +2764,15 @@ constexpr detail::enumerator_name status_table[] = {
 };
 
 std::string to_string(driver::status value) {
-  return detail::enum_to_string(status_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_status, static_cast<long long>(value));
 }
 
 const char* native_name(driver::status value) noexcept {
-  return detail::find_enumerator(status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_status, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13010
-constexpr detail::enumerator_name stream_atomic_reduction_data_type_table[] = {
+constexpr detail::enumerator_name driver_stream_atomic_reduction_data_type[] = {
     {CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_32, "unsigned_32",
         "CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_32"},
     {CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_64, "unsigned_64",
@@ -2775,16 +2781,16 @@ constexpr detail::enumerator_name stream_atomic_reduction_data_type_table[] = {
 };
 
 std::string to_string(driver::stream_atomic_reduction_data_type value) {
-  return detail::enum_to_string(stream_atomic_reduction_data_type_table,
+  return detail::enum_to_string(driver_stream_atomic_reduction_data_type,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_atomic_reduction_data_type value) noexcept {
-  return detail::find_enumerator(stream_atomic_reduction_data_type_table,
+  return detail::find_enumerator(driver_stream_atomic_reduction_data_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_atomic_reduction_op_type_table[] = {
+constexpr detail::enumerator_name driver_stream_atomic_reduction_op_type[] = {
     {CU_STREAM_ATOMIC_REDUCTION_OP_OR, "or_", "CU_STREAM_ATOMIC_REDUCTION_OP_OR"},
     {CU_STREAM_ATOMIC_REDUCTION_OP_AND, "and_", "CU_STREAM_ATOMIC_REDUCTION_OP_AND"},
     {CU_STREAM_ATOMIC_REDUCTION_OP_ADD, "add", "CU_STREAM_ATOMIC_REDUCTION_OP_ADD"},
@@ -2792,17 +2798,17 @@ constexpr detail::enumerator_name stream_atomic_reduction_op_type_table[] = {
 };
 
 std::string to_string(driver::stream_atomic_reduction_op_type value) {
-  return detail::enum_to_string(stream_atomic_reduction_op_type_table,
+  return detail::enum_to_string(driver_stream_atomic_reduction_op_type,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_atomic_reduction_op_type value) noexcept {
-  return detail::find_enumerator(stream_atomic_reduction_op_type_table,
+  return detail::find_enumerator(driver_stream_atomic_reduction_op_type,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name stream_batch_mem_op_type_table[] = {
+constexpr detail::enumerator_name driver_stream_batch_mem_op_type[] = {
     {CU_STREAM_MEM_OP_WAIT_VALUE_32, "wait_value_32", "CU_STREAM_MEM_OP_WAIT_VALUE_32"},
     {CU_STREAM_MEM_OP_WRITE_VALUE_32, "write_value_32", "CU_STREAM_MEM_OP_WRITE_VALUE_32"},
     {CU_STREAM_MEM_OP_WAIT_VALUE_64, "wait_value_64", "CU_STREAM_MEM_OP_WAIT_VALUE_64"},
@@ -2817,15 +2823,15 @@ constexpr detail::enumerator_name stream_batch_mem_op_type_table[] = {
 };
 
 std::string to_string(driver::stream_batch_mem_op_type value) {
-  return detail::enum_to_string(stream_batch_mem_op_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_stream_batch_mem_op_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_batch_mem_op_type value) noexcept {
-  return detail::find_enumerator(stream_batch_mem_op_type_table,
+  return detail::find_enumerator(driver_stream_batch_mem_op_type,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_capture_mode_table[] = {
+constexpr detail::enumerator_name driver_stream_capture_mode[] = {
     {CU_STREAM_CAPTURE_MODE_GLOBAL, "global", "CU_STREAM_CAPTURE_MODE_GLOBAL"},
     {CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, "thread_local_", "CU_STREAM_CAPTURE_MODE_THREAD_LOCAL"},
     {CU_STREAM_CAPTURE_MODE_RELAXED, "relaxed", "CU_STREAM_CAPTURE_MODE_RELAXED"},
@@ -2833,14 +2839,14 @@ constexpr detail::enumerator_name stream_capture_mode_table[] = {
 };
 
 std::string to_string(driver::stream_capture_mode value) {
-  return detail::enum_to_string(stream_capture_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_stream_capture_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_capture_mode value) noexcept {
-  return detail::find_enumerator(stream_capture_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_stream_capture_mode, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_capture_status_table[] = {
+constexpr detail::enumerator_name driver_stream_capture_status[] = {
     {CU_STREAM_CAPTURE_STATUS_NONE, "none", "CU_STREAM_CAPTURE_STATUS_NONE"},
     {CU_STREAM_CAPTURE_STATUS_ACTIVE, "active", "CU_STREAM_CAPTURE_STATUS_ACTIVE"},
     {CU_STREAM_CAPTURE_STATUS_INVALIDATED, "invalidated", "CU_STREAM_CAPTURE_STATUS_INVALIDATED"},
@@ -2848,15 +2854,16 @@ constexpr detail::enumerator_name stream_capture_status_table[] = {
 };
 
 std::string to_string(driver::stream_capture_status value) {
-  return detail::enum_to_string(stream_capture_status_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_stream_capture_status, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_capture_status value) noexcept {
-  return detail::find_enumerator(stream_capture_status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_stream_capture_status,
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13020
-constexpr detail::enumerator_name stream_cig_data_type_table[] = {
+constexpr detail::enumerator_name driver_stream_cig_data_type[] = {
     {STREAM_CIG_DATA_TYPE_D3D12_COMMAND_LIST, "d3d12_command_list",
         "STREAM_CIG_DATA_TYPE_D3D12_COMMAND_LIST"},
 #if CUDA_VERSION >= 13050
@@ -2867,44 +2874,44 @@ constexpr detail::enumerator_name stream_cig_data_type_table[] = {
 };
 
 std::string to_string(driver::stream_cig_data_type value) {
-  return detail::enum_to_string(stream_cig_data_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_stream_cig_data_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_cig_data_type value) noexcept {
-  return detail::find_enumerator(stream_cig_data_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_stream_cig_data_type, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name stream_flags_table[] = {
+constexpr detail::enumerator_name driver_stream_flags[] = {
     {CU_STREAM_DEFAULT, "default_", "CU_STREAM_DEFAULT"},
     {CU_STREAM_NON_BLOCKING, "non_blocking", "CU_STREAM_NON_BLOCKING"},
     {},
 };
 
 std::string to_string(driver::stream_flags value) {
-  return detail::flags_to_string(stream_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_stream_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_flags value) noexcept {
-  return detail::find_enumerator(stream_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_stream_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_memory_barrier_flags_table[] = {
+constexpr detail::enumerator_name driver_stream_memory_barrier_flags[] = {
     {CU_STREAM_MEMORY_BARRIER_TYPE_SYS, "sys", "CU_STREAM_MEMORY_BARRIER_TYPE_SYS"},
     {CU_STREAM_MEMORY_BARRIER_TYPE_GPU, "gpu", "CU_STREAM_MEMORY_BARRIER_TYPE_GPU"},
     {},
 };
 
 std::string to_string(driver::stream_memory_barrier_flags value) {
-  return detail::flags_to_string(stream_memory_barrier_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_stream_memory_barrier_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_memory_barrier_flags value) noexcept {
-  return detail::find_enumerator(stream_memory_barrier_flags_table,
+  return detail::find_enumerator(driver_stream_memory_barrier_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_update_capture_dependencies_flags_table[] = {
+constexpr detail::enumerator_name driver_stream_update_capture_dependencies_flags[] = {
     {CU_STREAM_ADD_CAPTURE_DEPENDENCIES, "add_capture_dependencies",
         "CU_STREAM_ADD_CAPTURE_DEPENDENCIES"},
     {CU_STREAM_SET_CAPTURE_DEPENDENCIES, "set_capture_dependencies",
@@ -2913,16 +2920,16 @@ constexpr detail::enumerator_name stream_update_capture_dependencies_flags_table
 };
 
 std::string to_string(driver::stream_update_capture_dependencies_flags value) {
-  return detail::flags_to_string(stream_update_capture_dependencies_flags_table,
+  return detail::flags_to_string(driver_stream_update_capture_dependencies_flags,
       static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_update_capture_dependencies_flags value) noexcept {
-  return detail::find_enumerator(stream_update_capture_dependencies_flags_table,
+  return detail::find_enumerator(driver_stream_update_capture_dependencies_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_wait_value_flags_table[] = {
+constexpr detail::enumerator_name driver_stream_wait_value_flags[] = {
     {CU_STREAM_WAIT_VALUE_GEQ, "geq", "CU_STREAM_WAIT_VALUE_GEQ"},
     {CU_STREAM_WAIT_VALUE_EQ, "eq", "CU_STREAM_WAIT_VALUE_EQ"},
     {CU_STREAM_WAIT_VALUE_AND, "and_", "CU_STREAM_WAIT_VALUE_AND"},
@@ -2932,15 +2939,15 @@ constexpr detail::enumerator_name stream_wait_value_flags_table[] = {
 };
 
 std::string to_string(driver::stream_wait_value_flags value) {
-  return detail::flags_to_string(stream_wait_value_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_stream_wait_value_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_wait_value_flags value) noexcept {
-  return detail::find_enumerator(stream_wait_value_flags_table,
+  return detail::find_enumerator(driver_stream_wait_value_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name stream_write_value_flags_table[] = {
+constexpr detail::enumerator_name driver_stream_write_value_flags[] = {
     {CU_STREAM_WRITE_VALUE_DEFAULT, "default_", "CU_STREAM_WRITE_VALUE_DEFAULT"},
     {CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER, "no_memory_barrier",
         "CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER"},
@@ -2948,15 +2955,15 @@ constexpr detail::enumerator_name stream_write_value_flags_table[] = {
 };
 
 std::string to_string(driver::stream_write_value_flags value) {
-  return detail::flags_to_string(stream_write_value_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_stream_write_value_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_write_value_flags value) noexcept {
-  return detail::find_enumerator(stream_write_value_flags_table,
+  return detail::find_enumerator(driver_stream_write_value_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name synchronization_policy_table[] = {
+constexpr detail::enumerator_name driver_synchronization_policy[] = {
     {CU_SYNC_POLICY_AUTO, "auto_", "CU_SYNC_POLICY_AUTO"},
     {CU_SYNC_POLICY_SPIN, "spin", "CU_SYNC_POLICY_SPIN"},
     {CU_SYNC_POLICY_YIELD, "yield", "CU_SYNC_POLICY_YIELD"},
@@ -2965,16 +2972,16 @@ constexpr detail::enumerator_name synchronization_policy_table[] = {
 };
 
 std::string to_string(driver::synchronization_policy value) {
-  return detail::enum_to_string(synchronization_policy_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_synchronization_policy, static_cast<long long>(value));
 }
 
 const char* native_name(driver::synchronization_policy value) noexcept {
-  return detail::find_enumerator(synchronization_policy_table,
+  return detail::find_enumerator(driver_synchronization_policy,
       static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13050
-constexpr detail::enumerator_name tensor_map_alloc_class_table[] = {
+constexpr detail::enumerator_name driver_tensor_map_alloc_class[] = {
     {CU_TENSOR_MAP_ALLOC_CLASS_AUTO, "auto_", "CU_TENSOR_MAP_ALLOC_CLASS_AUTO"},
     {CU_TENSOR_MAP_ALLOC_CLASS_SMALL, "small_", "CU_TENSOR_MAP_ALLOC_CLASS_SMALL"},
     {CU_TENSOR_MAP_ALLOC_CLASS_LARGE, "large", "CU_TENSOR_MAP_ALLOC_CLASS_LARGE"},
@@ -2982,16 +2989,16 @@ constexpr detail::enumerator_name tensor_map_alloc_class_table[] = {
 };
 
 std::string to_string(driver::tensor_map_alloc_class value) {
-  return detail::enum_to_string(tensor_map_alloc_class_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_tensor_map_alloc_class, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_alloc_class value) noexcept {
-  return detail::find_enumerator(tensor_map_alloc_class_table,
+  return detail::find_enumerator(driver_tensor_map_alloc_class,
       static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name tensor_map_data_type_table[] = {
+constexpr detail::enumerator_name driver_tensor_map_data_type[] = {
     {CU_TENSOR_MAP_DATA_TYPE_UINT8, "uint8", "CU_TENSOR_MAP_DATA_TYPE_UINT8"},
     {CU_TENSOR_MAP_DATA_TYPE_UINT16, "uint16", "CU_TENSOR_MAP_DATA_TYPE_UINT16"},
     {CU_TENSOR_MAP_DATA_TYPE_UINT32, "uint32", "CU_TENSOR_MAP_DATA_TYPE_UINT32"},
@@ -3015,14 +3022,14 @@ constexpr detail::enumerator_name tensor_map_data_type_table[] = {
 };
 
 std::string to_string(driver::tensor_map_data_type value) {
-  return detail::enum_to_string(tensor_map_data_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_tensor_map_data_type, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_data_type value) noexcept {
-  return detail::find_enumerator(tensor_map_data_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_tensor_map_data_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name tensor_map_float_oob_fill_table[] = {
+constexpr detail::enumerator_name driver_tensor_map_float_oob_fill[] = {
     {CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, "none", "CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE"},
     {CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA, "nan_request_zero_fma",
         "CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA"},
@@ -3030,30 +3037,30 @@ constexpr detail::enumerator_name tensor_map_float_oob_fill_table[] = {
 };
 
 std::string to_string(driver::tensor_map_float_oob_fill value) {
-  return detail::enum_to_string(tensor_map_float_oob_fill_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_tensor_map_float_oob_fill, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_float_oob_fill value) noexcept {
-  return detail::find_enumerator(tensor_map_float_oob_fill_table,
+  return detail::find_enumerator(driver_tensor_map_float_oob_fill,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name tensor_map_im2col_wide_mode_table[] = {
+constexpr detail::enumerator_name driver_tensor_map_im2col_wide_mode[] = {
     {CU_TENSOR_MAP_IM2COL_WIDE_MODE_W, "w", "CU_TENSOR_MAP_IM2COL_WIDE_MODE_W"},
     {CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128, "w128", "CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128"},
     {},
 };
 
 std::string to_string(driver::tensor_map_im2col_wide_mode value) {
-  return detail::enum_to_string(tensor_map_im2col_wide_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_tensor_map_im2col_wide_mode, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_im2col_wide_mode value) noexcept {
-  return detail::find_enumerator(tensor_map_im2col_wide_mode_table,
+  return detail::find_enumerator(driver_tensor_map_im2col_wide_mode,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name tensor_map_interleave_table[] = {
+constexpr detail::enumerator_name driver_tensor_map_interleave[] = {
     {CU_TENSOR_MAP_INTERLEAVE_NONE, "none", "CU_TENSOR_MAP_INTERLEAVE_NONE"},
     {CU_TENSOR_MAP_INTERLEAVE_16B, "interleave_16b", "CU_TENSOR_MAP_INTERLEAVE_16B"},
     {CU_TENSOR_MAP_INTERLEAVE_32B, "interleave_32b", "CU_TENSOR_MAP_INTERLEAVE_32B"},
@@ -3061,14 +3068,15 @@ constexpr detail::enumerator_name tensor_map_interleave_table[] = {
 };
 
 std::string to_string(driver::tensor_map_interleave value) {
-  return detail::enum_to_string(tensor_map_interleave_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_tensor_map_interleave, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_interleave value) noexcept {
-  return detail::find_enumerator(tensor_map_interleave_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_tensor_map_interleave,
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name tensor_map_l2_promotion_table[] = {
+constexpr detail::enumerator_name driver_tensor_map_l2_promotion[] = {
     {CU_TENSOR_MAP_L2_PROMOTION_NONE, "none", "CU_TENSOR_MAP_L2_PROMOTION_NONE"},
     {CU_TENSOR_MAP_L2_PROMOTION_L2_64B, "l2_64b", "CU_TENSOR_MAP_L2_PROMOTION_L2_64B"},
     {CU_TENSOR_MAP_L2_PROMOTION_L2_128B, "l2_128b", "CU_TENSOR_MAP_L2_PROMOTION_L2_128B"},
@@ -3077,15 +3085,15 @@ constexpr detail::enumerator_name tensor_map_l2_promotion_table[] = {
 };
 
 std::string to_string(driver::tensor_map_l2_promotion value) {
-  return detail::enum_to_string(tensor_map_l2_promotion_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_tensor_map_l2_promotion, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_l2_promotion value) noexcept {
-  return detail::find_enumerator(tensor_map_l2_promotion_table,
+  return detail::find_enumerator(driver_tensor_map_l2_promotion,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name tensor_map_swizzle_table[] = {
+constexpr detail::enumerator_name driver_tensor_map_swizzle[] = {
     {CU_TENSOR_MAP_SWIZZLE_NONE, "none", "CU_TENSOR_MAP_SWIZZLE_NONE"},
     {CU_TENSOR_MAP_SWIZZLE_32B, "swizzle_32b", "CU_TENSOR_MAP_SWIZZLE_32B"},
     {CU_TENSOR_MAP_SWIZZLE_64B, "swizzle_64b", "CU_TENSOR_MAP_SWIZZLE_64B"},
@@ -3100,27 +3108,27 @@ constexpr detail::enumerator_name tensor_map_swizzle_table[] = {
 };
 
 std::string to_string(driver::tensor_map_swizzle value) {
-  return detail::enum_to_string(tensor_map_swizzle_table, static_cast<long long>(value));
+  return detail::enum_to_string(driver_tensor_map_swizzle, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_swizzle value) noexcept {
-  return detail::find_enumerator(tensor_map_swizzle_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_tensor_map_swizzle, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name texture_array_flags_table[] = {
+constexpr detail::enumerator_name driver_texture_array_flags[] = {
     {CU_TRSA_OVERRIDE_FORMAT, "trsa_override_format", "CU_TRSA_OVERRIDE_FORMAT"},
     {},
 };
 
 std::string to_string(driver::texture_array_flags value) {
-  return detail::flags_to_string(texture_array_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_texture_array_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::texture_array_flags value) noexcept {
-  return detail::find_enumerator(texture_array_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_texture_array_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name texture_reference_flags_table[] = {
+constexpr detail::enumerator_name driver_texture_reference_flags[] = {
     {CU_TRSF_READ_AS_INTEGER, "read_as_integer", "CU_TRSF_READ_AS_INTEGER"},
     {CU_TRSF_NORMALIZED_COORDINATES, "normalized_coordinates", "CU_TRSF_NORMALIZED_COORDINATES"},
     {CU_TRSF_SRGB, "srgb", "CU_TRSF_SRGB"},
@@ -3131,38 +3139,38 @@ constexpr detail::enumerator_name texture_reference_flags_table[] = {
 };
 
 std::string to_string(driver::texture_reference_flags value) {
-  return detail::flags_to_string(texture_reference_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_texture_reference_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::texture_reference_flags value) noexcept {
-  return detail::find_enumerator(texture_reference_flags_table,
+  return detail::find_enumerator(driver_texture_reference_flags,
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name user_object_flags_table[] = {
+constexpr detail::enumerator_name driver_user_object_flags[] = {
     {CU_USER_OBJECT_NO_DESTRUCTOR_SYNC, "no_destructor_sync", "CU_USER_OBJECT_NO_DESTRUCTOR_SYNC"},
     {},
 };
 
 std::string to_string(driver::user_object_flags value) {
-  return detail::flags_to_string(user_object_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_user_object_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::user_object_flags value) noexcept {
-  return detail::find_enumerator(user_object_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(driver_user_object_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name user_object_retain_flags_table[] = {
+constexpr detail::enumerator_name driver_user_object_retain_flags[] = {
     {CU_GRAPH_USER_OBJECT_MOVE, "graph_user_object_move", "CU_GRAPH_USER_OBJECT_MOVE"},
     {},
 };
 
 std::string to_string(driver::user_object_retain_flags value) {
-  return detail::flags_to_string(user_object_retain_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(driver_user_object_retain_flags, static_cast<long long>(value));
 }
 
 const char* native_name(driver::user_object_retain_flags value) noexcept {
-  return detail::find_enumerator(user_object_retain_flags_table,
+  return detail::find_enumerator(driver_user_object_retain_flags,
       static_cast<long long>(value)).native;
 }
 

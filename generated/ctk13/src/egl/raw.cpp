@@ -16,7 +16,8 @@ constexpr const char* files[] = {"nvcuda.dll", nullptr};
 constexpr const char* files[] = {"libcuda.so.1", nullptr};
 #endif
 
-library library_state{"egl", files, "", true, CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, 36};
+::cubind::detail::library library_state{"egl", files, "", true,
+    CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, 36};
 
 }  // namespace detail
 

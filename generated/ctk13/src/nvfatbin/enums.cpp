@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name status_table[] = {
+constexpr detail::enumerator_name nvfatbin_status[] = {
     {NVFATBIN_SUCCESS, "success", "NVFATBIN_SUCCESS"},
     {NVFATBIN_ERROR_INTERNAL, "internal", "NVFATBIN_ERROR_INTERNAL"},
     {NVFATBIN_ERROR_ELF_ARCH_MISMATCH, "elf_arch_mismatch", "NVFATBIN_ERROR_ELF_ARCH_MISMATCH"},
@@ -34,11 +34,11 @@ constexpr detail::enumerator_name status_table[] = {
 };
 
 std::string to_string(nvfatbin::status value) {
-  return detail::enum_to_string(status_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvfatbin_status, static_cast<long long>(value));
 }
 
 const char* native_name(nvfatbin::status value) noexcept {
-  return detail::find_enumerator(status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvfatbin_status, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

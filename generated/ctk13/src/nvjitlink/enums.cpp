@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name input_type_table[] = {
+constexpr detail::enumerator_name nvjitlink_input_type[] = {
     {NVJITLINK_INPUT_NONE, "none", "NVJITLINK_INPUT_NONE"},
     {NVJITLINK_INPUT_CUBIN, "cubin", "NVJITLINK_INPUT_CUBIN"},
     {NVJITLINK_INPUT_PTX, "ptx", "NVJITLINK_INPUT_PTX"},
@@ -21,14 +21,14 @@ constexpr detail::enumerator_name input_type_table[] = {
 };
 
 std::string to_string(nvjitlink::input_type value) {
-  return detail::enum_to_string(input_type_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvjitlink_input_type, static_cast<long long>(value));
 }
 
 const char* native_name(nvjitlink::input_type value) noexcept {
-  return detail::find_enumerator(input_type_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvjitlink_input_type, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name status_table[] = {
+constexpr detail::enumerator_name nvjitlink_status[] = {
     {NVJITLINK_SUCCESS, "success", "NVJITLINK_SUCCESS"},
     {NVJITLINK_ERROR_UNRECOGNIZED_OPTION, "unrecognized_option",
         "NVJITLINK_ERROR_UNRECOGNIZED_OPTION"},
@@ -56,11 +56,11 @@ constexpr detail::enumerator_name status_table[] = {
 };
 
 std::string to_string(nvjitlink::status value) {
-  return detail::enum_to_string(status_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvjitlink_status, static_cast<long long>(value));
 }
 
 const char* native_name(nvjitlink::status value) noexcept {
-  return detail::find_enumerator(status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvjitlink_status, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

@@ -16,7 +16,7 @@ constexpr const char* files[] = {"nvJitLink_130_0.dll", nullptr};
 constexpr const char* files[] = {"libnvJitLink.so.13", nullptr};
 #endif
 
-library library_state{"nvjitlink", files, CUBIND_LIBRARY_FOLDER, false, 31, 31};
+::cubind::detail::library library_state{"nvjitlink", files, CUBIND_LIBRARY_FOLDER, false, 31, 31};
 
 }  // namespace detail
 

@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name install_headers_flags_table[] = {
+constexpr detail::enumerator_name nvrtc_install_headers_flags[] = {
 #if CUDA_VERSION >= 13030
     {NVRTC_INSTALL_HEADERS_SKIP_IF_EXISTS, "skip_if_exists",
         "NVRTC_INSTALL_HEADERS_SKIP_IF_EXISTS"},
@@ -19,14 +19,14 @@ constexpr detail::enumerator_name install_headers_flags_table[] = {
 };
 
 std::string to_string(nvrtc::install_headers_flags value) {
-  return detail::flags_to_string(install_headers_flags_table, static_cast<long long>(value));
+  return detail::flags_to_string(nvrtc_install_headers_flags, static_cast<long long>(value));
 }
 
 const char* native_name(nvrtc::install_headers_flags value) noexcept {
-  return detail::find_enumerator(install_headers_flags_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvrtc_install_headers_flags, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name status_table[] = {
+constexpr detail::enumerator_name nvrtc_status[] = {
     {NVRTC_SUCCESS, "success", "NVRTC_SUCCESS"},
     {NVRTC_ERROR_OUT_OF_MEMORY, "out_of_memory", "NVRTC_ERROR_OUT_OF_MEMORY"},
     {NVRTC_ERROR_PROGRAM_CREATION_FAILURE, "program_creation_failure",
@@ -61,11 +61,11 @@ constexpr detail::enumerator_name status_table[] = {
 };
 
 std::string to_string(nvrtc::status value) {
-  return detail::enum_to_string(status_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvrtc_status, static_cast<long long>(value));
 }
 
 const char* native_name(nvrtc::status value) noexcept {
-  return detail::find_enumerator(status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvrtc_status, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

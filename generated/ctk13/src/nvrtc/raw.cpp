@@ -16,8 +16,8 @@ constexpr const char* files[] = {"nvrtc64_130_0.dll", "nvrtc64_132_0.dll", nullp
 constexpr const char* files[] = {"libnvrtc.so.13", "libnvrtc.so.13.2", nullptr};
 #endif
 
-library library_state{"nvrtc", files, CUBIND_LIBRARY_FOLDER, false, NVRTC_ERROR_INTERNAL_ERROR,
-    NVRTC_ERROR_INTERNAL_ERROR};
+::cubind::detail::library library_state{"nvrtc", files, CUBIND_LIBRARY_FOLDER, false,
+    NVRTC_ERROR_INTERNAL_ERROR, NVRTC_ERROR_INTERNAL_ERROR};
 
 }  // namespace detail
 

@@ -7,7 +7,7 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name status_table[] = {
+constexpr detail::enumerator_name nvvm_status[] = {
     {NVVM_SUCCESS, "success", "NVVM_SUCCESS"},
     {NVVM_ERROR_OUT_OF_MEMORY, "out_of_memory", "NVVM_ERROR_OUT_OF_MEMORY"},
     {NVVM_ERROR_PROGRAM_CREATION_FAILURE, "program_creation_failure",
@@ -24,11 +24,11 @@ constexpr detail::enumerator_name status_table[] = {
 };
 
 std::string to_string(nvvm::status value) {
-  return detail::enum_to_string(status_table, static_cast<long long>(value));
+  return detail::enum_to_string(nvvm_status, static_cast<long long>(value));
 }
 
 const char* native_name(nvvm::status value) noexcept {
-  return detail::find_enumerator(status_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(nvvm_status, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

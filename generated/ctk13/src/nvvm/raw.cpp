@@ -16,7 +16,7 @@ constexpr const char* files[] = {"nvvm64_40_0.dll", nullptr};
 constexpr const char* files[] = {"libnvvm.so.4", nullptr};
 #endif
 
-library library_state{"nvvm", files, CUBIND_LIBRARY_FOLDER, false, 15, 15};
+::cubind::detail::library library_state{"nvvm", files, CUBIND_LIBRARY_FOLDER, false, 15, 15};
 
 }  // namespace detail
 

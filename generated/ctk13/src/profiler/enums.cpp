@@ -7,18 +7,18 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name output_mode_table[] = {
+constexpr detail::enumerator_name profiler_output_mode[] = {
     {CU_OUT_KEY_VALUE_PAIR, "key_value_pair", "CU_OUT_KEY_VALUE_PAIR"},
     {CU_OUT_CSV, "csv", "CU_OUT_CSV"},
     {},
 };
 
 std::string to_string(profiler::output_mode value) {
-  return detail::enum_to_string(output_mode_table, static_cast<long long>(value));
+  return detail::enum_to_string(profiler_output_mode, static_cast<long long>(value));
 }
 
 const char* native_name(profiler::output_mode value) noexcept {
-  return detail::find_enumerator(output_mode_table, static_cast<long long>(value)).native;
+  return detail::find_enumerator(profiler_output_mode, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

@@ -11,6 +11,9 @@ namespace cubind {
 inline namespace ctk13 {
 namespace nvjitlink::detail {
 
+using ::cubind::detail::failure;
+using ::cubind::detail::symbol;
+
 CUBIND_COLD failure fail(const symbol& called, int code);
 
 /// For a function without a status, which the installed library lacks.

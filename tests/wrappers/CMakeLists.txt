@@ -1,0 +1,42 @@
+# Calls every checked wrapper against stand-in libraries, under AddressSanitizer and
+# UndefinedBehaviorSanitizer. templates/ lists the wrappers and defines the C functions; what is
+# expected of a call is written in exercise.cpp, and knows nothing of the generator's roles.
+
+set(libraries driver runtime nvrtc)
+set(out "${CMAKE_CURRENT_BINARY_DIR}/out")
+# Enum arguments carry markers that are no enumerator.
+set(sanitize -fsanitize=address,undefined -fno-sanitize=enum -fno-sanitize-recover=all)
+
+file(GLOB_RECURSE inputs CONFIGURE_DEPENDS templates/* "${PROJECT_SOURCE_DIR}/generated/*/api/*.hpp")
+set(outputs "")
+foreach(major IN ITEMS 12 13)
+  foreach(library IN LISTS libraries)
+    list(APPEND sources_${major} "${out}/ctk${major}/test/${library}.cpp")
+  endforeach()
+  list(APPEND outputs ${sources_${major}})
+endforeach()
+add_custom_command(OUTPUT "${out}.stamp" BYPRODUCTS ${outputs} DEPENDS cubind ${inputs}
+  COMMAND cubind generate --library driver,runtime,nvrtc --out "${out}"
+          --templates "${CMAKE_CURRENT_SOURCE_DIR}/templates" > "${out}.stamp")
+add_custom_target(wrapper_calls DEPENDS "${out}.stamp")
+
+file(GLOB core CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/core/src/*.cpp")
+add_library(wrapper_exercise STATIC exercise.cpp ${core})
+target_include_directories(wrapper_exercise PUBLIC . "${PROJECT_SOURCE_DIR}/runtime/core/include")
+target_compile_features(wrapper_exercise PUBLIC cxx_std_17)
+target_compile_options(wrapper_exercise PUBLIC ${sanitize})
+target_link_libraries(wrapper_exercise PUBLIC ${sanitize} GTest::gtest_main ${CMAKE_DL_LIBS})
+
+foreach(major IN ITEMS 12 13)
+  # The newest release has every function of its major.
+  file(GLOB releases "${CUBIND_TOOLKITS}/${major}.*")
+  list(SORT releases COMPARE NATURAL)
+  list(GET releases -1 newest)
+  set(tree "${PROJECT_SOURCE_DIR}/generated/ctk${major}")
+  add_executable(every_wrapper_${major} ${sources_${major}})
+  add_dependencies(every_wrapper_${major} wrapper_calls)
+  target_include_directories(every_wrapper_${major} PRIVATE "${tree}/include" "${tree}/src")
+  target_include_directories(every_wrapper_${major} SYSTEM PRIVATE "${newest}/include")
+  target_link_libraries(every_wrapper_${major} PRIVATE wrapper_exercise)
+  add_test(NAME every_wrapper_${major} COMMAND every_wrapper_${major})
+endforeach()

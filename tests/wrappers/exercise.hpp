@@ -1,0 +1,222 @@
+// Makes arguments for any wrapper from its parameter types alone, and reads any result.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <cubind/arguments.hpp>
+#include <cubind/result.hpp>
+#include <cubind/span.hpp>
+#include <cubind/unique.hpp>
+#include <initializer_list>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace exercise {
+
+/// Any argument or result, reduced to what tells it from the others.
+using Mark = std::uint64_t;
+
+/// What a stand-in C function was given.
+struct Received {
+  Mark mark;
+  void* writable;  ///< Null unless it points to something that the function may write.
+  std::size_t size;
+  bool is_text;  ///< It points to a `const char*`.
+};
+
+/// The arguments of one call, as they are made.
+class Arguments {
+ public:
+  Mark value(std::size_t position);
+  /// Zeroed heap memory of exactly this size, so that a sanitizer sees any excess.
+  void* memory(std::size_t position, std::size_t size, bool keeps_order = true);
+  std::size_t length(std::size_t position);
+
+  struct Given {
+    Mark mark = 0;
+    bool keeps_order = true;
+    std::size_t length = 0;  ///< Of a span.
+  };
+  std::vector<Given> given;
+  std::vector<void*> blocks;
+  ~Arguments();
+};
+
+struct Outcome {
+  bool failed = false;
+  int code = 0;
+  std::string function;
+  std::string message;
+  std::vector<Mark> results;
+};
+
+struct Facts {
+  const char* c_name;
+  const char* parameter_names;
+  const char* released_by;
+  bool returns_status;
+};
+
+struct Calls {
+  void (*trying)();
+  void (*throwing)();
+  void (*read)();
+  void (*call)(const Calls&, Arguments&, bool throwing, Outcome&);
+};
+
+void check(const Facts& facts, const Calls& calls);
+void note_error(const cubind::error& error, Outcome& outcome);
+int record(const char* c_name, std::initializer_list<Received> arguments);
+bool register_library(const char* name, std::size_t functions, void (*exercise_all)());
+
+template <class T>
+Mark mark_of(const T& value) {
+  Mark mark = 0;
+  std::memcpy(
+      &mark, static_cast<const void*>(&value),
+      sizeof(T) < sizeof(mark) ? sizeof(T) : sizeof(mark));  // NOLINT(bugprone-sizeof-expression)
+  return mark;
+}
+
+template <class T, class = void>
+inline constexpr std::size_t writable_size = 0;
+template <class T>
+inline constexpr std::size_t writable_size<
+    T*, std::enable_if_t<std::is_object_v<T> && !std::is_const_v<T> && sizeof(T) != 0>> =
+    sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+
+template <class T>
+Received received(const T& argument) {
+  if constexpr (writable_size<T> != 0) {
+    return {mark_of(argument), argument, writable_size<T>, std::is_same_v<T, const char**>};
+  } else {
+    return {mark_of(argument), nullptr, 0, false};
+  }
+}
+
+template <class Result>
+Result stand_in(const char* c_name, std::initializer_list<Received> arguments) {
+  const int status = record(c_name, arguments);
+  if constexpr (std::is_enum_v<Result>) return static_cast<Result>(status);
+  return Result();
+}
+
+template <class T>
+struct Make {
+  static T from(Arguments& arguments, std::size_t position) {
+    const Mark mark = arguments.value(position);
+    auto value = cubind::zeroed<T>();
+    std::memcpy(
+        static_cast<void*>(&value), &mark,
+        sizeof(T) < sizeof(mark) ? sizeof(T) : sizeof(mark));  // NOLINT(bugprone-sizeof-expression)
+    return value;
+  }
+};
+template <>
+struct Make<bool> {
+  static bool from(Arguments& arguments, std::size_t position) {
+    arguments.given[position].mark = 1;
+    return true;
+  }
+};
+template <class T>
+struct Make<T*> {
+  static T* from(Arguments& arguments, std::size_t position) {
+    return reinterpret_cast<T*>(arguments.memory(position, writable_size<T*> + 1));
+  }
+};
+template <class T>
+struct Make<T&> {
+  static T& from(Arguments& arguments, std::size_t position) {
+    return *static_cast<T*>(arguments.memory(position, sizeof(T)));
+  }
+};
+template <>
+struct Make<cubind::c_string> {
+  static cubind::c_string from(Arguments& arguments, std::size_t position) {
+    return static_cast<const char*>(arguments.memory(position, 1, false));
+  }
+};
+template <class T>
+struct Make<cubind::optional_ref<T>> {
+  static cubind::optional_ref<T> from(Arguments& arguments, std::size_t position) {
+    return static_cast<T*>(arguments.memory(position, sizeof(T), false));
+  }
+};
+template <class T>
+struct Make<cubind::optional_ref<std::vector<T>>> {
+  static cubind::optional_ref<std::vector<T>> from(Arguments& /*arguments*/,
+                                                   std::size_t /*position*/) {
+    static std::vector<T> filled;
+    return filled;
+  }
+};
+template <class T>
+struct Make<cubind::span<T>> {
+  static cubind::span<T> from(Arguments& arguments, std::size_t position) {
+    const std::size_t length = arguments.length(position);
+    return {static_cast<T*>(arguments.memory(position, length * sizeof(T), false)),
+            length};  // NOLINT(bugprone-sizeof-expression)
+  }
+};
+template <class Void>
+struct Make<cubind::basic_bytes<Void>> {
+  static cubind::basic_bytes<Void> from(Arguments& arguments, std::size_t position) {
+    return Make<cubind::span<char>>::from(arguments, position);
+  }
+};
+template <class Reference, class... Releases>
+struct Make<cubind::released<Reference, Releases...>> : Make<Reference> {};
+
+// Scalars, handles and owners are compared with what the stand-in wrote.
+template <class T>
+void read(const T& value, Outcome& outcome) {
+  if constexpr (std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>) {
+    outcome.results.push_back(mark_of(value));
+  }
+}
+template <class Reference, class Release>
+void read(const cubind::unique<Reference, Release>& owner, Outcome& outcome) {
+  outcome.results.push_back(mark_of(owner.get()));
+}
+
+template <class Result, class Positions, class... Parameters>
+struct Caller;
+template <class Result, std::size_t... Position, class... Parameters>
+struct Caller<Result, std::index_sequence<Position...>, Parameters...> {
+  using Reader = void (*)(const cubind::result<Result>&, Outcome&);
+
+  static void call(const Calls& calls, Arguments& arguments, bool throwing, Outcome& outcome) {
+    arguments.given.resize(sizeof...(Parameters));
+    if (throwing) {
+      static_cast<void>(reinterpret_cast<Result (*)(Parameters...)>(calls.throwing)(
+          Make<Parameters>::from(arguments, Position)...));
+      return;
+    }
+    const auto result = reinterpret_cast<cubind::result<Result> (*)(Parameters...)>(calls.trying)(
+        Make<Parameters>::from(arguments, Position)...);
+    if (!result) return note_error(result.error(), outcome);
+    reinterpret_cast<Reader>(calls.read)(result, outcome);
+  }
+};
+
+template <class Result, auto... Member>
+void read_result([[maybe_unused]] const cubind::result<Result>& result,
+                 [[maybe_unused]] Outcome& outcome) {
+  if constexpr (sizeof...(Member) > 0) {
+    (read((*result).*Member, outcome), ...);
+  } else if constexpr (!std::is_void_v<Result>) {
+    read(*result, outcome);
+  }
+}
+
+template <auto... Member, class Result, class... Parameters>
+void wrapper(const Facts& facts, cubind::result<Result> (*trying)(Parameters...),
+             std::common_type_t<Result (*)(Parameters...)> throwing) {
+  check(facts, {reinterpret_cast<void (*)()>(trying), reinterpret_cast<void (*)()>(throwing),
+                reinterpret_cast<void (*)()>(read_result<Result, Member...>),
+                Caller<Result, std::index_sequence_for<Parameters...>, Parameters...>::call});
+}
+
+}  // namespace exercise
