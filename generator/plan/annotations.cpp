@@ -145,9 +145,12 @@ void read_annotations(const ir::Node& root, Annotations& into) {
   root.check_format();
   root.allow({"format", "names", "handles", "flags", "owners", "functions"});
   for (const auto& entry : root.items("names")) {
-    entry.allow({"reason", "rename"});
+    entry.allow({"reason", "rename", "prefixes"});
     require_reason(entry);
-    for (const auto& [c_name, name] : entry["rename"].members()) {
+    for (const auto& [of_enum, prefix] : entry.members("prefixes")) {
+      into.names["prefix of " + of_enum] = prefix.identifier();
+    }
+    for (const auto& [c_name, name] : entry.members("rename")) {
       if (!into.names.emplace(c_name, name.identifier()).second) {
         name.fail(c_name + " is renamed twice; keep one");
       }

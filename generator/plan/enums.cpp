@@ -72,6 +72,10 @@ std::string prefix_of(Context& context, const Merged& merged, const std::string&
   for (const auto& member : merged.members) {
     if (member.c_name != context.inputs.spec.status.success) names.push_back(member.c_name);
   }
+  const auto& noted = context.inputs.annotations.names;
+  if (const auto given = noted.find("prefix of " + key); given != noted.end()) {
+    return context.published.prefixes[key] = ir::join(context.naming.words(given->second), "_");
+  }
   const std::string* pinned = context.pinned(&Published::prefixes, key);
   return context.published.prefixes[key] =
              pinned != nullptr ? *pinned : context.naming.enumerator_prefix(key, names);

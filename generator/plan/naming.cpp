@@ -129,6 +129,14 @@ std::string Naming::enumerator_prefix(std::string_view enum_name, const Words& e
     count = echoed;
   }
   prefix.resize(count);
+  // Without such a word, a name would say something else, or the opposite.
+  prefix.erase(
+      std::find_if(
+          prefix.begin(), prefix.end(),
+          [](const auto& word) {
+            return has_word({word}, {"no", "non", "not", "disable", "ignore", "prefer", "skip"});
+          }),
+      prefix.end());
   return ir::join(prefix, "_");
 }
 

@@ -693,10 +693,10 @@ const char* native_name(runtime::flush_gpu_direct_rdma_writes_target value) noex
 }
 
 constexpr detail::enumerator_name runtime_func_cache[] = {
-    {cudaFuncCachePreferNone, "none", "cudaFuncCachePreferNone"},
-    {cudaFuncCachePreferShared, "shared", "cudaFuncCachePreferShared"},
-    {cudaFuncCachePreferL1, "l1", "cudaFuncCachePreferL1"},
-    {cudaFuncCachePreferEqual, "equal", "cudaFuncCachePreferEqual"},
+    {cudaFuncCachePreferNone, "prefer_none", "cudaFuncCachePreferNone"},
+    {cudaFuncCachePreferShared, "prefer_shared", "cudaFuncCachePreferShared"},
+    {cudaFuncCachePreferL1, "prefer_l1", "cudaFuncCachePreferL1"},
+    {cudaFuncCachePreferEqual, "prefer_equal", "cudaFuncCachePreferEqual"},
     {},
 };
 
@@ -1148,8 +1148,8 @@ const char* native_name(runtime::jit_cache_mode value) noexcept {
 }
 
 constexpr detail::enumerator_name runtime_jit_fallback[] = {
-    {cudaPreferPtx, "ptx", "cudaPreferPtx"},
-    {cudaPreferBinary, "binary", "cudaPreferBinary"},
+    {cudaPreferPtx, "prefer_ptx", "cudaPreferPtx"},
+    {cudaPreferBinary, "prefer_binary", "cudaPreferBinary"},
     {},
 };
 
@@ -1398,12 +1398,12 @@ constexpr detail::enumerator_name runtime_mem_pool_attribute[] = {
         "cudaMemPoolReuseAllowOpportunistic"},
     {cudaMemPoolReuseAllowInternalDependencies, "reuse_allow_internal_dependencies",
         "cudaMemPoolReuseAllowInternalDependencies"},
-    {cudaMemPoolAttrReleaseThreshold, "attr_release_threshold", "cudaMemPoolAttrReleaseThreshold"},
-    {cudaMemPoolAttrReservedMemCurrent, "attr_reserved_mem_current",
+    {cudaMemPoolAttrReleaseThreshold, "release_threshold", "cudaMemPoolAttrReleaseThreshold"},
+    {cudaMemPoolAttrReservedMemCurrent, "reserved_mem_current",
         "cudaMemPoolAttrReservedMemCurrent"},
-    {cudaMemPoolAttrReservedMemHigh, "attr_reserved_mem_high", "cudaMemPoolAttrReservedMemHigh"},
-    {cudaMemPoolAttrUsedMemCurrent, "attr_used_mem_current", "cudaMemPoolAttrUsedMemCurrent"},
-    {cudaMemPoolAttrUsedMemHigh, "attr_used_mem_high", "cudaMemPoolAttrUsedMemHigh"},
+    {cudaMemPoolAttrReservedMemHigh, "reserved_mem_high", "cudaMemPoolAttrReservedMemHigh"},
+    {cudaMemPoolAttrUsedMemCurrent, "used_mem_current", "cudaMemPoolAttrUsedMemCurrent"},
+    {cudaMemPoolAttrUsedMemHigh, "used_mem_high", "cudaMemPoolAttrUsedMemHigh"},
     {},
 };
 
@@ -2073,7 +2073,7 @@ const char* native_name(runtime::user_object_flags value) noexcept {
 }
 
 constexpr detail::enumerator_name runtime_user_object_retain_flags[] = {
-    {cudaGraphUserObjectMove, "graph_user_object_move", "cudaGraphUserObjectMove"},
+    {cudaGraphUserObjectMove, "move", "cudaGraphUserObjectMove"},
     {},
 };
 

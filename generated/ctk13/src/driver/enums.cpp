@@ -1145,10 +1145,10 @@ const char* native_name(driver::flush_gpu_direct_rdma_writes_target value) noexc
 }
 
 constexpr detail::enumerator_name driver_func_cache[] = {
-    {CU_FUNC_CACHE_PREFER_NONE, "none", "CU_FUNC_CACHE_PREFER_NONE"},
-    {CU_FUNC_CACHE_PREFER_SHARED, "shared", "CU_FUNC_CACHE_PREFER_SHARED"},
-    {CU_FUNC_CACHE_PREFER_L1, "l1", "CU_FUNC_CACHE_PREFER_L1"},
-    {CU_FUNC_CACHE_PREFER_EQUAL, "equal", "CU_FUNC_CACHE_PREFER_EQUAL"},
+    {CU_FUNC_CACHE_PREFER_NONE, "prefer_none", "CU_FUNC_CACHE_PREFER_NONE"},
+    {CU_FUNC_CACHE_PREFER_SHARED, "prefer_shared", "CU_FUNC_CACHE_PREFER_SHARED"},
+    {CU_FUNC_CACHE_PREFER_L1, "prefer_l1", "CU_FUNC_CACHE_PREFER_L1"},
+    {CU_FUNC_CACHE_PREFER_EQUAL, "prefer_equal", "CU_FUNC_CACHE_PREFER_EQUAL"},
     {},
 };
 
@@ -1637,8 +1637,8 @@ const char* native_name(driver::jit_cache_mode value) noexcept {
 }
 
 constexpr detail::enumerator_name driver_jit_fallback[] = {
-    {CU_PREFER_PTX, "ptx", "CU_PREFER_PTX"},
-    {CU_PREFER_BINARY, "binary", "CU_PREFER_BINARY"},
+    {CU_PREFER_PTX, "prefer_ptx", "CU_PREFER_PTX"},
+    {CU_PREFER_BINARY, "prefer_binary", "CU_PREFER_BINARY"},
     {},
 };
 
@@ -1651,13 +1651,13 @@ const char* native_name(driver::jit_fallback value) noexcept {
 }
 
 constexpr detail::enumerator_name driver_jit_input_type[] = {
-    {CU_JIT_INPUT_CUBIN, "input_cubin", "CU_JIT_INPUT_CUBIN"},
-    {CU_JIT_INPUT_PTX, "input_ptx", "CU_JIT_INPUT_PTX"},
-    {CU_JIT_INPUT_FATBINARY, "input_fatbinary", "CU_JIT_INPUT_FATBINARY"},
-    {CU_JIT_INPUT_OBJECT, "input_object", "CU_JIT_INPUT_OBJECT"},
-    {CU_JIT_INPUT_LIBRARY, "input_library", "CU_JIT_INPUT_LIBRARY"},
+    {CU_JIT_INPUT_CUBIN, "cubin", "CU_JIT_INPUT_CUBIN"},
+    {CU_JIT_INPUT_PTX, "ptx", "CU_JIT_INPUT_PTX"},
+    {CU_JIT_INPUT_FATBINARY, "fatbinary", "CU_JIT_INPUT_FATBINARY"},
+    {CU_JIT_INPUT_OBJECT, "object", "CU_JIT_INPUT_OBJECT"},
+    {CU_JIT_INPUT_LIBRARY, "library", "CU_JIT_INPUT_LIBRARY"},
     {CU_JIT_NUM_INPUT_TYPES, "num_input_types", "CU_JIT_NUM_INPUT_TYPES"},
-    {CU_JIT_INPUT_NVVM, "input_nvvm", "CU_JIT_INPUT_NVVM"},
+    {CU_JIT_INPUT_NVVM, "nvvm", "CU_JIT_INPUT_NVVM"},
     {},
 };
 
@@ -2077,10 +2077,9 @@ const char* native_name(driver::mem_attach_flags value) noexcept {
 
 constexpr detail::enumerator_name driver_mem_decompress_algorithm[] = {
     {CU_MEM_DECOMPRESS_UNSUPPORTED, "unsupported", "CU_MEM_DECOMPRESS_UNSUPPORTED"},
-    {CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE, "algorithm_deflate",
-        "CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE"},
-    {CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY, "algorithm_snappy", "CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY"},
-    {CU_MEM_DECOMPRESS_ALGORITHM_LZ4, "algorithm_lz4", "CU_MEM_DECOMPRESS_ALGORITHM_LZ4"},
+    {CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE, "deflate", "CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE"},
+    {CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY, "snappy", "CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY"},
+    {CU_MEM_DECOMPRESS_ALGORITHM_LZ4, "lz4", "CU_MEM_DECOMPRESS_ALGORITHM_LZ4"},
     {},
 };
 
@@ -2341,9 +2340,9 @@ const char* native_name(driver::module_loading_mode value) noexcept {
 }
 
 constexpr detail::enumerator_name driver_multi_device_launch_flags[] = {
-    {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC, "pre_launch_sync",
+    {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC, "no_pre_launch_sync",
         "CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC"},
-    {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC, "post_launch_sync",
+    {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC, "no_post_launch_sync",
         "CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC"},
     {},
 };
@@ -3116,7 +3115,7 @@ const char* native_name(driver::tensor_map_swizzle value) noexcept {
 }
 
 constexpr detail::enumerator_name driver_texture_array_flags[] = {
-    {CU_TRSA_OVERRIDE_FORMAT, "trsa_override_format", "CU_TRSA_OVERRIDE_FORMAT"},
+    {CU_TRSA_OVERRIDE_FORMAT, "override_format", "CU_TRSA_OVERRIDE_FORMAT"},
     {},
 };
 
@@ -3161,7 +3160,7 @@ const char* native_name(driver::user_object_flags value) noexcept {
 }
 
 constexpr detail::enumerator_name driver_user_object_retain_flags[] = {
-    {CU_GRAPH_USER_OBJECT_MOVE, "graph_user_object_move", "CU_GRAPH_USER_OBJECT_MOVE"},
+    {CU_GRAPH_USER_OBJECT_MOVE, "move", "CU_GRAPH_USER_OBJECT_MOVE"},
     {},
 };
 

@@ -934,10 +934,10 @@ const char* native_name(runtime::flush_gpu_direct_rdma_writes_target value) noex
 }
 
 constexpr detail::enumerator_name runtime_func_cache[] = {
-    {cudaFuncCachePreferNone, "none", "cudaFuncCachePreferNone"},
-    {cudaFuncCachePreferShared, "shared", "cudaFuncCachePreferShared"},
-    {cudaFuncCachePreferL1, "l1", "cudaFuncCachePreferL1"},
-    {cudaFuncCachePreferEqual, "equal", "cudaFuncCachePreferEqual"},
+    {cudaFuncCachePreferNone, "prefer_none", "cudaFuncCachePreferNone"},
+    {cudaFuncCachePreferShared, "prefer_shared", "cudaFuncCachePreferShared"},
+    {cudaFuncCachePreferL1, "prefer_l1", "cudaFuncCachePreferL1"},
+    {cudaFuncCachePreferEqual, "prefer_equal", "cudaFuncCachePreferEqual"},
     {},
 };
 
@@ -1425,8 +1425,8 @@ const char* native_name(runtime::jit_cache_mode value) noexcept {
 }
 
 constexpr detail::enumerator_name runtime_jit_fallback[] = {
-    {cudaPreferPtx, "ptx", "cudaPreferPtx"},
-    {cudaPreferBinary, "binary", "cudaPreferBinary"},
+    {cudaPreferPtx, "prefer_ptx", "cudaPreferPtx"},
+    {cudaPreferBinary, "prefer_binary", "cudaPreferBinary"},
     {},
 };
 
@@ -1734,24 +1734,23 @@ constexpr detail::enumerator_name runtime_mem_pool_attribute[] = {
         "cudaMemPoolReuseAllowOpportunistic"},
     {cudaMemPoolReuseAllowInternalDependencies, "reuse_allow_internal_dependencies",
         "cudaMemPoolReuseAllowInternalDependencies"},
-    {cudaMemPoolAttrReleaseThreshold, "attr_release_threshold", "cudaMemPoolAttrReleaseThreshold"},
-    {cudaMemPoolAttrReservedMemCurrent, "attr_reserved_mem_current",
+    {cudaMemPoolAttrReleaseThreshold, "release_threshold", "cudaMemPoolAttrReleaseThreshold"},
+    {cudaMemPoolAttrReservedMemCurrent, "reserved_mem_current",
         "cudaMemPoolAttrReservedMemCurrent"},
-    {cudaMemPoolAttrReservedMemHigh, "attr_reserved_mem_high", "cudaMemPoolAttrReservedMemHigh"},
-    {cudaMemPoolAttrUsedMemCurrent, "attr_used_mem_current", "cudaMemPoolAttrUsedMemCurrent"},
-    {cudaMemPoolAttrUsedMemHigh, "attr_used_mem_high", "cudaMemPoolAttrUsedMemHigh"},
+    {cudaMemPoolAttrReservedMemHigh, "reserved_mem_high", "cudaMemPoolAttrReservedMemHigh"},
+    {cudaMemPoolAttrUsedMemCurrent, "used_mem_current", "cudaMemPoolAttrUsedMemCurrent"},
+    {cudaMemPoolAttrUsedMemHigh, "used_mem_high", "cudaMemPoolAttrUsedMemHigh"},
 #if CUDART_VERSION >= 13020
-    {cudaMemPoolAttrAllocationType, "attr_allocation_type", "cudaMemPoolAttrAllocationType"},
-    {cudaMemPoolAttrExportHandleTypes, "attr_export_handle_types",
-        "cudaMemPoolAttrExportHandleTypes"},
-    {cudaMemPoolAttrLocationId, "attr_location_id", "cudaMemPoolAttrLocationId"},
-    {cudaMemPoolAttrLocationType, "attr_location_type", "cudaMemPoolAttrLocationType"},
-    {cudaMemPoolAttrMaxPoolSize, "attr_max_pool_size", "cudaMemPoolAttrMaxPoolSize"},
-    {cudaMemPoolAttrHwDecompressEnabled, "attr_hw_decompress_enabled",
+    {cudaMemPoolAttrAllocationType, "allocation_type", "cudaMemPoolAttrAllocationType"},
+    {cudaMemPoolAttrExportHandleTypes, "export_handle_types", "cudaMemPoolAttrExportHandleTypes"},
+    {cudaMemPoolAttrLocationId, "location_id", "cudaMemPoolAttrLocationId"},
+    {cudaMemPoolAttrLocationType, "location_type", "cudaMemPoolAttrLocationType"},
+    {cudaMemPoolAttrMaxPoolSize, "max_pool_size", "cudaMemPoolAttrMaxPoolSize"},
+    {cudaMemPoolAttrHwDecompressEnabled, "hw_decompress_enabled",
         "cudaMemPoolAttrHwDecompressEnabled"},
 #endif
 #if CUDART_VERSION >= 13040
-    {cudaMemPoolAttrLocalityDomainId, "attr_locality_domain_id", "cudaMemPoolAttrLocalityDomainId"},
+    {cudaMemPoolAttrLocalityDomainId, "locality_domain_id", "cudaMemPoolAttrLocalityDomainId"},
 #endif
     {},
 };
@@ -2443,7 +2442,7 @@ const char* native_name(runtime::user_object_flags value) noexcept {
 }
 
 constexpr detail::enumerator_name runtime_user_object_retain_flags[] = {
-    {cudaGraphUserObjectMove, "graph_user_object_move", "cudaGraphUserObjectMove"},
+    {cudaGraphUserObjectMove, "move", "cudaGraphUserObjectMove"},
     {},
 };
 

@@ -16,9 +16,6 @@ constexpr std::underlying_type_t<Enum> bits(Enum value) noexcept {
   return static_cast<std::underlying_type_t<Enum>>(value);
 }
 
-/// Each library's namespace imports these, so that argument-dependent lookup finds them.
-namespace flag_operators {
-
 template <class Flags>
 constexpr if_flags<Flags> operator|(Flags left, Flags right) noexcept {
   return static_cast<Flags>(bits(left) | bits(right));
@@ -48,7 +45,6 @@ constexpr if_flags<Flags>& operator^=(Flags& left, Flags right) noexcept {
   return left = left ^ right;
 }
 
-}  // namespace flag_operators
 }  // namespace detail
 
 /// Whether every bit of `wanted` is set in `flags`.
@@ -58,3 +54,13 @@ constexpr bool has_flags(Flags flags, Flags wanted) noexcept {
 }
 
 }  // namespace cubind
+
+// Stands in each library's namespace, so that argument-dependent lookup finds the operators.
+#define CUBIND_USE_FLAG_OPERATORS     \
+  using ::cubind::detail::operator|;  \
+  using ::cubind::detail::operator&;  \
+  using ::cubind::detail::operator^;  \
+  using ::cubind::detail::operator~;  \
+  using ::cubind::detail::operator|=; \
+  using ::cubind::detail::operator&=; \
+  using ::cubind::detail::operator^=

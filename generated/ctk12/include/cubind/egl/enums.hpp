@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk12 {
 namespace egl {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// CUeglColorFormat. Since 12.0.
 enum class egl_color_format : std::underlying_type_t<CUeglColorFormat> {

@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk12 {
 namespace gl {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// CUGLmap_flags. Since 12.0.
 enum class g_lmap_flags : unsigned int {

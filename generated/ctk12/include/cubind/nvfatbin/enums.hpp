@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk12 {
 namespace nvfatbin {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// nvFatbinResult. Since 12.4.
 enum class status : std::underlying_type_t<nvFatbinResult> {

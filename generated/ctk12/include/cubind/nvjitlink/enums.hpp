@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk12 {
 namespace nvjitlink {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// nvJitLinkInputType. Since 12.0.
 enum class input_type : std::underlying_type_t<nvJitLinkInputType> {

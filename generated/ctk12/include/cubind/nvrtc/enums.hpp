@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk12 {
 namespace nvrtc {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// Flags that C gives as macros.
 enum class install_headers_flags : unsigned int {

@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk12 {
 namespace profiler {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// CUoutput_mode. Since 12.0.
 enum class output_mode : std::underlying_type_t<CUoutput_mode> {

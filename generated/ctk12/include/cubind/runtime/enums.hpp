@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk12 {
 namespace runtime {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// cudaAccessProperty. Since 12.0.
 enum class access_property : std::underlying_type_t<cudaAccessProperty> {
@@ -410,10 +410,10 @@ enum class flush_gpu_direct_rdma_writes_target : std::underlying_type_t<cudaFlus
 
 /// cudaFuncCache. Since 12.0.
 enum class func_cache : std::underlying_type_t<cudaFuncCache> {
-  none = cudaFuncCachePreferNone,
-  shared = cudaFuncCachePreferShared,
-  l1 = cudaFuncCachePreferL1,
-  equal = cudaFuncCachePreferEqual,
+  prefer_none = cudaFuncCachePreferNone,
+  prefer_shared = cudaFuncCachePreferShared,
+  prefer_l1 = cudaFuncCachePreferL1,
+  prefer_equal = cudaFuncCachePreferEqual,
 };
 
 /// cudaFuncAttribute. Since 12.0.
@@ -638,8 +638,8 @@ enum class jit_cache_mode : std::underlying_type_t<cudaJit_CacheMode> {
 
 /// cudaJit_Fallback. Since 12.8.
 enum class jit_fallback : std::underlying_type_t<cudaJit_Fallback> {
-  ptx = cudaPreferPtx,
-  binary = cudaPreferBinary,
+  prefer_ptx = cudaPreferPtx,
+  prefer_binary = cudaPreferBinary,
 };
 
 /// cudaJitOption. Since 12.8.
@@ -773,11 +773,11 @@ enum class mem_pool_attribute : std::underlying_type_t<cudaMemPoolAttr> {
   reuse_follow_event_dependencies = cudaMemPoolReuseFollowEventDependencies,
   reuse_allow_opportunistic = cudaMemPoolReuseAllowOpportunistic,
   reuse_allow_internal_dependencies = cudaMemPoolReuseAllowInternalDependencies,
-  attr_release_threshold = cudaMemPoolAttrReleaseThreshold,
-  attr_reserved_mem_current = cudaMemPoolAttrReservedMemCurrent,
-  attr_reserved_mem_high = cudaMemPoolAttrReservedMemHigh,
-  attr_used_mem_current = cudaMemPoolAttrUsedMemCurrent,
-  attr_used_mem_high = cudaMemPoolAttrUsedMemHigh,
+  release_threshold = cudaMemPoolAttrReleaseThreshold,
+  reserved_mem_current = cudaMemPoolAttrReservedMemCurrent,
+  reserved_mem_high = cudaMemPoolAttrReservedMemHigh,
+  used_mem_current = cudaMemPoolAttrUsedMemCurrent,
+  used_mem_high = cudaMemPoolAttrUsedMemHigh,
 };
 
 /// cudaMemRangeAttribute. Since 12.0.
@@ -1164,7 +1164,7 @@ void enable_flags(user_object_flags);
 
 /// cudaUserObjectRetainFlags. Since 12.0.
 enum class user_object_retain_flags : unsigned int {
-  graph_user_object_move = cudaGraphUserObjectMove,
+  move = cudaGraphUserObjectMove,
 };
 void enable_flags(user_object_retain_flags);
 

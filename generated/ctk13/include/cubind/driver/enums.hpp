@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk13 {
 namespace driver {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// CUaccessProperty. Since 13.0.
 enum class access_property : std::underlying_type_t<CUaccessProperty> {
@@ -611,10 +611,10 @@ enum class flush_gpu_direct_rdma_writes_target : std::underlying_type_t<CUflushG
 
 /// CUfunc_cache. Since 13.0.
 enum class func_cache : std::underlying_type_t<CUfunc_cache> {
-  none = CU_FUNC_CACHE_PREFER_NONE,
-  shared = CU_FUNC_CACHE_PREFER_SHARED,
-  l1 = CU_FUNC_CACHE_PREFER_L1,
-  equal = CU_FUNC_CACHE_PREFER_EQUAL,
+  prefer_none = CU_FUNC_CACHE_PREFER_NONE,
+  prefer_shared = CU_FUNC_CACHE_PREFER_SHARED,
+  prefer_l1 = CU_FUNC_CACHE_PREFER_L1,
+  prefer_equal = CU_FUNC_CACHE_PREFER_EQUAL,
 };
 
 /// CUfunction_attribute. Since 13.0.
@@ -856,18 +856,18 @@ enum class jit_cache_mode : std::underlying_type_t<CUjit_cacheMode> {
 
 /// CUjit_fallback. Since 13.0.
 enum class jit_fallback : std::underlying_type_t<CUjit_fallback> {
-  ptx = CU_PREFER_PTX,
-  binary = CU_PREFER_BINARY,
+  prefer_ptx = CU_PREFER_PTX,
+  prefer_binary = CU_PREFER_BINARY,
 };
 
 /// CUjitInputType. Since 13.0.
 enum class jit_input_type : std::underlying_type_t<CUjitInputType> {
-  input_cubin = CU_JIT_INPUT_CUBIN,
-  input_ptx = CU_JIT_INPUT_PTX,
-  input_fatbinary = CU_JIT_INPUT_FATBINARY,
-  input_object = CU_JIT_INPUT_OBJECT,
-  input_library = CU_JIT_INPUT_LIBRARY,
-  input_nvvm [[deprecated]] = CU_JIT_INPUT_NVVM,
+  cubin = CU_JIT_INPUT_CUBIN,
+  ptx = CU_JIT_INPUT_PTX,
+  fatbinary = CU_JIT_INPUT_FATBINARY,
+  object = CU_JIT_INPUT_OBJECT,
+  library = CU_JIT_INPUT_LIBRARY,
+  nvvm [[deprecated]] = CU_JIT_INPUT_NVVM,
   num_input_types = CU_JIT_NUM_INPUT_TYPES,
 };
 
@@ -1104,9 +1104,9 @@ void enable_flags(mem_attach_flags);
 /// CUmemDecompressAlgorithm. Since 13.0.
 enum class mem_decompress_algorithm : std::underlying_type_t<CUmemDecompressAlgorithm> {
   unsupported = CU_MEM_DECOMPRESS_UNSUPPORTED,
-  algorithm_deflate = CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE,
-  algorithm_snappy = CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY,
-  algorithm_lz4 = CU_MEM_DECOMPRESS_ALGORITHM_LZ4,
+  deflate = CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE,
+  snappy = CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY,
+  lz4 = CU_MEM_DECOMPRESS_ALGORITHM_LZ4,
 };
 
 /// CUmemHandleType. Since 13.0.
@@ -1233,8 +1233,8 @@ enum class module_loading_mode : std::underlying_type_t<CUmoduleLoadingMode> {
 
 /// Flags that C gives as macros.
 enum class multi_device_launch_flags : unsigned int {
-  pre_launch_sync = CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC,
-  post_launch_sync = CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC,
+  no_pre_launch_sync = CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC,
+  no_post_launch_sync = CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC,
 };
 void enable_flags(multi_device_launch_flags);
 
@@ -1669,7 +1669,7 @@ enum class tensor_map_swizzle : std::underlying_type_t<CUtensorMapSwizzle> {
 
 /// Flags that C gives as macros.
 enum class texture_array_flags : unsigned int {
-  trsa_override_format = CU_TRSA_OVERRIDE_FORMAT,
+  override_format = CU_TRSA_OVERRIDE_FORMAT,
 };
 void enable_flags(texture_array_flags);
 
@@ -1691,7 +1691,7 @@ void enable_flags(user_object_flags);
 
 /// CUuserObjectRetain_flags. Since 13.0.
 enum class user_object_retain_flags : unsigned int {
-  graph_user_object_move = CU_GRAPH_USER_OBJECT_MOVE,
+  move = CU_GRAPH_USER_OBJECT_MOVE,
 };
 void enable_flags(user_object_retain_flags);
 

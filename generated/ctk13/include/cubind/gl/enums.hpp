@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk13 {
 namespace gl {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// CUGLmap_flags. Since 13.0.
 enum class g_lmap_flags : unsigned int {

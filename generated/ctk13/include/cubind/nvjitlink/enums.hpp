@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk13 {
 namespace nvjitlink {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// nvJitLinkInputType. Since 13.0.
 enum class input_type : std::underlying_type_t<nvJitLinkInputType> {

@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk13 {
 namespace nvml {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// nvmlBrandType_t. Since 13.0.
 enum class brand_type : std::underlying_type_t<nvmlBrandType_t> {

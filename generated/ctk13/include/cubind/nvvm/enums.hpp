@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk13 {
 namespace nvvm {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// nvvmResult. Since 13.0.
 enum class status : std::underlying_type_t<nvvmResult> {

@@ -12,7 +12,7 @@ namespace cubind {
 inline namespace ctk13 {
 namespace profiler {
 
-using namespace ::cubind::detail::flag_operators;
+CUBIND_USE_FLAG_OPERATORS;
 
 /// CUoutput_mode. Since 13.0.
 enum class output_mode : std::underlying_type_t<CUoutput_mode> {

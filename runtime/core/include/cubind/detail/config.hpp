@@ -5,12 +5,12 @@
 #define CUBIND_COLD __attribute__((cold, noinline))
 #define CUBIND_INLINE __attribute__((always_inline)) inline
 #define CUBIND_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
-#define CUBIND_PRAGMA(text) _Pragma(#text)
+#define CUBIND_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #else
 #define CUBIND_COLD __declspec(noinline)
 #define CUBIND_INLINE __forceinline
 #define CUBIND_UNLIKELY(condition) (condition)
-#define CUBIND_PRAGMA(text) __pragma(text)
+#define CUBIND_PRAGMA(...) __pragma(__VA_ARGS__)
 #endif
 
 // Each shared library gets its own copy of the loader's state, and reaches it without the GOT.

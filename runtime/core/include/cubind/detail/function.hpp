@@ -78,7 +78,9 @@ class function<Result(Parameters...)> {
   /// Where the pointer of a lazily loaded function starts.
   template <function& Self>
   CUBIND_COLD static Result first_call(Parameters... arguments) noexcept {
+    CUBIND_BEGIN_QUIET
     const lookup found = Self.bind();
+    CUBIND_END_QUIET
     if (found.address == nullptr) return unavailable<Result>(found.status);
     return reinterpret_cast<pointer>(found.address)(arguments...);
   }
