@@ -79,9 +79,7 @@ void check_arguments(const Call& made, const Arguments& arguments) {
   // Spans may move behind other parameters, but never past each other.
   from = made.marks.begin();
   for (const auto& given : arguments.given) {
-    if (given.length == 0 ||
-        (&given == &arguments.given.back() && !has({from, made.marks.end()}, given.mark)))
-      continue;
+    if (given.length == 0) continue;
     from = std::find(from, made.marks.end(), given.mark);
     ASSERT_NE(from, made.marks.end()) << "spans are out of order";
   }
