@@ -2,6 +2,7 @@
 # consumer's own build and only when something uses it.
 
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/mock.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
 
 set(CUBIND_CUDA_INCLUDE_DIR "" CACHE PATH "Bare CUDA headers to use, instead of a whole toolkit")
@@ -115,4 +116,5 @@ function(cubind_add_bindings prefix)
   target_include_directories(${prefix}_core PUBLIC "${runtime}/core/include")
   target_link_libraries(${prefix}_core PUBLIC ${CMAKE_DL_LIBS})
   include("${tree}/libraries.cmake")
+  _cubind_add_mock(${prefix} "${runtime}" "${tree}" "${toolkit_INCLUDE_DIRS}")
 endfunction()

@@ -125,6 +125,12 @@ json library_data(const plan::Library& library, const Spelling& spelling) {
   json& functions = data["functions"] = json::array();
   for (const auto& function : library.functions) {
     functions.push_back(raw_function_data(function, spelling));
+    // Two C names can bind one symbol, which a stand-in for the library must define only once.
+    functions.back()["repeats_symbol"] =
+        std::any_of(library.functions.data(), &function, [&](const auto& earlier) {
+          return earlier.symbol == function.symbol &&
+                 (earlier.guard == function.guard || earlier.guard == "1");
+        });
   }
   data["omissions"] = library.omissions;
   json& open = data["unclassified"] = json::array();
