@@ -2,13 +2,14 @@
 # consumer's own build and only when something uses it.
 
 include_guard(GLOBAL)
+cmake_policy(VERSION 3.21)  # For these functions only, whatever the consumer asks for.
 include("${CMAKE_CURRENT_LIST_DIR}/mock.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
 
 set(CUBIND_CUDA_INCLUDE_DIR "" CACHE PATH "Bare CUDA headers to use, instead of a whole toolkit")
 set(CUBIND_CUDA_LIBRARY_DIR "" CACHE PATH "The toolkit's libraries, if not beside its headers")
 set(CUBIND_CUDA_RUNTIME_LIBRARY "" CACHE STRING
-    "Shared, Static or None: which cudart to link; empty follows CMAKE_CUDA_RUNTIME_LIBRARY")
+    "Shared, Static or None: which cudart to link; empty follows CMake's CUDA language")
 option(CUBIND_LINK_DIRECTLY "Link the CUDA libraries, instead of loading them on first use" OFF)
 option(CUBIND_GC_SECTIONS "Have the linker drop the bindings that a program does not use" ON)
 
@@ -16,6 +17,14 @@ option(CUBIND_GC_SECTIONS "Have the linker drop the bindings that a program does
 function(_cubind_set_sources runtime trees)
   set_property(GLOBAL PROPERTY CUBIND_RUNTIME_FOLDER "${runtime}")
   set_property(GLOBAL PROPERTY CUBIND_TREES_FOLDER "${trees}")
+endfunction()
+
+function(_cubind_sources out)
+  # A folder's own name is no pattern.
+  list(TRANSFORM ARGN REPLACE "([][*?])" "[\\1]" OUTPUT_VARIABLE patterns)
+  list(TRANSFORM patterns APPEND "/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${out} "${sources}" PARENT_SCOPE)
 endfunction()
 
 function(_cubind_static_library target)
@@ -30,17 +39,30 @@ function(_cubind_static_library target)
     target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
     target_link_options(${target} INTERFACE "$<HOST_LINK:LINKER:--gc-sections>")
   endif()
-  if(PROJECT_IS_TOP_LEVEL AND COMMAND cubind_warnings)
+  if(cubind_IS_TOP_LEVEL AND COMMAND cubind_warnings)
     cubind_warnings(${target})
   endif()
 endfunction()
 
+# An alias would do, except that a consumer could not export a library that links it. The name of an
+# imported target is exported as it stands, and find_dependency(cubind) supplies it again.
+function(_cubind_public_name name target)
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(${name} INTERFACE ${target})
+endfunction()
+
 function(_cubind_link_runtime target link_name files)
-  set(kind "${CUBIND_CUDA_RUNTIME_LIBRARY}")
-  if(NOT kind)
-    set(kind "${CMAKE_CUDA_RUNTIME_LIBRARY}")
+  string(TOLOWER "${CUBIND_CUDA_RUNTIME_LIBRARY}" kind)
+  if(NOT kind MATCHES "^(shared|static|none|)$")
+    message(FATAL_ERROR "cubind: CUBIND_CUDA_RUNTIME_LIBRARY is '${CUBIND_CUDA_RUNTIME_LIBRARY}'. "
+                        "Set it to Shared, Static or None.")
   endif()
-  string(TOLOWER "${kind}" kind)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(NOT kind AND CMAKE_CUDA_RUNTIME_LIBRARY)
+    string(TOLOWER "${CMAKE_CUDA_RUNTIME_LIBRARY}" kind)
+  elseif(NOT kind AND "CUDA" IN_LIST languages)
+    set(kind static)  # As nvcc does.
+  endif()
   if(kind STREQUAL "static")
     find_package(Threads REQUIRED)
     _cubind_link(${target} ${link_name}_static "" "${toolkit_LIBRARY_DIRS}")
@@ -54,9 +76,9 @@ endfunction()
 function(_cubind_library name)
   cmake_parse_arguments(PARSE_ARGV 1 library "ALWAYS_LINKED" "LINK_NAME" "FILES;DEPENDS")
   set(target ${prefix}_${name})
-  file(GLOB sources "${tree}/src/${name}/*.cpp" "${runtime}/kit/src/${name}/*.cpp")
+  _cubind_sources(sources "${tree}/src/${name}" "${runtime}/kit/src/${name}")
   _cubind_static_library(${target} ${sources})
-  add_library(${prefix}::${name} ALIAS ${target})
+  _cubind_public_name(${prefix}::${name} ${target})
   target_include_directories(${target} PUBLIC "${tree}/include" "${runtime}/kit/include")
   target_include_directories(${target} SYSTEM PUBLIC ${toolkit_INCLUDE_DIRS})
   list(TRANSFORM library_DEPENDS PREPEND ${prefix}_)
@@ -66,33 +88,49 @@ function(_cubind_library name)
   elseif(CUBIND_LINK_DIRECTLY OR arg_LINK_DIRECTLY)
     target_compile_definitions(${target} PRIVATE CUBIND_LINK_DIRECTLY)
     _cubind_link(${target} ${library_LINK_NAME} "${library_FILES}" "${toolkit_LIBRARY_DIRS}")
-  elseif(toolkit_LIBRARY_DIRS AND NOT CMAKE_CROSSCOMPILING)
-    list(GET toolkit_LIBRARY_DIRS 0 folder)
+  elseif(NOT CMAKE_CROSSCOMPILING)
+    _cubind_folder_with(folder "${library_FILES}" "${toolkit_LIBRARY_DIRS}")
     target_compile_definitions(${target} PRIVATE "CUBIND_LIBRARY_FOLDER=\"${folder}\"")
   endif()
 endfunction()
 
-# cubind_add_bindings(PREFIX [INCLUDE_DIR folder] [LINK_DIRECTLY] [OPTIONAL])
+# Stops the configuration, unless the bindings are optional. find_package reports the reason.
+function(_cubind_no_bindings)
+  string(CONCAT reason ${ARGN})
+  set_property(GLOBAL PROPERTY CUBIND_WHY_NO_BINDINGS "${reason}")
+  if(NOT arg_OPTIONAL)
+    message(FATAL_ERROR "cubind: ${reason}")
+  elseif(NOT cubind_FIND_QUIETLY)
+    message(STATUS "cubind: there are no ${prefix}:: libraries, since ${reason}")
+  endif()
+endfunction()
+
+# cubind_add_bindings(PREFIX [INCLUDE_DIR folder...] [LIBRARY_DIR folder...] [LINK_DIRECTLY]
+#                     [OPTIONAL])
 #
 # Adds PREFIX::driver, PREFIX::runtime and the rest for one toolkit. cubind calls it once, as
 # `cubind`; call it again to build for a second toolkit. With OPTIONAL, no toolkit is no error.
 function(cubind_add_bindings prefix)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LINK_DIRECTLY;OPTIONAL" "" "INCLUDE_DIR")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LINK_DIRECTLY;OPTIONAL" "" "INCLUDE_DIR;LIBRARY_DIR")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "cubind_add_bindings: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif("INCLUDE_DIR" IN_LIST ARGN AND NOT arg_INCLUDE_DIR)
+    # An unset variable must not turn into "whatever is installed".
+    message(FATAL_ERROR "cubind_add_bindings: INCLUDE_DIR names no folder")
+  elseif(TARGET ${prefix}::core)
+    message(FATAL_ERROR "cubind_add_bindings: the prefix ${prefix} is in use; choose another")
   endif()
-  if(arg_INCLUDE_DIR)
-    set(CUBIND_CUDA_LIBRARY_DIR "")
-  else()
+  set(base "${CMAKE_CURRENT_SOURCE_DIR}")
+  if(NOT arg_INCLUDE_DIR)
+    set(base "${CMAKE_SOURCE_DIR}")
     set(arg_INCLUDE_DIR "${CUBIND_CUDA_INCLUDE_DIR}")
+    list(APPEND arg_LIBRARY_DIR ${CUBIND_CUDA_LIBRARY_DIR})
   endif()
-  _cubind_find_toolkit(toolkit "${arg_INCLUDE_DIR}")
-  if(NOT toolkit_INCLUDE_DIRS AND arg_OPTIONAL)
-    message(STATUS "cubind: no CUDA toolkit was found, so there is no ${prefix}::driver")
-    return()
-  elseif(NOT toolkit_INCLUDE_DIRS)
-    message(FATAL_ERROR "cubind: no CUDA toolkit was found. Set CUDAToolkit_ROOT to one, or "
+  _cubind_find_toolkit(toolkit "${base}" "${arg_INCLUDE_DIR}" "${arg_LIBRARY_DIR}")
+  if(NOT toolkit_INCLUDE_DIRS)
+    _cubind_no_bindings("no CUDA toolkit was found. Set CUDAToolkit_ROOT to one, or "
                         "CUBIND_CUDA_INCLUDE_DIR to the folder that holds cuda.h.")
+    return()
   endif()
 
   get_property(runtime GLOBAL PROPERTY CUBIND_RUNTIME_FOLDER)
@@ -100,19 +138,16 @@ function(cubind_add_bindings prefix)
   _cubind_toolkit_major(major "${toolkit_INCLUDE_DIRS}")
   set(tree "${trees}/ctk${major}")
   if(NOT EXISTS "${tree}/libraries.cmake")
-    set(severity FATAL_ERROR)
-    if(arg_OPTIONAL)
-      set(severity STATUS)
-    endif()
-    message(${severity} "cubind: the headers in ${toolkit_INCLUDE_DIRS} are of CUDA ${major}, and "
-            "${tree} does not exist. Make bindings for them with: "
-            "cubind generate --toolkit DIR --bundle --out FOLDER")
+    list(GET toolkit_INCLUDE_DIRS 0 folder)
+    _cubind_no_bindings("the headers in ${folder} are of CUDA ${major}, and ${tree} does not "
+                        "exist. Make bindings for them, and pass FOLDER to add_subdirectory:\n"
+                        "  cubind generate --toolkit \"${folder}\" --bundle --out FOLDER")
     return()
   endif()
 
-  file(GLOB sources "${runtime}/core/src/*.cpp")
+  _cubind_sources(sources "${runtime}/core/src")
   _cubind_static_library(${prefix}_core ${sources})
-  add_library(${prefix}::core ALIAS ${prefix}_core)
+  _cubind_public_name(${prefix}::core ${prefix}_core)
   target_include_directories(${prefix}_core PUBLIC "${runtime}/core/include")
   target_link_libraries(${prefix}_core PUBLIC ${CMAKE_DL_LIBS})
   include("${tree}/libraries.cmake")

@@ -7,7 +7,7 @@ function(_cubind_add_mock prefix runtime tree include_dirs)
     return()
   endif()
   set(target ${prefix}_mock)
-  file(GLOB sources "${runtime}/mock/src/*.cpp" "${tree}/mock/*.cpp")
+  _cubind_sources(sources "${runtime}/mock/src" "${tree}/mock")
   add_library(${target} SHARED EXCLUDE_FROM_ALL ${sources})
   add_library(${prefix}::mock ALIAS ${target})
   target_compile_features(${target} PUBLIC cxx_std_17)
@@ -22,7 +22,7 @@ function(_cubind_add_mock prefix runtime tree include_dirs)
     LIBRARY_OUTPUT_DIRECTORY "${folder}" RUNTIME_OUTPUT_DIRECTORY "${folder}"
     ARCHIVE_OUTPUT_DIRECTORY "${folder}" DEBUG_POSTFIX "" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  if(PROJECT_IS_TOP_LEVEL AND COMMAND cubind_warnings)
+  if(cubind_IS_TOP_LEVEL AND COMMAND cubind_warnings)
     cubind_warnings(${target})
   endif()
 

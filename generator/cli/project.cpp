@@ -14,6 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Where an installed copy keeps its data. Empty if the system does not say where this program is.
+fs::path installed_root() {
+  std::error_code unknown;
+  const auto program = fs::read_symlink("/proc/self/exe", unknown);
+  return unknown ? fs::path() : program.parent_path().parent_path() / "share/cubind";
+}
+
 fs::path find_root() {
   const auto is_root = [](const fs::path& folder) {
     return fs::is_directory(folder / "specs" / "libraries");
@@ -25,10 +32,8 @@ fs::path find_root() {
                     "name a checkout of cubind",
                     named));
   }
-  std::error_code unknown;
-  auto installed =
-      fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path() / "share/cubind";
-  if (!unknown && is_root(installed)) return installed;
+  auto installed = installed_root();
+  if (!installed.empty() && is_root(installed)) return installed;
   if (is_root(CUBIND_SOURCE_FOLDER)) return CUBIND_SOURCE_FOLDER;
   throw ir::InputError(
       fmt::format("{}: cubind's specs and templates are not here; install cubind "
@@ -57,6 +62,8 @@ Project::Project(const std::vector<std::string>& own_specs, const std::vector<st
   for (const auto& file : own_specs) add_own_spec(file);
   select(only);
 }
+
+bool Project::is_installed() const { return root_ == installed_root(); }
 
 void Project::add_own_spec(const fs::path& file) {
   const auto root = ir::Node::load(file);

@@ -21,6 +21,8 @@ class Project {
 
   /// The folder with specs/, templates/, runtime/ and cmake/.
   const std::filesystem::path& root() const { return root_; }
+  /// Whether that folder belongs to an installation, which no command may change.
+  bool is_installed() const;
   const history::Store& store() const { return store_; }
 
   /// The libraries wanted, each after those it depends on.

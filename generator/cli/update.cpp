@@ -1,11 +1,19 @@
 // `cubind update`: folds a toolkit's release into specs/ and renders generated/ again.
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "ir/error.hpp"
 
 namespace cubind::cli {
 
 int run_update(const UpdateOptions& options) {
   const Project project;
+  if (project.is_installed()) {
+    throw ir::InputError(
+        project.root().string() +
+        ": update rewrites specs/ and generated/, and these belong to an installation. Set "
+        "CUBIND_DATA to a checkout of cubind, or to a copy of this folder. For bindings of one "
+        "toolkit, run: cubind generate --toolkit DIR --bundle --out FOLDER");
+  }
   const auto specs = project.root() / "specs";
   const render::FolderLock lock(specs);
   const auto majors = plan_all_majors(project, project.parse(options.toolkit).libraries);

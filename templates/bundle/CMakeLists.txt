@@ -1,5 +1,5 @@
 # Written by `cubind generate --bundle`. Pass this folder to add_subdirectory.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.21)
 project(cubind LANGUAGES CXX)
 
 include(cmake/consumer/bindings.cmake)

@@ -1,0 +1,46 @@
+# What `cmake --install` and CPack put in a prefix. Nothing in it names the prefix, so it may move.
+# The folders are fixed, since bin/cubind looks for its data in ../share/cubind.
+
+install(DIRECTORY generated runtime specs templates DESTINATION share/cubind)
+install(DIRECTORY cmake/consumer DESTINATION share/cubind/cmake)
+install(DIRECTORY docs DESTINATION share/doc/cubind)
+install(FILES README.md DESTINATION share/doc/cubind OPTIONAL)
+
+if(CUBIND_BUILD_GENERATOR)
+  # libclang may be outside the system's search path.
+  set_target_properties(cubind PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS cubind RUNTIME DESTINATION bin)
+endif()
+
+# Before 1.0 a new minor version may break its users.
+set(compatibility SameMajorVersion)
+if(PROJECT_VERSION_MAJOR EQUAL 0)
+  set(compatibility SameMinorVersion)
+endif()
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/cubind-config-version.cmake"
+                                 COMPATIBILITY ${compatibility} ARCH_INDEPENDENT)
+install(FILES cmake/package/cubind-config.cmake
+              "${PROJECT_BINARY_DIR}/package/cubind-config-version.cmake"
+        DESTINATION share/cmake/cubind)
+
+# The pkg-config files list sources, so they are written from what is there when it is installed.
+install(CODE "
+  include([[${PROJECT_SOURCE_DIR}/cmake/install_pkg_config.cmake]])
+  cubind_write_pkg_config([[${PROJECT_SOURCE_DIR}]] [[${PROJECT_BINARY_DIR}/package/pkgconfig]]
+                          ${PROJECT_VERSION})")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/package/pkgconfig" DESTINATION share)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_SYSTEM_NAME any)
+  if(CUBIND_BUILD_GENERATOR)
+    string(TOLOWER "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_SYSTEM_NAME)
+  endif()
+  # A source archive would sweep up .cache/, which holds NVIDIA's headers.
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "/\\.git(/|$)" "/\\.cache(/|$)" "/build[^/]*/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

@@ -1,0 +1,58 @@
+# find_package(cubind [COMPONENTS generator driver runtime ...])
+#
+# Adds the libraries, whose sources compile in the calling build, and cubind::cubind if the command
+# is installed. With `generator` as the only component, no CUDA toolkit is needed.
+
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  set(cubind_FOUND FALSE)
+  set(cubind_NOT_FOUND_MESSAGE "cubind needs CMake 3.21 or newer")
+  return()
+endif()
+cmake_policy(VERSION 3.21)
+
+# A function, so that the caller gets no variables but the results.
+function(_cubind_find_package)
+  get_filename_component(installed "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
+  set(data "${installed}/share/cubind")
+  if(NOT COMMAND cubind_add_bindings)
+    include("${data}/cmake/consumer/bindings.cmake")
+    _cubind_set_sources("${data}/runtime" "${data}/generated")
+  endif()
+  if(NOT TARGET cubind::cubind AND EXISTS "${installed}/bin/cubind")
+    add_executable(cubind::cubind IMPORTED GLOBAL)
+    set_target_properties(cubind::cubind PROPERTIES IMPORTED_LOCATION "${installed}/bin/cubind")
+  endif()
+
+  if(NOT cubind_FIND_COMPONENTS)
+    set(cubind_FIND_COMPONENTS core)
+    set(cubind_FIND_REQUIRED_core TRUE)
+  endif()
+  set(why_no_bindings "its sources are C++; add CXX to the LANGUAGES of project()")
+  if(CMAKE_CXX_COMPILER_LOADED AND NOT TARGET cubind::core
+     AND NOT cubind_FIND_COMPONENTS STREQUAL "generator")
+    cubind_add_bindings(cubind OPTIONAL)
+    get_property(why_no_bindings GLOBAL PROPERTY CUBIND_WHY_NO_BINDINGS)
+  endif()
+
+  foreach(component IN LISTS cubind_FIND_COMPONENTS)
+    set(target cubind::${component})
+    set(reason "it has no component '${component}'; name a library, such as driver, or generator")
+    if(component STREQUAL "generator")
+      set(target cubind::cubind)
+      set(reason "${installed}/bin/cubind is missing; install with CUBIND_BUILD_GENERATOR=ON")
+    elseif(NOT TARGET cubind::core)
+      set(reason "${why_no_bindings}")
+    endif()
+    if(TARGET ${target})
+      set(cubind_${component}_FOUND TRUE PARENT_SCOPE)
+      continue()
+    endif()
+    set(cubind_${component}_FOUND FALSE PARENT_SCOPE)
+    if(cubind_FIND_REQUIRED_${component})
+      set(cubind_FOUND FALSE PARENT_SCOPE)
+      set(cubind_NOT_FOUND_MESSAGE "cubind: ${reason}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+_cubind_find_package()

@@ -1,0 +1,3 @@
+int compile();
+
+int main() { return compile(); }

@@ -1,0 +1,7 @@
+void major_12();
+void major_13();
+
+int main() {
+  major_12();
+  major_13();
+}
