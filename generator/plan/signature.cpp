@@ -70,7 +70,11 @@ void plan_signature(const Context& context, const FunctionForm& form, Wrapper& w
     throw Misfit("\"not_ready\" is for a function that returns nothing but a status");
   }
   // With the optional ones last, a call reads the same where a newer major has added one.
-  std::stable_partition(wrapper.parameters.begin(), wrapper.parameters.end(),
+  // Reserved flags that end the C list stay behind them, or an integer meant for one would land
+  // there.
+  auto end = wrapper.parameters.end();
+  while (end != wrapper.parameters.begin() && arguments[end[-1]].role == "reserved") --end;
+  std::stable_partition(wrapper.parameters.begin(), end,
                         [&](std::size_t i) { return !arguments[i].goes_last; });
   bool is_trailing = true;
   for (auto i = wrapper.parameters.rbegin(); i != wrapper.parameters.rend(); ++i) {

@@ -50,6 +50,24 @@ void take_roles(const FunctionNote& note, const ir::Function& function, Roles& r
   }
 }
 
+const std::string& declared_status(const Context& context, const FunctionNote& note) {
+  Words known;
+  std::vector<const Context*> libraries = context.inputs.dependencies;
+  libraries.push_back(&context);
+  for (const Context* library : libraries) {
+    for (const auto& planned : library->plan.enums) {
+      if (!planned.is_status) continue;
+      for (const auto& enumerator : planned.enumerators) known.push_back(enumerator.c_name);
+    }
+    for (const auto& constant : library->plan.constants) known.push_back(constant.c_name);
+  }
+  if (!has_word(known, {note.not_ready})) {
+    note.source.fail("the headers have no \"" + note.not_ready + "\"; did you mean \"" +
+                     ir::nearest(note.not_ready, known) + "\"?");
+  }
+  return note.not_ready;
+}
+
 std::string spec_line(const std::string& function, const Words& parameters, const char* role) {
   Words entries;
   for (const auto& name : parameters) entries.push_back("\"" + name + "\": \"" + role + "\"");
@@ -101,7 +119,7 @@ class Planner {
     try {
       for (const auto* note : notes) {
         take_roles(*note, function, noted);
-        if (!note->not_ready.empty()) wrapper.not_ready = note->not_ready;
+        if (!note->not_ready.empty()) wrapper.not_ready = declared_status(context_, *note);
       }
       roles = noted;
       apply_rules(context_, form, trust_pointers, roles);

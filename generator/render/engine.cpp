@@ -6,6 +6,7 @@
 
 #include "ir/error.hpp"
 #include "ir/text.hpp"
+#include "render/template_limits.hpp"
 
 namespace cubind::render {
 namespace {
@@ -13,7 +14,30 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view suffix = ".inja";
-constexpr std::size_t max_template_size = std::size_t{1} << 20U;
+
+// Collects a template's output, and stops one that runs away.
+class CappedText : public std::streambuf {
+ public:
+  explicit CappedText(const fs::path& source) : source_(source) {}
+  std::string text;
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    text.append(bytes, static_cast<std::size_t>(count));
+    if (text.size() > max_output_size) {
+      throw ir::InputError(source_.string() + ": expands to more than the limit of " +
+                           std::to_string(max_output_size >> 20U) + " MiB; check its loops");
+    }
+    return count;
+  }
+  int_type overflow(int_type c) override {
+    const char byte = traits_type::to_char_type(c);
+    xsputn(&byte, 1);
+    return c;
+  }
+
+  const fs::path& source_;
+};
 
 void collect_keys(const nlohmann::json& data, std::set<std::string>& keys) {
   if (!data.is_structured()) return;
@@ -99,11 +123,16 @@ std::string Engine::expand(const std::string& name, const nlohmann::json& data) 
     auto parsed = state_->parsed.find(name);
     if (parsed == state_->parsed.end()) {
       const std::string text = ir::read_text(path, max_template_size);
+      check_template_limits(path.string(), text);
       parsed = state_->parsed.emplace(name, state_->environment.parse(text)).first;
     }
     lock.unlock();
     data_in_use = &data;
-    return state_->environment.render(parsed->second, data);
+    CappedText output(path);
+    std::ostream stream(&output);
+    stream.exceptions(std::ios::badbit);
+    state_->environment.render_to(stream, parsed->second, data);
+    return std::move(output.text);
   } catch (const inja::InjaError& error) {
     fail(path, error, data_in_use);
   } catch (const nlohmann::json::exception& error) {

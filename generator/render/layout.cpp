@@ -15,6 +15,17 @@ std::size_t last_text(const Lines& lines) {
   return count - 1;
 }
 
+// Whether the conditional whose body starts here has a second branch.
+bool has_else(std::string_view body) {
+  int depth = 0;
+  for (auto at = body.find("\n#"); at != none && depth >= 0; at = body.find("\n#", at + 1)) {
+    const std::string_view directive = body.substr(at + 2);
+    if (depth == 0 && directive.starts_with("el")) return true;
+    depth += directive.starts_with("if") ? 1 : (directive.starts_with("endif") ? -1 : 0);
+  }
+  return false;
+}
+
 Lines simplify_conditionals(std::string_view source) {
   struct Conditional {
     std::string_view line;  // Empty once it has an #else.
@@ -29,9 +40,10 @@ Lines simplify_conditionals(std::string_view source) {
     start = end + 1;
     const std::size_t last = last_text(lines);
     if (line.starts_with("#if")) {
-      open.push_back({line, line == "#if 1"});
+      open.push_back({line, line == "#if 1" && !has_else(source.substr(end))});
       if (open.back().dropped) continue;
-      if (line == just_closed && lines[last] == "#endif") {
+      if (line == just_closed && last < lines.size() && lines[last] == "#endif" &&
+          !has_else(source.substr(end))) {
         lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(last));
         continue;
       }
@@ -41,7 +53,7 @@ Lines simplify_conditionals(std::string_view source) {
       const Conditional closed = open.back();
       open.pop_back();
       if (closed.dropped) continue;
-      const bool is_empty = lines[last] == closed.line;
+      const bool is_empty = last < lines.size() && lines[last] == closed.line;
       just_closed = is_empty ? "" : closed.line;
       lines.resize(is_empty ? last : last + 1);
       if (is_empty) continue;

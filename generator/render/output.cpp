@@ -83,7 +83,7 @@ Changes compare(const Output& output) {
   for (const auto& name : changes.listed) {
     if (changes.wanted.contains(name)) continue;
     check_path(output.folder, name);
-    if (fs::is_regular_file(output.folder / name)) changes.stale.push_back(name);
+    if (!fs::is_directory(output.folder / name)) changes.stale.push_back(name);
   }
   changes.manifest_changed = output.tracked && changes.listed != changes.wanted;
   return changes;
@@ -118,14 +118,15 @@ class Staging {
       fail(target, std::string("cannot be written: ") + std::strerror(errno) +
                        "; nothing was changed, so mend that and run again");
     }
-    fs::create_directories(target.parent_path());
     moves_.emplace_back(staged, target);
   }
 
   /// Moves into place all that was added, but for the last `held_back`.
   void publish(std::size_t held_back) {
     for (; published_ + held_back < moves_.size(); ++published_) {
-      fs::rename(moves_[published_].first, moves_[published_].second);
+      const auto& [staged, target] = moves_[published_];
+      fs::create_directories(target.parent_path());
+      fs::rename(staged, target);
     }
   }
 

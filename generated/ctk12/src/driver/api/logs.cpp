@@ -21,20 +21,20 @@ CUlogIterator logs_current(unsigned int flags) {
   return try_logs_current(flags).value();
 }
 
-cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file, unsigned int flags,
-    cubind::optional_ref<CUlogIterator> iterator) {
+cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file,
+    cubind::optional_ref<CUlogIterator> iterator, unsigned int flags) {
   const auto c_status = driver::raw::logs_dump_to_file(iterator.get(), path_to_file.c_str(), flags);
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::logs_dump_to_file, c_status);
   return {};
 }
 
-void logs_dump_to_file(cubind::c_string path_to_file, unsigned int flags,
-    cubind::optional_ref<CUlogIterator> iterator) {
-  return try_logs_dump_to_file(path_to_file, flags, iterator).value();
+void logs_dump_to_file(cubind::c_string path_to_file, cubind::optional_ref<CUlogIterator> iterator,
+    unsigned int flags) {
+  return try_logs_dump_to_file(path_to_file, iterator, flags).value();
 }
 
-cubind::result<std::string> try_logs_dump_to_memory(unsigned int flags,
-    cubind::optional_ref<CUlogIterator> iterator) {
+cubind::result<std::string> try_logs_dump_to_memory(cubind::optional_ref<CUlogIterator> iterator,
+    unsigned int flags) {
   size_t size = 25600;
   std::string buffer(detail::length(size), '\0');
   const auto c_status = driver::raw::logs_dump_to_memory(iterator.get(), buffer.data(), &size,
@@ -44,8 +44,8 @@ cubind::result<std::string> try_logs_dump_to_memory(unsigned int flags,
   return {std::move(buffer)};
 }
 
-std::string logs_dump_to_memory(unsigned int flags, cubind::optional_ref<CUlogIterator> iterator) {
-  return try_logs_dump_to_memory(flags, iterator).value();
+std::string logs_dump_to_memory(cubind::optional_ref<CUlogIterator> iterator, unsigned int flags) {
+  return try_logs_dump_to_memory(iterator, flags).value();
 }
 
 cubind::result<driver::unique_logs_callback> try_logs_register_callback(

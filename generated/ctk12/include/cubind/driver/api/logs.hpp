@@ -15,16 +15,16 @@ CUlogIterator logs_current(unsigned int flags = {});
 cubind::result<CUlogIterator> try_logs_current(unsigned int flags = {});
 
 /// cuLogsDumpToFile. Since 12.9.
-void logs_dump_to_file(cubind::c_string path_to_file, unsigned int flags = {},
-    cubind::optional_ref<CUlogIterator> iterator = {});
-cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file, unsigned int flags = {},
-    cubind::optional_ref<CUlogIterator> iterator = {});
+void logs_dump_to_file(cubind::c_string path_to_file,
+    cubind::optional_ref<CUlogIterator> iterator = {}, unsigned int flags = {});
+cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file,
+    cubind::optional_ref<CUlogIterator> iterator = {}, unsigned int flags = {});
 
 /// cuLogsDumpToMemory. Since 12.9.
-std::string logs_dump_to_memory(unsigned int flags = {},
-    cubind::optional_ref<CUlogIterator> iterator = {});
-cubind::result<std::string> try_logs_dump_to_memory(unsigned int flags = {},
-    cubind::optional_ref<CUlogIterator> iterator = {});
+std::string logs_dump_to_memory(cubind::optional_ref<CUlogIterator> iterator = {},
+    unsigned int flags = {});
+cubind::result<std::string> try_logs_dump_to_memory(
+    cubind::optional_ref<CUlogIterator> iterator = {}, unsigned int flags = {});
 
 /// cuLogsRegisterCallback. Since 12.9. The result is owned, and released with
 /// cuLogsUnregisterCallback.

@@ -14,16 +14,16 @@ cudaLogIterator logs_current(unsigned int flags = {});
 cubind::result<cudaLogIterator> try_logs_current(unsigned int flags = {});
 
 /// cudaLogsDumpToFile. Since 13.0.
-void logs_dump_to_file(cubind::c_string path_to_file, unsigned int flags = {},
-    cubind::optional_ref<cudaLogIterator> iterator = {});
-cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file, unsigned int flags = {},
-    cubind::optional_ref<cudaLogIterator> iterator = {});
+void logs_dump_to_file(cubind::c_string path_to_file,
+    cubind::optional_ref<cudaLogIterator> iterator = {}, unsigned int flags = {});
+cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file,
+    cubind::optional_ref<cudaLogIterator> iterator = {}, unsigned int flags = {});
 
 /// cudaLogsDumpToMemory. Since 13.0.
-std::string logs_dump_to_memory(unsigned int flags = {},
-    cubind::optional_ref<cudaLogIterator> iterator = {});
-cubind::result<std::string> try_logs_dump_to_memory(unsigned int flags = {},
-    cubind::optional_ref<cudaLogIterator> iterator = {});
+std::string logs_dump_to_memory(cubind::optional_ref<cudaLogIterator> iterator = {},
+    unsigned int flags = {});
+cubind::result<std::string> try_logs_dump_to_memory(
+    cubind::optional_ref<cudaLogIterator> iterator = {}, unsigned int flags = {});
 
 /// cudaLogsRegisterCallback. Since 13.0. The result is owned, and released with
 /// cudaLogsUnregisterCallback.

@@ -1,0 +1,80 @@
+#include "render/template_limits.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "ir/error.hpp"
+#include "ir/text.hpp"
+
+namespace cubind::render {
+namespace {
+
+constexpr auto none = std::string_view::npos;
+
+// The end of the tag that starts here, or `none` if this starts no tag. A string may hold a closer.
+std::size_t tag_end(std::string_view text, std::size_t at) {
+  const std::string_view opener = text.substr(at, 2);
+  const bool is_line = opener == "%%" && (at == 0 || text[at - 1] == '\n');
+  if (!is_line && opener != "<%" && opener != "<$") return none;
+  const std::string_view closer = is_line ? "\n" : (opener == "<%" ? "%>" : "$>");
+  bool in_string = false;
+  for (at += 2; at < text.size() && (in_string || !text.substr(at).starts_with(closer)); ++at) {
+    if (in_string && text[at] == '\\') {
+      ++at;
+    } else if (text[at] == '"') {
+      in_string = !in_string;
+    }
+  }
+  return std::min(at, text.size());
+}
+
+// `range(n)` builds all n numbers before the loop starts.
+bool has_unbounded_range(std::string_view tag) {
+  const std::string dense = ir::replace_all(std::string(tag), " ", "");
+  for (auto at = dense.find("range("); at != none; at = dense.find("range(", at + 1)) {
+    const auto start = at + std::string_view("range(").size();
+    const auto end = dense.find_first_not_of("0123456789", start);
+    const bool is_small = end != none && dense[end] == ')' && end - start <= 4;
+    if (!is_small && dense.compare(start, std::string_view("length(").size(), "length(") != 0)
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void check_template_limits(const std::string& file, std::string_view text) {
+  std::vector<int> levels;  // For each open block, how deep it has grown.
+  for (std::size_t at = text.find_first_of("<%"); at != none;
+       at = text.find_first_of("<%", at + 1)) {
+    if (text.substr(at).starts_with("<#")) at = std::min(text.find("#>", at), text.size());
+    const std::size_t end = tag_end(text, at);
+    if (end == none) continue;
+    const auto fail = [&](const std::string& cause) {
+      const auto line = 1 + std::count(text.begin(), text.begin() + at, '\n');
+      throw ir::InputError(file + ":" + std::to_string(line) + ": " + cause);
+    };
+    std::string_view tag = text.substr(at + 2, end - at - 2);
+    if (tag.size() > max_tag_size) {
+      fail("this tag is longer than the limit of " + std::to_string(max_tag_size) +
+           " characters; close it, or split it");
+    }
+    if (has_unbounded_range(tag)) fail("range takes a number below 10000, or length(...)");
+    tag.remove_prefix(std::min(tag.find_first_not_of(" \t\n+-"), tag.size()));
+    const std::string_view word =
+        tag.substr(0, tag.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+    const bool is_statement = text[at + 1] == '%';
+    if (is_statement && (word == "if" || word == "for" || word == "block")) {
+      levels.push_back(levels.empty() ? 1 : levels.back() + 1);
+    } else if (is_statement && !levels.empty()) {
+      if (word == "else") ++levels.back();
+      if (word.starts_with("end")) levels.pop_back();
+    }
+    if (!levels.empty() && levels.back() > max_block_depth) {
+      fail("blocks are nested deeper than the limit of " + std::to_string(max_block_depth));
+    }
+    at = end;
+  }
+}
+
+}  // namespace cubind::render
