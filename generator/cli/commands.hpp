@@ -27,6 +27,7 @@ struct GenerateOptions {
   bool check = false;
   bool bundle = false;
   bool strict = false;
+  bool comments = false;
 };
 int run_generate(const GenerateOptions& options);
 

@@ -8,26 +8,40 @@
 namespace cubind::cli {
 namespace {
 
-std::vector<Major> majors_for(const Project& project, const GenerateOptions& options) {
+std::vector<Major> majors_for(const Project& project, const GenerateOptions& options,
+                              parse::Comments& comments) {
   // A library of the user's own has no history, so it needs headers.
   if (options.toolkit.empty() && options.specs.empty()) return plan_all_majors(project);
-  auto parsed = project.parse(options.toolkit);
+  auto parsed = project.parse(options.toolkit, options.comments);
+  comments = std::move(parsed.comments);
   std::vector<Major> majors;
   majors.push_back(plan_major(project, parsed.release.major, std::move(parsed.libraries)));
   return majors;
+}
+
+void keep_comments_uncommitted(const Project& project, const GenerateOptions& options) {
+  std::error_code absent;
+  if (options.comments &&
+      std::filesystem::equivalent(options.out, project.root() / "generated", absent)) {
+    throw ir::InputError(options.out +
+                         " is cubind's committed output, which never holds NVIDIA's comments; give "
+                         "--out another folder");
+  }
 }
 
 }  // namespace
 
 int run_generate(const GenerateOptions& options) {
   const Project project(options.specs, options.libraries);
-  const auto majors = majors_for(project, options);
+  keep_comments_uncommitted(project, options);
+  parse::Comments comments;
+  const auto majors = majors_for(project, options, comments);
   if (majors.empty() || majors.front().libraries.empty()) {
     throw ir::InputError("there is no release of these libraries to render; give --toolkit DIR");
   }
   if (print_findings(majors, options.strict) != 0 && options.strict) return exit_differences;
 
-  auto outputs = tree_outputs(project, majors, options.out, options.templates);
+  auto outputs = tree_outputs(project, majors, options.out, options.templates, comments);
   if (options.bundle) outputs.push_back(bundle_output(project, options.out));
   if (options.check) {
     const auto differing = render::differences(outputs);

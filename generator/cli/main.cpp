@@ -62,6 +62,11 @@ void add_generate(CLI::App& app, int& exit_code) {
   generate->add_option("--templates", options->templates, "Templates that replace or add to ours")
       ->type_name("DIR");
   generate->add_flag("--bundle", options->bundle, "Add the runtime and a CMakeLists.txt");
+  generate
+      ->add_flag(
+          "--comments", options->comments,
+          "Copy the headers' comments, for tooltips; the output is then not yours to publish")
+      ->needs("--toolkit");
   generate->add_flag("--check", options->check, "Write nothing; exit 1 if any file differs");
   generate->add_flag("--strict", options->strict,
                      "Write nothing and exit 1 if there is anything for a person to review");

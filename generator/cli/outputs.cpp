@@ -11,7 +11,8 @@ namespace fs = std::filesystem;
 
 std::vector<render::Output> tree_outputs(const Project& project, const std::vector<Major>& majors,
                                          const fs::path& out,
-                                         const std::vector<std::string>& templates) {
+                                         const std::vector<std::string>& templates,
+                                         const parse::Comments& comments) {
   std::vector<fs::path> folders{project.root() / "templates"};
   folders.insert(folders.end(), templates.begin(), templates.end());
   const render::Engine engine(folders);
@@ -28,7 +29,7 @@ std::vector<render::Output> tree_outputs(const Project& project, const std::vect
     plans.reserve(major.libraries.size());
     for (const auto& library : major.libraries) plans.push_back(&library->plan());
     outputs.push_back({out / history::Store::tree_name(major.number),
-                       render::render_tree(engine, plans, with_kit), true});
+                       render::render_tree(engine, plans, with_kit, comments), true});
   }
   return outputs;
 }

@@ -11,7 +11,8 @@ namespace cubind::cli {
 /// One tree for each major, as `out/ctkN`. `templates` replace or add to ours.
 std::vector<render::Output> tree_outputs(const Project& project, const std::vector<Major>& majors,
                                          const std::filesystem::path& out,
-                                         const std::vector<std::string>& templates = {});
+                                         const std::vector<std::string>& templates = {},
+                                         const parse::Comments& comments = {});
 
 /// What `out` needs beside the trees to stand alone.
 render::Output bundle_output(const Project& project, const std::filesystem::path& out);

@@ -117,7 +117,7 @@ std::optional<ir::Node> Project::own_spec(const std::string& library) const {
   return found == own_specs_.end() ? std::nullopt : std::optional(found->second);
 }
 
-parse::Parsed Project::parse(const std::string& folder) const {
+parse::Parsed Project::parse(const std::string& folder, bool with_comments) const {
   auto toolkit = folder.empty() ? parse::find_toolkit(all_) : parse::open_toolkit(folder, all_);
   if (!toolkit.found_by.empty()) {
     fmt::print(stderr, "Using the toolkit in {} ({})\n", toolkit.include_folders.front().string(),
@@ -126,7 +126,7 @@ parse::Parsed Project::parse(const std::string& folder) const {
   // A header of the user's own may stand beside its spec.
   toolkit.include_folders.insert(toolkit.include_folders.end(), own_folders_.begin(),
                                  own_folders_.end());
-  auto parsed = parse::parse_toolkit(toolkit, all_, names_of(wanted_));
+  auto parsed = parse::parse_toolkit(toolkit, all_, names_of(wanted_), with_comments);
   for (const auto& notice : parsed.notices) fmt::print(stderr, "notice: {}\n", notice);
   for (const auto& spec : wanted_) {
     const auto own = own_spec(spec.library);

@@ -33,7 +33,7 @@ class Project {
   std::optional<ir::Node> own_spec(const std::string& library) const;
 
   /// Parses a toolkit, or the one that it finds if `folder` is empty. Notices go to stderr.
-  parse::Parsed parse(const std::string& folder) const;
+  parse::Parsed parse(const std::string& folder, bool with_comments = false) const;
 
  private:
   void add_own_spec(const std::filesystem::path& file);

@@ -52,7 +52,8 @@ std::string enumerator_or_number(const Node& parent, const char* key) {
 StatusSpec read_status(const Node& node) {
   node.allow({"type", "success", "missing_function", "missing_library", "refused", "describe"});
   return {node["type"].identifier(),
-          node["success"].identifier(),
+          node["success"].is_text() ? node["success"].identifier()
+                                    : std::to_string(node["success"].integer()),
           enumerator_or_number(node, "missing_function"),
           enumerator_or_number(node, "missing_library"),
           enumerator_or_number(node, "refused"),

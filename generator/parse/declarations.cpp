@@ -9,34 +9,12 @@ namespace {
 
 constexpr long long bits_per_byte = 8;
 
-// A comment belongs to the enumerator before it if it is marked `<` or shares that one's line.
-// libclang's own choice hands a sentinel the comment of its neighbour.
-std::vector<std::string> enumerator_comments(const Declaration& declaration,
-                                             const std::vector<CXCursor>& enumerators) {
-  std::vector<std::string> texts(enumerators.size());
-  const Header& header = *declaration.header;
-  std::size_t previous = declaration.offset;
-  for (std::size_t i = 0; i <= enumerators.size(); ++i) {
-    const bool is_last = i == enumerators.size();
-    const std::size_t next =
-        (is_last ? end_of(declaration.cursor) : place_of(enumerators[i])).offset;
-    for (const Comment& comment : header.outline->comments_between(previous, next)) {
-      const bool trails = (comment.text.size() > 3 && comment.text[3] == '<') ||
-                          header.text.find('\n', previous) > comment.offset;
-      if (trails ? i > 0 : !is_last) texts[trails ? i - 1 : i] += std::string(comment.text) + '\n';
-    }
-    previous = next;
-  }
-  return texts;
-}
-
 void read_enum(const Declaration& declaration, const Types& types, ir::Library& library) {
   const CXCursor cursor = declaration.cursor;
   if (clang_EnumDecl_isScoped(cursor) != 0) throw Inexpressible("a C++ scoped enum");
   const CXType underlying = clang_getCanonicalType(clang_getEnumDeclIntegerType(cursor));
   ir::Enum result{types.name_of(cursor), tag_of(cursor), types.spell(underlying)};
-  std::vector<CXCursor> members = children(cursor);
-  std::erase_if(members, [](CXCursor member) { return member.kind != CXCursor_EnumConstantDecl; });
+  const auto members = enumerators_of(cursor);
   const auto comments = enumerator_comments(declaration, members);
   for (std::size_t i = 0; i < members.size(); ++i) {
     const unsigned long long bits = clang_getEnumConstantDeclUnsignedValue(members[i]);
@@ -213,6 +191,33 @@ void read_declaration(const Survey& survey, const Declaration& declaration, cons
 }
 
 }  // namespace
+
+std::vector<CXCursor> enumerators_of(CXCursor enumeration) {
+  std::vector<CXCursor> members = children(enumeration);
+  std::erase_if(members, [](CXCursor member) { return member.kind != CXCursor_EnumConstantDecl; });
+  return members;
+}
+
+// A comment belongs to the enumerator before it if it is marked `<` or shares that one's line.
+// libclang's own choice hands a sentinel the comment of its neighbour.
+std::vector<std::string> enumerator_comments(const Declaration& declaration,
+                                             const std::vector<CXCursor>& enumerators) {
+  std::vector<std::string> texts(enumerators.size());
+  const Header& header = *declaration.header;
+  std::size_t previous = declaration.offset;
+  for (std::size_t i = 0; i <= enumerators.size(); ++i) {
+    const bool is_last = i == enumerators.size();
+    const std::size_t next =
+        (is_last ? end_of(declaration.cursor) : place_of(enumerators[i])).offset;
+    for (const Comment& comment : header.outline->comments_between(previous, next)) {
+      const bool trails = (comment.text.size() > 3 && comment.text[3] == '<') ||
+                          header.text.find('\n', previous) > comment.offset;
+      if (trails ? i > 0 : !is_last) texts[trails ? i - 1 : i] += std::string(comment.text) + '\n';
+    }
+    previous = next;
+  }
+  return texts;
+}
 
 void read_declarations(const Survey& survey, const Types& types, ir::Library& library) {
   for (const Declaration& declaration : survey.declarations()) {

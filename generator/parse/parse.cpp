@@ -9,6 +9,7 @@
 #include "ir/parallel.hpp"
 #include "ir/text.hpp"
 #include "parse/abi.hpp"
+#include "parse/comments.hpp"
 #include "parse/declarations.hpp"
 #include "parse/functions.hpp"
 #include "parse/layout.hpp"
@@ -51,7 +52,7 @@ void run_survey(const Job& job, Stream stream, MacroProbes& probes, std::optiona
   } while (probes.add_owned(*survey));
 }
 
-ir::Library parse_library(const Job& job, ir::Release release) {
+ir::Library parse_library(const Job& job, ir::Release release, Comments* comments) {
   const ir::LibrarySpec& spec = job.spec;
   MacroProbes probes = probes_for_named_headers(job);
   const auto abi_header = spec.abi_header.empty() ? "" : require(job, spec.abi_header);
@@ -67,8 +68,9 @@ ir::Library parse_library(const Job& job, ir::Release release) {
   const Types types(*survey);
 
   ir::Library library{.library = spec.library, .release = release};
-  read_functions(read_symbols(*survey, expansions, spec.prefix),
-                 per_thread ? &*per_thread : nullptr, types, library);
+  const Symbols symbols = read_symbols(*survey, expansions, spec.prefix);
+  if (comments != nullptr) *comments = read_comments(*survey, symbols, types);
+  read_functions(symbols, per_thread ? &*per_thread : nullptr, types, library);
   if (library.functions.empty()) {
     throw ir::InputError(require(job, spec.headers.front()).string() +
                          ": declares no C function; check that it is whole, that its functions are "
@@ -85,6 +87,7 @@ struct Task {
   const ir::LibrarySpec* spec;
   std::optional<ir::Library> library;
   std::string obstacle;  ///< Why it is left out.
+  Comments comments;
 };
 
 std::vector<Task> choose(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
@@ -134,7 +137,7 @@ std::vector<Task*> largest_first(const Toolkit& toolkit, std::vector<Task>& task
 }  // namespace
 
 Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
-                     const std::vector<std::string>& only) {
+                     const std::vector<std::string>& only, bool with_comments) {
   std::vector<Task> tasks = choose(toolkit, specs, only);
   const std::vector<Task*> order = largest_first(toolkit, tasks);
   Parsed parsed;
@@ -142,7 +145,8 @@ Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>&
   ir::in_parallel(order.size(), [&](std::size_t index) {
     Task& task = *order[index];
     try {
-      task.library = parse_library({toolkit, specs, *task.spec}, parsed.release);
+      task.library = parse_library({toolkit, specs, *task.spec}, parsed.release,
+                                   with_comments ? &task.comments : nullptr);
     } catch (const MissingSystemHeader& error) {
       task.obstacle = error.what();
     }
@@ -150,6 +154,7 @@ Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>&
   for (Task& task : tasks) {
     if (task.library) {
       parsed.libraries.push_back(std::move(*task.library));
+      parsed.comments.merge(task.comments);
     } else {
       parsed.notices.push_back(task.spec->library + " is left out: " + task.obstacle);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,15 +23,19 @@ Toolkit open_toolkit(const std::filesystem::path& folder,
 /// Looks where CMake's FindCUDAToolkit would.
 Toolkit find_toolkit(const std::vector<ir::LibrarySpec>& specs);
 
+/// The lines of each declaration's comment, without its marks, by C name. They are any bytes.
+using Comments = std::map<std::string, std::vector<std::string>>;
+
 struct Parsed {
   ir::Release release;
   std::vector<ir::Library> libraries;  ///< In the order of the specs; those absent are left out.
   std::vector<std::string> notices;    ///< One for each library left out.
+  Comments comments;                   ///< Empty unless asked for.
 };
 
 /// Parses the libraries named in `only`, or all if it is empty. Throws InputError on any error
 /// diagnostic, and on headers that are empty, cut short or of different releases.
 Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
-                     const std::vector<std::string>& only = {});
+                     const std::vector<std::string>& only = {}, bool with_comments = false);
 
 }  // namespace cubind::parse

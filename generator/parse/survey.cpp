@@ -228,17 +228,20 @@ void Survey::collect(const std::vector<CXCursor>& cursors, const std::set<unsign
 }
 
 void Survey::decide_ownership(const Job& job) {
-  std::set<const Header*> with_prefix;
+  std::set<const Header*> adopted;
   for (const Declaration& declaration : declarations_) {
-    if (declaration.header->in_toolkit && has_prefix(declaration.name, job.spec.prefix) &&
-        is_external_function(declaration.cursor)) {
-      with_prefix.insert(declaration.header);
+    // A family of libraries may keep its status in a common header, under a shorter prefix.
+    const bool is_status = job.spec.depends.empty() && declaration.name == job.spec.status.type;
+    const bool is_function =
+        has_prefix(declaration.name, job.spec.prefix) && is_external_function(declaration.cursor);
+    if (declaration.header->in_toolkit && (is_status || is_function)) {
+      adopted.insert(declaration.header);
     }
   }
   for (Header& header : headers_) {
     const auto claims = [&](const auto& spec) { return is_claimed_by(spec, header); };
-    header.owned = claims(job.spec) ||
-                   (with_prefix.contains(&header) && std::ranges::none_of(job.specs, claims));
+    header.owned =
+        claims(job.spec) || (adopted.contains(&header) && std::ranges::none_of(job.specs, claims));
     if (header.owned) header.outline.emplace(header.text);
   }
 }

@@ -25,7 +25,7 @@ const std::map<std::string, Words>& role_options() {
       {"bytes", {"count=", "mutable"}},
       {"array", {"count=", "length=", "type=", "name="}},
       {"text", {"count=", "length="}},
-      {"query", {"count=", "size=", "name=", "optional", "text"}},
+      {"query", {"count=", "size=", "name=", "too_small=", "optional", "text"}},
       {"view", {"count=", "name="}},
   };
   return table;

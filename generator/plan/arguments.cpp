@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/type.hpp"
+#include "plan/c_names.hpp"
 
 namespace cubind::plan {
 
@@ -14,7 +15,9 @@ std::vector<Argument> c_arguments(const Context& context, const ir::Function& fu
     std::string name =
         parameter.name.empty() ? "argument" + position : context.naming.parameter(parameter.name);
     // A parameter that hid a C type would break the ones after it.
-    while (name == "c_status" || name == "held" || context.type_of(name).kind == Type::record ||
+    while (has_word({name}, {"c_status", "c_attempt", "held", "returned"}) ||
+           context.type_of(name).kind == Type::record || is_c_type(context.inputs.history, name) ||
+           may_be_macro(context.inputs.history, name) ||
            std::any_of(arguments.begin(), arguments.end(),
                        [&](const auto& other) { return other.name == name; })) {
       name += position;

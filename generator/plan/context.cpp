@@ -5,6 +5,7 @@
 #include "ir/error.hpp"
 #include "ir/text.hpp"
 #include "ir/type.hpp"
+#include "plan/c_names.hpp"
 
 namespace cubind::plan {
 namespace {
@@ -129,6 +130,10 @@ std::string Context::claim(const std::string& scope, const std::string& c_name,
   const auto& renames = inputs.annotations.names;
   if (const auto renamed = renames.find(c_name); renamed != renames.end()) {
     proposed = renamed->second;
+  } else if (may_be_macro(inputs.history, proposed) ||
+             (scope.empty() && is_c_type(inputs.history, proposed))) {
+    const std::string* published_as = pinned(&Published::names, c_name);
+    if (published_as == nullptr || *published_as != proposed) proposed += '_';
   }
   const std::string key = scope.empty() ? proposed : scope + "::" + proposed;
   for (auto [other, end] = claims_.equal_range(key); other != end; ++other) {

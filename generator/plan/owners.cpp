@@ -1,5 +1,6 @@
 // Owners: the types that release what a function has created.
 #include <algorithm>
+#include <set>
 
 #include "ir/text.hpp"
 #include "ir/type.hpp"
@@ -14,6 +15,7 @@ namespace {
 std::vector<OwnerNote> owners_by_rule(const Context& context) {
   std::map<std::string, Words> releases;
   Words created;
+  std::set<std::string> symbols;
   for (const auto& [c_name, form] : context.functions) {
     const Words words = context.naming.stem(c_name);
     const auto& parameters = form.function->parameters;
@@ -22,8 +24,9 @@ std::vector<OwnerNote> owners_by_rule(const Context& context) {
       const std::string held = ir::without_const(target.value_or(parameter.type));
       if (context.type_of(held).kind != Type::handle) continue;
       if (target && has_word(words, {"create"})) created.push_back(held);
+      // A second name for one symbol is no second way to release.
       if (parameters.size() == 1 && has_word(words, {"destroy", "free"}) &&
-          !has_word(releases[held], {c_name})) {
+          !has_word(releases[held], {c_name}) && symbols.insert(form.function->symbol).second) {
         releases[held].push_back(c_name);
       }
     }

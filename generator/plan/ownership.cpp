@@ -87,8 +87,11 @@ bool is_ownership_open(const Context& context, const FunctionForm& form, const R
 }
 
 void plan_release(const Context& context, const Roles& noted, Wrapper& wrapper) {
+  const auto symbol_of = [&](const std::string& c_name) -> const std::string& {
+    return context.function(c_name, context.all())->function->symbol;
+  };
   for (const Owner& owner : context.plan.owners) {
-    if (owner.c_release != wrapper.c_name || !owner.member.empty() ||
+    if (symbol_of(owner.c_release) != symbol_of(wrapper.c_name) || !owner.member.empty() ||
         owner.arguments.size() != noted.size()) {
       continue;
     }

@@ -5,6 +5,7 @@
 #include "ir/text.hpp"
 #include "ir/type.hpp"
 #include "plan/arguments.hpp"
+#include "plan/c_names.hpp"
 #include "plan/ownership.hpp"
 
 namespace cubind::plan {
@@ -18,7 +19,7 @@ class Builder {
   void build() {
     all_ = c_arguments(context_, *form_.function);
     // References to arguments are held while those that are not passed are added.
-    all_.reserve(2 * all_.size() + 1);
+    all_.reserve(3 * all_.size() + 1);
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       if (roles_[i].has("name")) all_[i].name = escaped(roles_[i]["name"]);
     }
@@ -52,6 +53,10 @@ class Builder {
       argument.has_default = argument.goes_last = true;
     }
     plan_ownership(context_, form_, role, argument, wrapper_);
+    if (is({"out"}) && argument.conversion == "handle" &&
+        points_to_const(context_.inputs.history, argument.element)) {
+      argument.conversion = "const_handle";
+    }
   }
 
   static void require(bool holds, const Argument& argument, const std::string& what) {
@@ -227,6 +232,15 @@ class Builder {
     }
     argument.length = count.name;
     if (role.kind == "query" && !wrapper_.probe) probe(role["size"], count);
+    if (role.has("too_small")) allow_too_small(role);
+  }
+
+  // The status by which the function asks for more room, having said how much.
+  void allow_too_small(const Role& role) {
+    const std::string status = role["too_small"];
+    if (role.has("size")) throw Misfit("too_small= goes with count=, not with size=");
+    if (!is_c_value(context_.inputs.history, status)) throw Misfit("there is no status " + status);
+    all_.push_back({.role = "too_small", .name = status, .is_passed = false});
   }
 
   void probe(const std::string& size_function, Argument& count) {

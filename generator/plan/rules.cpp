@@ -75,7 +75,7 @@ class Rules {
   }
 
   bool says_count(std::size_t i) const {
-    return has_word(words_[i], {"num", "count", "nb", "n", "len", "length", "number"});
+    return has_word(words_[i], {"num", "count", "nb", "n", "len", "length", "number", "rank"});
   }
 
   bool says_size(std::size_t i) const {
@@ -157,11 +157,33 @@ class Rules {
     return is_output(i, type) ? Role{"out"} : unclassified;
   }
 
+  // Outputs come first or last. A pointer between two values is more likely an array to be read.
+  bool stands_among_inputs(std::size_t i) const {
+    const auto is_number = [&](const ir::Parameter& parameter) {
+      return context_.type_of(parameter.type).kind == Type::integer;
+    };
+    const auto place = parameters_.begin() + static_cast<std::ptrdiff_t>(i);
+    return std::any_of(parameters_.begin(), place, is_number) &&
+           std::any_of(place, parameters_.end(), is_number);
+  }
+
+  // Such a member may be a buffer for the caller to supply.
+  bool holds_pointer(const ir::Record& record) const {
+    return std::any_of(record.fields.begin(), record.fields.end(), [&](const auto& field) {
+      return context_.type_of(field.type).kind == Type::pointer;
+    });
+  }
+
   bool is_output(std::size_t i, const Type& type) const {
     const std::string& direction = parameters_[i].direction;
     const bool gives = has_word(verbs_, {"get", "query", "create", "version"});
     if (direction != "out" && !(direction.empty() && gives)) return false;
-    if (type.kind == Type::record) return direction == "out" || has_word(verbs_, {"get"});
+    if (direction.empty() && stands_among_inputs(i)) return false;
+    if (type.kind == Type::record) {
+      return direction == "out" || (has_word(verbs_, {"get"}) && !holds_pointer(*type.fields));
+    }
+    if (type.kind == Type::handle && type.cpp.ends_with("::" + ir::join(words_[i], "_")))
+      return true;
     // Floating-point pointers are mostly arrays, and plural names always may be.
     if (type.kind == Type::floating || (is_plural(words_[i]) && !says_count(i))) return false;
     if (type.kind != Type::integer) return true;

@@ -16,7 +16,7 @@ bool is_result(const Argument& argument) {
 
 bool is_parameter(const Argument& argument) {
   return argument.role == "exchange" ||
-         !(is_result(argument) || has_word({argument.role}, {"count", "count_of"}));
+         !(is_result(argument) || has_word({argument.role}, {"count", "count_of", "too_small"}));
 }
 
 std::string describe(const Wrapper& wrapper, const std::vector<std::size_t>& indices) {

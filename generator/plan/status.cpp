@@ -5,6 +5,7 @@
 #include "ir/error.hpp"
 #include "ir/text.hpp"
 #include "ir/type.hpp"
+#include "plan/c_names.hpp"
 #include "plan/steps.hpp"
 
 namespace cubind::plan {
@@ -53,7 +54,8 @@ void require_declared(const Context& context) {
   for (const auto& planned : context.plan.enums) {
     for (const auto& enumerator : planned.enumerators) values.push_back(enumerator.c_name);
   }
-  if (!context.plan.status.has_names && !has_word(values, {wanted.success})) {
+  if (!context.plan.status.has_names && ir::is_identifier(wanted.success) &&
+      !has_word(values, {wanted.success})) {
     throw ir::InputError("the spec of " + context.plan.name + ": the headers have no \"" +
                          wanted.success + "\"; did you mean \"" +
                          ir::nearest(wanted.success, values) + "\" as the success value?");
@@ -88,7 +90,9 @@ void plan_status(Context& context) {
   const ir::StatusSpec& home_spec = home->inputs.spec.status;
   const auto value = [&, status = declared](const std::string& own, const std::string& inherited) {
     const std::string& given = own.empty() ? inherited : own;
-    const bool is_usable = !given.empty() && (!ir::is_identifier(given) || declares(status, given));
+    const bool is_declared =
+        status != nullptr ? declares(status, given) : is_c_value(context.inputs.history, given);
+    const bool is_usable = !given.empty() && (!ir::is_identifier(given) || is_declared);
     return is_usable ? given : spare_value(status);
   };
   const std::string& stub = home->inputs.spec.stub_status;

@@ -2,6 +2,7 @@
 
 #include "ir/error.hpp"
 #include "ir/text.hpp"
+#include "plan/c_names.hpp"
 
 namespace cubind::plan {
 namespace {
@@ -18,6 +19,10 @@ void describe_library(Context& context) {
                                 "result", "span", "unique", "flags", "bytes", "arguments"})) {
     throw ir::InputError("a library cannot be called \"" + spec.library +
                          "\", which C++ or cubind uses; change \"library\" in its spec");
+  }
+  if (is_c_type(history, spec.library) || may_be_macro(history, spec.library)) {
+    throw ir::InputError("a library cannot be called \"" + spec.library +
+                         "\", which its own headers declare; change \"library\" in its spec");
   }
   Library& plan = context.plan;
   plan.major = history.major();

@@ -65,6 +65,15 @@ std::string advice(const std::string& message, const nlohmann::json* data) {
                        error.message + advice(error.message, data));
 }
 
+// A user's new template must be one that is expanded. Editors' own files may lie beside it.
+void require_use(const std::string& name, const fs::path& file) {
+  if (file.filename().string().starts_with('.') || name.ends_with('~')) return;
+  if (name.starts_with("tree/") == name.ends_with(suffix)) return;
+  throw ir::InputError(
+      file.string() +
+      ": this would give no output; the template of a tree's file PATH is tree/PATH.inja");
+}
+
 }  // namespace
 
 struct Engine::State {
@@ -80,7 +89,9 @@ Engine::Engine(const std::vector<fs::path>& folders) : state_(std::make_unique<S
     }
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
       if (!entry.is_regular_file()) continue;
-      files_[entry.path().lexically_relative(folder).generic_string()] = entry.path();
+      const std::string name = entry.path().lexically_relative(folder).generic_string();
+      if (&folder != &folders.front() && !files_.contains(name)) require_use(name, entry.path());
+      files_[name] = entry.path();
     }
   }
   // inja's own delimiters all occur in C++; these do not.

@@ -32,6 +32,16 @@ void render_scope(const Engine& engine, Scope scope, const json& data, Files& fi
   }
 }
 
+void add_comments(const Comments& comments, json& declarations) {
+  for (json& declaration : declarations) {
+    json& lines = declaration["comment"] = json::array();
+    if (declaration.contains("enumerators")) add_comments(comments, declaration["enumerators"]);
+    const auto found = comments.find(declaration["c_name"].get_ref<const std::string&>());
+    if (found == comments.end()) continue;
+    for (const auto& line : found->second) lines.push_back(comment_text(line));
+  }
+}
+
 }  // namespace
 
 std::string render_file(const Engine& engine, const std::string& name, const std::string& path,
@@ -41,7 +51,7 @@ std::string render_file(const Engine& engine, const std::string& name, const std
 }
 
 Files render_tree(const Engine& engine, const std::vector<const plan::Library*>& libraries,
-                  const std::vector<std::string>& with_kit) {
+                  const std::vector<std::string>& with_kit, const Comments& comments) {
   const Spelling spelling(ir::Node::load(engine.file("roles.json")));
   const int major = libraries.front()->major;
   const json toolkit{{"major", major}, {"namespace", "ctk" + std::to_string(major)}};
@@ -55,9 +65,13 @@ Files render_tree(const Engine& engine, const std::vector<const plan::Library*>&
     data["toolkit"] = toolkit;
     data["library"] = is_groups ? summary_data(library) : library_data(library, spelling);
     data["library"]["has_kit"] = std::count(with_kit.begin(), with_kit.end(), library.name) != 0;
-    if (!is_groups) return render_scope(engine, Scope::library, data, rendered[job]);
+    if (!is_groups) {
+      for (const char* kind : {"functions", "enums"}) add_comments(comments, data["library"][kind]);
+      return render_scope(engine, Scope::library, data, rendered[job]);
+    }
     for (const auto& group : library.groups) {
       data["group"] = group_data(group, spelling);
+      add_comments(comments, data["group"]["wrappers"]);
       render_scope(engine, Scope::group, data, rendered[job]);
     }
   });

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "plan/plan.hpp"
+#include "render/comment.hpp"
 #include "render/engine.hpp"
 #include "render/output.hpp"
 
@@ -14,7 +15,7 @@ namespace cubind::render {
 
 /// `with_kit` names the libraries that runtime/kit adds to.
 Files render_tree(const Engine& engine, const std::vector<const plan::Library*>& libraries,
-                  const std::vector<std::string>& with_kit);
+                  const std::vector<std::string>& with_kit, const Comments& comments = {});
 
 /// Expands one template, and lays the text out if `path` is that of C++ source.
 std::string render_file(const Engine& engine, const std::string& name, const std::string& path,

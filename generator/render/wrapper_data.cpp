@@ -54,7 +54,9 @@ void add_body(const plan::Wrapper& wrapper, const Spelling& spelling, json& data
   }
   json& checks = data["checks"] = json::array();
   Texts passed;
+  data["too_small"] = "";
   for (const auto& argument : wrapper.arguments) {
+    if (argument.role == "too_small") data["too_small"] = argument.name;
     if (argument.is_passed) passed.push_back(spelling.passed(argument, false));
     if (auto test = spelling.slot("check", argument); !test.empty()) {
       checks.push_back(

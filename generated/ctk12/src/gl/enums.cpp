@@ -7,22 +7,6 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name gl_g_lmap_flags[] = {
-    {CU_GL_MAP_RESOURCE_FLAGS_NONE, "none", "CU_GL_MAP_RESOURCE_FLAGS_NONE"},
-    {CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY, "read_only", "CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY"},
-    {CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD, "write_discard",
-        "CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD"},
-    {},
-};
-
-std::string to_string(gl::g_lmap_flags value) {
-  return detail::flags_to_string(gl_g_lmap_flags, static_cast<long long>(value));
-}
-
-const char* native_name(gl::g_lmap_flags value) noexcept {
-  return detail::find_enumerator(gl_g_lmap_flags, static_cast<long long>(value)).native;
-}
-
 constexpr detail::enumerator_name gl_gl_device_list[] = {
     {CU_GL_DEVICE_LIST_ALL, "all", "CU_GL_DEVICE_LIST_ALL"},
     {CU_GL_DEVICE_LIST_CURRENT_FRAME, "current_frame", "CU_GL_DEVICE_LIST_CURRENT_FRAME"},
@@ -36,6 +20,22 @@ std::string to_string(gl::gl_device_list value) {
 
 const char* native_name(gl::gl_device_list value) noexcept {
   return detail::find_enumerator(gl_gl_device_list, static_cast<long long>(value)).native;
+}
+
+constexpr detail::enumerator_name gl_gl_map_flags[] = {
+    {CU_GL_MAP_RESOURCE_FLAGS_NONE, "none", "CU_GL_MAP_RESOURCE_FLAGS_NONE"},
+    {CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY, "read_only", "CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY"},
+    {CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD, "write_discard",
+        "CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD"},
+    {},
+};
+
+std::string to_string(gl::gl_map_flags value) {
+  return detail::flags_to_string(gl_gl_map_flags, static_cast<long long>(value));
+}
+
+const char* native_name(gl::gl_map_flags value) noexcept {
+  return detail::find_enumerator(gl_gl_map_flags, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

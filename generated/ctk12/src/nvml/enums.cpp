@@ -52,6 +52,20 @@ const char* native_name(nvml::bridge_chip_type value) noexcept {
   return detail::find_enumerator(nvml_bridge_chip_type, static_cast<long long>(value)).native;
 }
 
+constexpr detail::enumerator_name nvml_change_flags[] = {
+    {nvmlFlagDefault, "default_", "nvmlFlagDefault"},
+    {nvmlFlagForce, "force", "nvmlFlagForce"},
+    {},
+};
+
+std::string to_string(nvml::change_flags value) {
+  return detail::flags_to_string(nvml_change_flags, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::change_flags value) noexcept {
+  return detail::find_enumerator(nvml_change_flags, static_cast<long long>(value)).native;
+}
+
 constexpr detail::enumerator_name nvml_clock_id[] = {
     {NVML_CLOCK_ID_CURRENT, "current", "NVML_CLOCK_ID_CURRENT"},
     {NVML_CLOCK_ID_APP_CLOCK_TARGET, "app_clock_target", "NVML_CLOCK_ID_APP_CLOCK_TARGET"},
@@ -836,6 +850,20 @@ std::string to_string(nvml::inforom_object value) {
 
 const char* native_name(nvml::inforom_object value) noexcept {
   return detail::find_enumerator(nvml_inforom_object, static_cast<long long>(value)).native;
+}
+
+constexpr detail::enumerator_name nvml_init_flags[] = {
+    {NVML_INIT_FLAG_NO_GPUS, "no_gpus", "NVML_INIT_FLAG_NO_GPUS"},
+    {NVML_INIT_FLAG_NO_ATTACH, "no_attach", "NVML_INIT_FLAG_NO_ATTACH"},
+    {},
+};
+
+std::string to_string(nvml::init_flags value) {
+  return detail::flags_to_string(nvml_init_flags, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::init_flags value) noexcept {
+  return detail::find_enumerator(nvml_init_flags, static_cast<long long>(value)).native;
 }
 
 constexpr detail::enumerator_name nvml_int_nvlink_device_type[] = {

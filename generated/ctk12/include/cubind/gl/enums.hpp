@@ -14,14 +14,6 @@ namespace gl {
 
 CUBIND_USE_FLAG_OPERATORS;
 
-/// CUGLmap_flags. Since 12.0.
-enum class g_lmap_flags : unsigned int {
-  none = CU_GL_MAP_RESOURCE_FLAGS_NONE,
-  read_only = CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY,
-  write_discard = CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD,
-};
-void enable_flags(g_lmap_flags);
-
 /// CUGLDeviceList. Since 12.0.
 enum class gl_device_list : std::underlying_type_t<CUGLDeviceList> {
   all = CU_GL_DEVICE_LIST_ALL,
@@ -29,16 +21,17 @@ enum class gl_device_list : std::underlying_type_t<CUGLDeviceList> {
   next_frame = CU_GL_DEVICE_LIST_NEXT_FRAME,
 };
 
+/// CUGLmap_flags. Since 12.0.
+enum class gl_map_flags : unsigned int {
+  none = CU_GL_MAP_RESOURCE_FLAGS_NONE,
+  read_only = CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY,
+  write_discard = CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD,
+};
+void enable_flags(gl_map_flags);
+
 }  // namespace gl
 
 // to_string gives the C++ name; native_name gives the C name, or null where the value has none.
-
-std::string to_string(gl::g_lmap_flags value);
-const char* native_name(gl::g_lmap_flags value) noexcept;
-constexpr ::CUGLmap_flags to_native(
-    gl::g_lmap_flags value) noexcept { return static_cast<::CUGLmap_flags>(value); }
-constexpr gl::g_lmap_flags from_native(
-    ::CUGLmap_flags value) noexcept { return static_cast<gl::g_lmap_flags>(value); }
 
 std::string to_string(gl::gl_device_list value);
 const char* native_name(gl::gl_device_list value) noexcept;
@@ -46,6 +39,13 @@ constexpr ::CUGLDeviceList to_native(
     gl::gl_device_list value) noexcept { return static_cast<::CUGLDeviceList>(value); }
 constexpr gl::gl_device_list from_native(
     ::CUGLDeviceList value) noexcept { return static_cast<gl::gl_device_list>(value); }
+
+std::string to_string(gl::gl_map_flags value);
+const char* native_name(gl::gl_map_flags value) noexcept;
+constexpr ::CUGLmap_flags to_native(
+    gl::gl_map_flags value) noexcept { return static_cast<::CUGLmap_flags>(value); }
+constexpr gl::gl_map_flags from_native(
+    ::CUGLmap_flags value) noexcept { return static_cast<gl::gl_map_flags>(value); }
 
 }  // namespace ctk12
 }  // namespace cubind

@@ -34,6 +34,15 @@ struct unique_event_set_release {
 /// Releases with nvmlEventSetFree.
 using unique_event_set = unique<nvml::event_set, unique_event_set_release>;
 
+struct unique_gpm_sample_release {
+  static constexpr bool holds(nvml::gpm_sample held) noexcept { return static_cast<bool>(held); }
+  void operator()([[maybe_unused]] nvml::gpm_sample held) const noexcept {
+    nvml::raw::gpm_sample_free(held.native());
+  }
+};
+/// Releases with nvmlGpmSampleFree.
+using unique_gpm_sample = unique<nvml::gpm_sample, unique_gpm_sample_release>;
+
 struct unique_gpu_instance_release {
   static constexpr bool holds(nvml::gpu_instance held) noexcept { return static_cast<bool>(held); }
   void operator()([[maybe_unused]] nvml::gpu_instance held) const noexcept {

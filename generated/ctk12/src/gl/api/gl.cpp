@@ -60,7 +60,7 @@ void gl_register_buffer_object(GLuint buffer) {
   return try_gl_register_buffer_object(buffer).value();
 }
 
-cubind::result<void> try_gl_set_buffer_object_map_flags(GLuint buffer, gl::g_lmap_flags flags) {
+cubind::result<void> try_gl_set_buffer_object_map_flags(GLuint buffer, gl::gl_map_flags flags) {
   const auto c_status = gl::raw::gl_set_buffer_object_map_flags(buffer,
       static_cast<unsigned int>(flags));
   if (c_status != CUDA_SUCCESS) return detail::fail(gl::raw::gl_set_buffer_object_map_flags,
@@ -68,7 +68,7 @@ cubind::result<void> try_gl_set_buffer_object_map_flags(GLuint buffer, gl::g_lma
   return {};
 }
 
-void gl_set_buffer_object_map_flags(GLuint buffer, gl::g_lmap_flags flags) {
+void gl_set_buffer_object_map_flags(GLuint buffer, gl::gl_map_flags flags) {
   return try_gl_set_buffer_object_map_flags(buffer, flags).value();
 }
 

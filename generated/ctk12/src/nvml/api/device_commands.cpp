@@ -107,15 +107,15 @@ void device_set_compute_mode(nvml::device device, nvml::compute_mode mode) {
 }
 
 cubind::result<void> try_device_set_default_auto_boosted_clocks_enabled(nvml::device device,
-    nvml::enable_state enabled, unsigned int flags) {
+    nvml::enable_state enabled, nvml::change_flags flags) {
   const auto c_status = nvml::raw::device_set_default_auto_boosted_clocks_enabled(device.native(),
-      static_cast<nvmlEnableState_t>(enabled), flags);
+      static_cast<nvmlEnableState_t>(enabled), static_cast<unsigned int>(flags));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_default_auto_boosted_clocks_enabled, c_status);
   return {};
 }
 
 void device_set_default_auto_boosted_clocks_enabled(nvml::device device, nvml::enable_state enabled,
-    unsigned int flags) {
+    nvml::change_flags flags) {
   return try_device_set_default_auto_boosted_clocks_enabled(device, enabled, flags).value();
 }
 
@@ -131,15 +131,15 @@ void device_set_default_fan_speed_v2(nvml::device device, unsigned int fan) {
 }
 
 cubind::result<void> try_device_set_driver_model(nvml::device device,
-    nvml::driver_model driver_model, unsigned int flags) {
+    nvml::driver_model driver_model, nvml::change_flags flags) {
   const auto c_status = nvml::raw::device_set_driver_model(device.native(),
-      static_cast<nvmlDriverModel_t>(driver_model), flags);
+      static_cast<nvmlDriverModel_t>(driver_model), static_cast<unsigned int>(flags));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_driver_model, c_status);
   return {};
 }
 
 void device_set_driver_model(nvml::device device, nvml::driver_model driver_model,
-    unsigned int flags) {
+    nvml::change_flags flags) {
   return try_device_set_driver_model(device, driver_model, flags).value();
 }
 
@@ -266,17 +266,18 @@ void device_set_power_management_limit(nvml::device device, unsigned int limit) 
   return try_device_set_power_management_limit(device, limit).value();
 }
 
-cubind::result<void> try_device_set_temperature_threshold(nvml::device device,
-    nvml::temperature_thresholds threshold_type, int* temp) {
+cubind::result<int> try_device_set_temperature_threshold(nvml::device device,
+    nvml::temperature_thresholds threshold_type, int temp) {
+  int temp_native = temp;
   const auto c_status = nvml::raw::device_set_temperature_threshold(device.native(),
-      static_cast<nvmlTemperatureThresholds_t>(threshold_type), temp);
+      static_cast<nvmlTemperatureThresholds_t>(threshold_type), &temp_native);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_temperature_threshold,
       c_status);
-  return {};
+  return {temp_native};
 }
 
-void device_set_temperature_threshold(nvml::device device,
-    nvml::temperature_thresholds threshold_type, int* temp) {
+int device_set_temperature_threshold(nvml::device device,
+    nvml::temperature_thresholds threshold_type, int temp) {
   return try_device_set_temperature_threshold(device, threshold_type, temp).value();
 }
 

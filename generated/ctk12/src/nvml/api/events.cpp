@@ -9,16 +9,16 @@ namespace cubind {
 inline namespace ctk12 {
 namespace nvml {
 
-cubind::result<void> try_device_get_supported_event_types(nvml::device device,
-    unsigned long long* event_types) {
-  const auto c_status = nvml::raw::device_get_supported_event_types(device.native(), event_types);
+cubind::result<unsigned long long> try_device_get_supported_event_types(nvml::device device) {
+  unsigned long long event_types{};
+  const auto c_status = nvml::raw::device_get_supported_event_types(device.native(), &event_types);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_event_types,
       c_status);
-  return {};
+  return {event_types};
 }
 
-void device_get_supported_event_types(nvml::device device, unsigned long long* event_types) {
-  return try_device_get_supported_event_types(device, event_types).value();
+unsigned long long device_get_supported_event_types(nvml::device device) {
+  return try_device_get_supported_event_types(device).value();
 }
 
 cubind::result<void> try_device_register_events(nvml::device device, unsigned long long event_types,

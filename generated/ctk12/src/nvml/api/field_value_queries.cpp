@@ -9,26 +9,38 @@ namespace cubind {
 inline namespace ctk12 {
 namespace nvml {
 
-cubind::result<void> try_device_clear_field_values(nvml::device device, int values_count,
-    nvmlFieldValue_t* values) {
-  const auto c_status = nvml::raw::device_clear_field_values(device.native(), values_count, values);
+cubind::result<void> try_device_clear_field_values(nvml::device device,
+    cubind::span<nvmlFieldValue_t> values) {
+  const auto values_count = static_cast<int>(values.size());
+  if (values.size() != detail::length(values_count)) {
+    return detail::wrong_length(nvml::raw::device_clear_field_values, "values", values.size(),
+        detail::length(values_count));
+  }
+  const auto c_status = nvml::raw::device_clear_field_values(device.native(), values_count,
+      detail::data_or_null(values));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_clear_field_values, c_status);
   return {};
 }
 
-void device_clear_field_values(nvml::device device, int values_count, nvmlFieldValue_t* values) {
-  return try_device_clear_field_values(device, values_count, values).value();
+void device_clear_field_values(nvml::device device, cubind::span<nvmlFieldValue_t> values) {
+  return try_device_clear_field_values(device, values).value();
 }
 
-cubind::result<void> try_device_get_field_values(nvml::device device, int values_count,
-    nvmlFieldValue_t* values) {
-  const auto c_status = nvml::raw::device_get_field_values(device.native(), values_count, values);
+cubind::result<void> try_device_get_field_values(nvml::device device,
+    cubind::span<nvmlFieldValue_t> values) {
+  const auto values_count = static_cast<int>(values.size());
+  if (values.size() != detail::length(values_count)) {
+    return detail::wrong_length(nvml::raw::device_get_field_values, "values", values.size(),
+        detail::length(values_count));
+  }
+  const auto c_status = nvml::raw::device_get_field_values(device.native(), values_count,
+      detail::data_or_null(values));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_field_values, c_status);
   return {};
 }
 
-void device_get_field_values(nvml::device device, int values_count, nvmlFieldValue_t* values) {
-  return try_device_get_field_values(device, values_count, values).value();
+void device_get_field_values(nvml::device device, cubind::span<nvmlFieldValue_t> values) {
+  return try_device_get_field_values(device, values).value();
 }
 
 }  // namespace nvml

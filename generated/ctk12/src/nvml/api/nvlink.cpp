@@ -198,29 +198,29 @@ void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int l
 }
 
 cubind::result<void> try_device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info) {
+    nvmlNvLinkPowerThres_t& info) {
   const auto c_status = nvml::raw::device_set_nvlink_device_low_power_threshold(device.native(),
-      info);
+      &info);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_nvlink_device_low_power_threshold, c_status);
   return {};
 }
 
 void device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info) {
+    nvmlNvLinkPowerThres_t& info) {
   return try_device_set_nvlink_device_low_power_threshold(device, info).value();
 }
 
 cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t* control,
+    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t& control,
     unsigned int reset) {
   const auto c_status = nvml::raw::device_set_nvlink_utilization_control(device.native(), link,
-      counter, control, reset);
+      counter, &control, reset);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_nvlink_utilization_control, c_status);
   return {};
 }
 
 void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
-    unsigned int counter, nvmlNvLinkUtilizationControl_t* control, unsigned int reset) {
+    unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset) {
   return try_device_set_nvlink_utilization_control(device, link, counter, control, reset).value();
 }
 

@@ -22,18 +22,28 @@ void device_get_capabilities(nvml::device device, nvmlDeviceCapabilities_t& caps
 }
 #endif
 
-cubind::result<void> try_device_get_pgpu_metadata_string(nvml::device device, char* pgpu_metadata,
-    unsigned int* buffer_size) {
-  const auto c_status = nvml::raw::device_get_pgpu_metadata_string(device.native(), pgpu_metadata,
-      buffer_size);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_pgpu_metadata_string,
-      c_status);
-  return {};
+cubind::result<std::string> try_device_get_pgpu_metadata_string(nvml::device device) {
+  unsigned int buffer_size = 0;
+  auto c_status = nvml::raw::device_get_pgpu_metadata_string(device.native(), nullptr,
+      &buffer_size);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_pgpu_metadata_string, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::string pgpu_metadata(detail::length(buffer_size), '\0');
+    c_status = nvml::raw::device_get_pgpu_metadata_string(device.native(), pgpu_metadata.data(),
+        &buffer_size);
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_pgpu_metadata_string,
+        c_status);
+    detail::cut_at_nul(pgpu_metadata);
+    return {std::move(pgpu_metadata)};
+  }
 }
 
-void device_get_pgpu_metadata_string(nvml::device device, char* pgpu_metadata,
-    unsigned int* buffer_size) {
-  return try_device_get_pgpu_metadata_string(device, pgpu_metadata, buffer_size).value();
+std::string device_get_pgpu_metadata_string(nvml::device device) {
+  return try_device_get_pgpu_metadata_string(device).value();
 }
 
 cubind::result<void> try_device_get_vgpu_metadata(nvml::device device,
@@ -92,42 +102,44 @@ nvmlVgpuSchedulerGetState_t device_get_vgpu_scheduler_state(nvml::device device)
 
 #if CUDA_VERSION >= 12020
 cubind::result<void> try_device_set_vgpu_scheduler_state(nvml::device device,
-    nvmlVgpuSchedulerSetState_t* scheduler_state) {
+    nvmlVgpuSchedulerSetState_t& scheduler_state) {
   const auto c_status = nvml::raw::device_set_vgpu_scheduler_state(device.native(),
-      scheduler_state);
+      &scheduler_state);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_vgpu_scheduler_state,
       c_status);
   return {};
 }
 
 void device_set_vgpu_scheduler_state(nvml::device device,
-    nvmlVgpuSchedulerSetState_t* scheduler_state) {
+    nvmlVgpuSchedulerSetState_t& scheduler_state) {
   return try_device_set_vgpu_scheduler_state(device, scheduler_state).value();
 }
 #endif
 
-cubind::result<void> try_get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
-    nvmlVgpuPgpuMetadata_t* pgpu_metadata, nvmlVgpuPgpuCompatibility_t* compatibility_info) {
+cubind::result<nvmlVgpuPgpuCompatibility_t> try_get_vgpu_compatibility(
+    nvmlVgpuMetadata_t* vgpu_metadata, nvmlVgpuPgpuMetadata_t* pgpu_metadata) {
+  auto compatibility_info = cubind::zeroed<nvmlVgpuPgpuCompatibility_t>();
   const auto c_status = nvml::raw::get_vgpu_compatibility(vgpu_metadata, pgpu_metadata,
-      compatibility_info);
+      &compatibility_info);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::get_vgpu_compatibility, c_status);
-  return {};
+  return {compatibility_info};
 }
 
-void get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
-    nvmlVgpuPgpuMetadata_t* pgpu_metadata, nvmlVgpuPgpuCompatibility_t* compatibility_info) {
-  return try_get_vgpu_compatibility(vgpu_metadata, pgpu_metadata, compatibility_info).value();
+nvmlVgpuPgpuCompatibility_t get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
+    nvmlVgpuPgpuMetadata_t* pgpu_metadata) {
+  return try_get_vgpu_compatibility(vgpu_metadata, pgpu_metadata).value();
 }
 
-cubind::result<void> try_get_vgpu_version(nvmlVgpuVersion_t& supported,
-    nvmlVgpuVersion_t& current) {
+cubind::result<get_vgpu_version_result> try_get_vgpu_version() {
+  auto supported = cubind::zeroed<nvmlVgpuVersion_t>();
+  auto current = cubind::zeroed<nvmlVgpuVersion_t>();
   const auto c_status = nvml::raw::get_vgpu_version(&supported, &current);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::get_vgpu_version, c_status);
-  return {};
+  return get_vgpu_version_result{supported, current};
 }
 
-void get_vgpu_version(nvmlVgpuVersion_t& supported, nvmlVgpuVersion_t& current) {
-  return try_get_vgpu_version(supported, current).value();
+get_vgpu_version_result get_vgpu_version() {
+  return try_get_vgpu_version().value();
 }
 
 cubind::result<void> try_set_vgpu_version(nvmlVgpuVersion_t& vgpu_version) {

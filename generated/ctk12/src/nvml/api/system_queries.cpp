@@ -34,14 +34,14 @@ int system_get_cuda_driver_version_v2() {
 }
 
 #if CUDA_VERSION >= 12060
-cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t* branch_info,
+cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info,
     unsigned int length) {
-  const auto c_status = nvml::raw::system_get_driver_branch(branch_info, length);
+  const auto c_status = nvml::raw::system_get_driver_branch(&branch_info, length);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_driver_branch, c_status);
   return {};
 }
 
-void system_get_driver_branch(nvmlSystemDriverBranchInfo_t* branch_info, unsigned int length) {
+void system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info, unsigned int length) {
   return try_system_get_driver_branch(branch_info, length).value();
 }
 #endif
@@ -59,15 +59,25 @@ std::string system_get_driver_version() {
   return try_system_get_driver_version().value();
 }
 
-cubind::result<void> try_system_get_hic_version(unsigned int* hwbc_count,
-    nvmlHwbcEntry_t* hwbc_entries) {
-  const auto c_status = nvml::raw::system_get_hic_version(hwbc_count, hwbc_entries);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_hic_version, c_status);
-  return {};
+cubind::result<std::vector<nvmlHwbcEntry_t>> try_system_get_hic_version() {
+  unsigned int hwbc_count = 0;
+  auto c_status = nvml::raw::system_get_hic_version(&hwbc_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::system_get_hic_version, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlHwbcEntry_t> hwbc_entries(detail::length(hwbc_count));
+    c_status = nvml::raw::system_get_hic_version(&hwbc_count, detail::data_or_null(hwbc_entries));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_hic_version, c_status);
+    detail::keep_first(hwbc_entries, hwbc_count);
+    return {std::move(hwbc_entries)};
+  }
 }
 
-void system_get_hic_version(unsigned int* hwbc_count, nvmlHwbcEntry_t* hwbc_entries) {
-  return try_system_get_hic_version(hwbc_count, hwbc_entries).value();
+std::vector<nvmlHwbcEntry_t> system_get_hic_version() {
+  return try_system_get_hic_version().value();
 }
 
 cubind::result<std::string> try_system_get_nvml_version() {
@@ -96,17 +106,23 @@ std::string system_get_process_name(unsigned int pid) {
   return try_system_get_process_name(pid).value();
 }
 
-cubind::result<void> try_system_get_topology_gpu_set(unsigned int cpu_number, unsigned int* count,
-    nvmlDevice_t* device_array) {
-  const auto c_status = nvml::raw::system_get_topology_gpu_set(cpu_number, count, device_array);
+cubind::result<std::vector<nvml::device>> try_system_get_topology_gpu_set(unsigned int cpu_number) {
+  unsigned int count = 0;
+  if (const auto c_status = nvml::raw::system_get_topology_gpu_set(cpu_number, &count, nullptr);
+      c_status != NVML_SUCCESS) {
+    return detail::fail(nvml::raw::system_get_topology_gpu_set, c_status);
+  }
+  std::vector<nvml::device> device_array(detail::length(count));
+  const auto c_status = nvml::raw::system_get_topology_gpu_set(cpu_number, &count,
+      detail::as<nvmlDevice_t*>(detail::data_or_null(device_array)));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_topology_gpu_set,
       c_status);
-  return {};
+  detail::keep_first(device_array, count);
+  return {std::move(device_array)};
 }
 
-void system_get_topology_gpu_set(unsigned int cpu_number, unsigned int* count,
-    nvmlDevice_t* device_array) {
-  return try_system_get_topology_gpu_set(cpu_number, count, device_array).value();
+std::vector<nvml::device> system_get_topology_gpu_set(unsigned int cpu_number) {
+  return try_system_get_topology_gpu_set(cpu_number).value();
 }
 
 }  // namespace nvml

@@ -20,15 +20,26 @@ unsigned int unit_get_count() {
   return try_unit_get_count().value();
 }
 
-cubind::result<void> try_unit_get_devices(nvml::unit unit, unsigned int* device_count,
-    nvmlDevice_t* devices) {
-  const auto c_status = nvml::raw::unit_get_devices(unit.native(), device_count, devices);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::unit_get_devices, c_status);
-  return {};
+cubind::result<std::vector<nvml::device>> try_unit_get_devices(nvml::unit unit) {
+  unsigned int device_count = 0;
+  auto c_status = nvml::raw::unit_get_devices(unit.native(), &device_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::unit_get_devices, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvml::device> devices(detail::length(device_count));
+    c_status = nvml::raw::unit_get_devices(unit.native(), &device_count,
+        detail::as<nvmlDevice_t*>(detail::data_or_null(devices)));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::unit_get_devices, c_status);
+    detail::keep_first(devices, device_count);
+    return {std::move(devices)};
+  }
 }
 
-void unit_get_devices(nvml::unit unit, unsigned int* device_count, nvmlDevice_t* devices) {
-  return try_unit_get_devices(unit, device_count, devices).value();
+std::vector<nvml::device> unit_get_devices(nvml::unit unit) {
+  return try_unit_get_devices(unit).value();
 }
 
 cubind::result<nvmlUnitFanSpeeds_t> try_unit_get_fan_speed_info(nvml::unit unit) {

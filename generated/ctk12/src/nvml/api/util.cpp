@@ -24,21 +24,29 @@ void device_get_vgpu_instances_utilization_info(nvml::device device,
 }
 #endif
 
-cubind::result<void> try_device_get_vgpu_process_utilization(nvml::device device,
-    unsigned long long last_seen_time_stamp, unsigned int* vgpu_process_samples_count,
-    nvmlVgpuProcessUtilizationSample_t* utilization_samples) {
-  const auto c_status = nvml::raw::device_get_vgpu_process_utilization(device.native(),
-      last_seen_time_stamp, vgpu_process_samples_count, utilization_samples);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_process_utilization,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlVgpuProcessUtilizationSample_t>> try_device_get_vgpu_process_utilization(nvml::device device, unsigned long long last_seen_time_stamp) {
+  unsigned int vgpu_process_samples_count = 0;
+  auto c_status = nvml::raw::device_get_vgpu_process_utilization(device.native(),
+      last_seen_time_stamp, &vgpu_process_samples_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_vgpu_process_utilization, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlVgpuProcessUtilizationSample_t> utilization_samples(
+        detail::length(vgpu_process_samples_count));
+    c_status = nvml::raw::device_get_vgpu_process_utilization(device.native(), last_seen_time_stamp,
+        &vgpu_process_samples_count, detail::data_or_null(utilization_samples));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_process_utilization, c_status);
+    detail::keep_first(utilization_samples, vgpu_process_samples_count);
+    return {std::move(utilization_samples)};
+  }
 }
 
-void device_get_vgpu_process_utilization(nvml::device device,
-    unsigned long long last_seen_time_stamp, unsigned int* vgpu_process_samples_count,
-    nvmlVgpuProcessUtilizationSample_t* utilization_samples) {
-  return try_device_get_vgpu_process_utilization(device, last_seen_time_stamp,
-      vgpu_process_samples_count, utilization_samples).value();
+std::vector<nvmlVgpuProcessUtilizationSample_t> device_get_vgpu_process_utilization(
+    nvml::device device, unsigned long long last_seen_time_stamp) {
+  return try_device_get_vgpu_process_utilization(device, last_seen_time_stamp).value();
 }
 
 #if CUDA_VERSION >= 12040
@@ -56,22 +64,33 @@ void device_get_vgpu_processes_utilization_info(nvml::device device,
 }
 #endif
 
-cubind::result<void> try_device_get_vgpu_utilization(nvml::device device,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* vgpu_instance_samples_count,
-    nvmlVgpuInstanceUtilizationSample_t* utilization_samples) {
-  const auto c_status = nvml::raw::device_get_vgpu_utilization(device.native(),
-      last_seen_time_stamp, sample_val_type, vgpu_instance_samples_count, utilization_samples);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_utilization,
-      c_status);
-  return {};
+cubind::result<device_get_vgpu_utilization_result> try_device_get_vgpu_utilization(
+    nvml::device device, unsigned long long last_seen_time_stamp) {
+  unsigned int vgpu_instance_samples_count = 0;
+  nvmlValueType_t value_type{};
+  auto c_status = nvml::raw::device_get_vgpu_utilization(device.native(), last_seen_time_stamp,
+      &value_type, &vgpu_instance_samples_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_vgpu_utilization, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlVgpuInstanceUtilizationSample_t> samples(
+        detail::length(vgpu_instance_samples_count));
+    c_status = nvml::raw::device_get_vgpu_utilization(device.native(), last_seen_time_stamp,
+        &value_type, &vgpu_instance_samples_count, detail::data_or_null(samples));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_utilization,
+        c_status);
+    detail::keep_first(samples, vgpu_instance_samples_count);
+    return device_get_vgpu_utilization_result{static_cast<nvml::value_type>(value_type),
+        std::move(samples)};
+  }
 }
 
-void device_get_vgpu_utilization(nvml::device device, unsigned long long last_seen_time_stamp,
-    nvmlValueType_t* sample_val_type, unsigned int* vgpu_instance_samples_count,
-    nvmlVgpuInstanceUtilizationSample_t* utilization_samples) {
-  return try_device_get_vgpu_utilization(device, last_seen_time_stamp, sample_val_type,
-      vgpu_instance_samples_count, utilization_samples).value();
+device_get_vgpu_utilization_result device_get_vgpu_utilization(nvml::device device,
+    unsigned long long last_seen_time_stamp) {
+  return try_device_get_vgpu_utilization(device, last_seen_time_stamp).value();
 }
 
 cubind::result<void> try_vgpu_instance_clear_accounting_pids(nvmlVgpuInstance_t vgpu_instance) {
@@ -98,17 +117,28 @@ nvml::enable_state vgpu_instance_get_accounting_mode(nvmlVgpuInstance_t vgpu_ins
   return try_vgpu_instance_get_accounting_mode(vgpu_instance).value();
 }
 
-cubind::result<void> try_vgpu_instance_get_accounting_pids(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* count, unsigned int* pids) {
-  const auto c_status = nvml::raw::vgpu_instance_get_accounting_pids(vgpu_instance, count, pids);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_accounting_pids,
-      c_status);
-  return {};
+cubind::result<std::vector<unsigned int>> try_vgpu_instance_get_accounting_pids(
+    nvmlVgpuInstance_t vgpu_instance) {
+  unsigned int count = 0;
+  auto c_status = nvml::raw::vgpu_instance_get_accounting_pids(vgpu_instance, &count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::vgpu_instance_get_accounting_pids, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<unsigned int> pids(detail::length(count));
+    c_status = nvml::raw::vgpu_instance_get_accounting_pids(vgpu_instance, &count,
+        detail::data_or_null(pids));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_accounting_pids,
+        c_status);
+    detail::keep_first(pids, count);
+    return {std::move(pids)};
+  }
 }
 
-void vgpu_instance_get_accounting_pids(nvmlVgpuInstance_t vgpu_instance, unsigned int* count,
-    unsigned int* pids) {
-  return try_vgpu_instance_get_accounting_pids(vgpu_instance, count, pids).value();
+std::vector<unsigned int> vgpu_instance_get_accounting_pids(nvmlVgpuInstance_t vgpu_instance) {
+  return try_vgpu_instance_get_accounting_pids(vgpu_instance).value();
 }
 
 cubind::result<nvmlAccountingStats_t> try_vgpu_instance_get_accounting_stats(

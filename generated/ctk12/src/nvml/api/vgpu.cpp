@@ -9,45 +9,72 @@ namespace cubind {
 inline namespace ctk12 {
 namespace nvml {
 
-cubind::result<void> try_device_get_active_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuInstance_t* vgpu_instances) {
-  const auto c_status = nvml::raw::device_get_active_vgpus(device.native(), vgpu_count,
-      vgpu_instances);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_active_vgpus, c_status);
-  return {};
+cubind::result<std::vector<nvmlVgpuInstance_t>> try_device_get_active_vgpus(nvml::device device) {
+  unsigned int vgpu_count = 0;
+  auto c_status = nvml::raw::device_get_active_vgpus(device.native(), &vgpu_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_active_vgpus, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlVgpuInstance_t> vgpu_instances(detail::length(vgpu_count));
+    c_status = nvml::raw::device_get_active_vgpus(device.native(), &vgpu_count,
+        detail::data_or_null(vgpu_instances));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_active_vgpus, c_status);
+    detail::keep_first(vgpu_instances, vgpu_count);
+    return {std::move(vgpu_instances)};
+  }
 }
 
-void device_get_active_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuInstance_t* vgpu_instances) {
-  return try_device_get_active_vgpus(device, vgpu_count, vgpu_instances).value();
+std::vector<nvmlVgpuInstance_t> device_get_active_vgpus(nvml::device device) {
+  return try_device_get_active_vgpus(device).value();
 }
 
-cubind::result<void> try_device_get_creatable_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids) {
-  const auto c_status = nvml::raw::device_get_creatable_vgpus(device.native(), vgpu_count,
-      vgpu_type_ids);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_creatable_vgpus,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlVgpuTypeId_t>> try_device_get_creatable_vgpus(nvml::device device) {
+  unsigned int vgpu_count = 0;
+  auto c_status = nvml::raw::device_get_creatable_vgpus(device.native(), &vgpu_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_creatable_vgpus, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlVgpuTypeId_t> vgpu_type_ids(detail::length(vgpu_count));
+    c_status = nvml::raw::device_get_creatable_vgpus(device.native(), &vgpu_count,
+        detail::data_or_null(vgpu_type_ids));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_creatable_vgpus,
+        c_status);
+    detail::keep_first(vgpu_type_ids, vgpu_count);
+    return {std::move(vgpu_type_ids)};
+  }
 }
 
-void device_get_creatable_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids) {
-  return try_device_get_creatable_vgpus(device, vgpu_count, vgpu_type_ids).value();
+std::vector<nvmlVgpuTypeId_t> device_get_creatable_vgpus(nvml::device device) {
+  return try_device_get_creatable_vgpus(device).value();
 }
 
-cubind::result<void> try_device_get_supported_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids) {
-  const auto c_status = nvml::raw::device_get_supported_vgpus(device.native(), vgpu_count,
-      vgpu_type_ids);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_vgpus,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlVgpuTypeId_t>> try_device_get_supported_vgpus(nvml::device device) {
+  unsigned int vgpu_count = 0;
+  auto c_status = nvml::raw::device_get_supported_vgpus(device.native(), &vgpu_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_supported_vgpus, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlVgpuTypeId_t> vgpu_type_ids(detail::length(vgpu_count));
+    c_status = nvml::raw::device_get_supported_vgpus(device.native(), &vgpu_count,
+        detail::data_or_null(vgpu_type_ids));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_vgpus,
+        c_status);
+    detail::keep_first(vgpu_type_ids, vgpu_count);
+    return {std::move(vgpu_type_ids)};
+  }
 }
 
-void device_get_supported_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids) {
-  return try_device_get_supported_vgpus(device, vgpu_count, vgpu_type_ids).value();
+std::vector<nvmlVgpuTypeId_t> device_get_supported_vgpus(nvml::device device) {
+  return try_device_get_supported_vgpus(device).value();
 }
 
 cubind::result<unsigned int> try_device_get_vgpu_capabilities(nvml::device device,
@@ -148,15 +175,15 @@ void gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
 }
 
 cubind::result<void> try_gpu_instance_get_vgpu_type_creatable_placements(
-    nvml::gpu_instance gpu_instance, nvmlVgpuCreatablePlacementInfo_t* creatable_placement_info) {
+    nvml::gpu_instance gpu_instance, nvmlVgpuCreatablePlacementInfo_t& creatable_placement_info) {
   const auto c_status = nvml::raw::gpu_instance_get_vgpu_type_creatable_placements(
-      gpu_instance.native(), creatable_placement_info);
+      gpu_instance.native(), &creatable_placement_info);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::gpu_instance_get_vgpu_type_creatable_placements, c_status);
   return {};
 }
 
 void gpu_instance_get_vgpu_type_creatable_placements(nvml::gpu_instance gpu_instance,
-    nvmlVgpuCreatablePlacementInfo_t* creatable_placement_info) {
+    nvmlVgpuCreatablePlacementInfo_t& creatable_placement_info) {
   return try_gpu_instance_get_vgpu_type_creatable_placements(gpu_instance,
       creatable_placement_info).value();
 }
@@ -215,47 +242,71 @@ unsigned int vgpu_instance_get_encoder_capacity(nvmlVgpuInstance_t vgpu_instance
   return try_vgpu_instance_get_encoder_capacity(vgpu_instance).value();
 }
 
-cubind::result<void> try_vgpu_instance_get_encoder_sessions(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, nvmlEncoderSessionInfo_t* session_info) {
-  const auto c_status = nvml::raw::vgpu_instance_get_encoder_sessions(vgpu_instance, session_count,
-      session_info);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_encoder_sessions,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlEncoderSessionInfo_t>> try_vgpu_instance_get_encoder_sessions(
+    nvmlVgpuInstance_t vgpu_instance) {
+  unsigned int session_count = 0;
+  auto c_status = nvml::raw::vgpu_instance_get_encoder_sessions(vgpu_instance, &session_count,
+      nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::vgpu_instance_get_encoder_sessions, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlEncoderSessionInfo_t> session_info(detail::length(session_count));
+    c_status = nvml::raw::vgpu_instance_get_encoder_sessions(vgpu_instance, &session_count,
+        detail::data_or_null(session_info));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_encoder_sessions,
+        c_status);
+    detail::keep_first(session_info, session_count);
+    return {std::move(session_info)};
+  }
 }
 
-void vgpu_instance_get_encoder_sessions(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, nvmlEncoderSessionInfo_t* session_info) {
-  return try_vgpu_instance_get_encoder_sessions(vgpu_instance, session_count, session_info).value();
+std::vector<nvmlEncoderSessionInfo_t> vgpu_instance_get_encoder_sessions(
+    nvmlVgpuInstance_t vgpu_instance) {
+  return try_vgpu_instance_get_encoder_sessions(vgpu_instance).value();
 }
 
-cubind::result<void> try_vgpu_instance_get_encoder_stats(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, unsigned int* average_fps, unsigned int* average_latency) {
-  const auto c_status = nvml::raw::vgpu_instance_get_encoder_stats(vgpu_instance, session_count,
-      average_fps, average_latency);
+cubind::result<vgpu_instance_get_encoder_stats_result> try_vgpu_instance_get_encoder_stats(
+    nvmlVgpuInstance_t vgpu_instance) {
+  unsigned int session_count{};
+  unsigned int average_fps{};
+  unsigned int average_latency{};
+  const auto c_status = nvml::raw::vgpu_instance_get_encoder_stats(vgpu_instance, &session_count,
+      &average_fps, &average_latency);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_encoder_stats,
       c_status);
-  return {};
+  return vgpu_instance_get_encoder_stats_result{session_count, average_fps, average_latency};
 }
 
-void vgpu_instance_get_encoder_stats(nvmlVgpuInstance_t vgpu_instance, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency) {
-  return try_vgpu_instance_get_encoder_stats(vgpu_instance, session_count, average_fps,
-      average_latency).value();
+vgpu_instance_get_encoder_stats_result vgpu_instance_get_encoder_stats(
+    nvmlVgpuInstance_t vgpu_instance) {
+  return try_vgpu_instance_get_encoder_stats(vgpu_instance).value();
 }
 
-cubind::result<void> try_vgpu_instance_get_fbc_sessions(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, nvmlFBCSessionInfo_t* session_info) {
-  const auto c_status = nvml::raw::vgpu_instance_get_fbc_sessions(vgpu_instance, session_count,
-      session_info);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_fbc_sessions,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlFBCSessionInfo_t>> try_vgpu_instance_get_fbc_sessions(
+    nvmlVgpuInstance_t vgpu_instance) {
+  unsigned int session_count = 0;
+  auto c_status = nvml::raw::vgpu_instance_get_fbc_sessions(vgpu_instance, &session_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::vgpu_instance_get_fbc_sessions, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlFBCSessionInfo_t> session_info(detail::length(session_count));
+    c_status = nvml::raw::vgpu_instance_get_fbc_sessions(vgpu_instance, &session_count,
+        detail::data_or_null(session_info));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_fbc_sessions,
+        c_status);
+    detail::keep_first(session_info, session_count);
+    return {std::move(session_info)};
+  }
 }
 
-void vgpu_instance_get_fbc_sessions(nvmlVgpuInstance_t vgpu_instance, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info) {
-  return try_vgpu_instance_get_fbc_sessions(vgpu_instance, session_count, session_info).value();
+std::vector<nvmlFBCSessionInfo_t> vgpu_instance_get_fbc_sessions(nvmlVgpuInstance_t vgpu_instance) {
+  return try_vgpu_instance_get_fbc_sessions(vgpu_instance).value();
 }
 
 cubind::result<nvmlFBCStats_t> try_vgpu_instance_get_fbc_stats(nvmlVgpuInstance_t vgpu_instance) {
@@ -311,17 +362,19 @@ unsigned int vgpu_instance_get_gpu_instance_id(nvmlVgpuInstance_t vgpu_instance)
   return try_vgpu_instance_get_gpu_instance_id(vgpu_instance).value();
 }
 
-cubind::result<void> try_vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance,
-    char* vgpu_pci_id, unsigned int* length) {
-  const auto c_status = nvml::raw::vgpu_instance_get_gpu_pci_id(vgpu_instance, vgpu_pci_id, length);
+cubind::result<std::string> try_vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance) {
+  unsigned int length = 256;
+  std::string vgpu_pci_id(detail::length(length), '\0');
+  const auto c_status = nvml::raw::vgpu_instance_get_gpu_pci_id(vgpu_instance, vgpu_pci_id.data(),
+      &length);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_gpu_pci_id,
       c_status);
-  return {};
+  detail::cut_at_nul(vgpu_pci_id);
+  return {std::move(vgpu_pci_id)};
 }
 
-void vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance, char* vgpu_pci_id,
-    unsigned int* length) {
-  return try_vgpu_instance_get_gpu_pci_id(vgpu_instance, vgpu_pci_id, length).value();
+std::string vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance) {
+  return try_vgpu_instance_get_gpu_pci_id(vgpu_instance).value();
 }
 
 cubind::result<unsigned int> try_vgpu_instance_get_license_status(
@@ -451,15 +504,17 @@ unsigned int vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgpu_type_id,
   return try_vgpu_type_get_capabilities(vgpu_type_id, capability).value();
 }
 
-cubind::result<void> try_vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_class,
-    unsigned int* size) {
-  const auto c_status = nvml::raw::vgpu_type_get_class(vgpu_type_id, vgpu_type_class, size);
+cubind::result<std::string> try_vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id) {
+  unsigned int size = 256;
+  std::string vgpu_type_class(detail::length(size), '\0');
+  const auto c_status = nvml::raw::vgpu_type_get_class(vgpu_type_id, vgpu_type_class.data(), &size);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_type_get_class, c_status);
-  return {};
+  detail::cut_at_nul(vgpu_type_class);
+  return {std::move(vgpu_type_class)};
 }
 
-void vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_class, unsigned int* size) {
-  return try_vgpu_type_get_class(vgpu_type_id, vgpu_type_class, size).value();
+std::string vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id) {
+  return try_vgpu_type_get_class(vgpu_type_id).value();
 }
 
 cubind::result<vgpu_type_get_device_id_result> try_vgpu_type_get_device_id(
@@ -567,15 +622,17 @@ unsigned int vgpu_type_get_max_instances_per_vm(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_max_instances_per_vm(vgpu_type_id).value();
 }
 
-cubind::result<void> try_vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_name,
-    unsigned int* size) {
-  const auto c_status = nvml::raw::vgpu_type_get_name(vgpu_type_id, vgpu_type_name, size);
+cubind::result<std::string> try_vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id) {
+  unsigned int size = 256;
+  std::string vgpu_type_name(detail::length(size), '\0');
+  const auto c_status = nvml::raw::vgpu_type_get_name(vgpu_type_id, vgpu_type_name.data(), &size);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_type_get_name, c_status);
-  return {};
+  detail::cut_at_nul(vgpu_type_name);
+  return {std::move(vgpu_type_name)};
 }
 
-void vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_name, unsigned int* size) {
-  return try_vgpu_type_get_name(vgpu_type_id, vgpu_type_name, size).value();
+std::string vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id) {
+  return try_vgpu_type_get_name(vgpu_type_id).value();
 }
 
 cubind::result<unsigned int> try_vgpu_type_get_num_display_heads(nvmlVgpuTypeId_t vgpu_type_id) {

@@ -48,6 +48,13 @@ enum class bridge_chip_type : std::underlying_type_t<nvmlBridgeChipType_t> {
   bro4 = NVML_BRIDGE_CHIP_BRO4,
 };
 
+/// Flags that C gives as macros.
+enum class change_flags : unsigned int {
+  default_ = nvmlFlagDefault,
+  force = nvmlFlagForce,
+};
+void enable_flags(change_flags);
+
 /// nvmlClockId_t. Since 13.0.
 enum class clock_id : std::underlying_type_t<nvmlClockId_t> {
   current = NVML_CLOCK_ID_CURRENT,
@@ -770,6 +777,16 @@ enum class inforom_object : std::underlying_type_t<nvmlInforomObject_t> {
   count = NVML_INFOROM_COUNT,
 };
 
+/// Flags that C gives as macros.
+enum class init_flags : unsigned int {
+  no_gpus = NVML_INIT_FLAG_NO_GPUS,
+  no_attach = NVML_INIT_FLAG_NO_ATTACH,
+#if CUDA_VERSION >= 13010
+  force_init = NVML_INIT_FLAG_FORCE_INIT,
+#endif
+};
+void enable_flags(init_flags);
+
 /// nvmlIntNvLinkDeviceType_t. Since 13.0.
 enum class int_nvlink_device_type : std::underlying_type_t<nvmlIntNvLinkDeviceType_t> {
   gpu = NVML_NVLINK_DEVICE_TYPE_GPU,
@@ -1223,6 +1240,11 @@ constexpr ::nvmlBridgeChipType_t to_native(
 constexpr nvml::bridge_chip_type from_native(
     ::nvmlBridgeChipType_t value) noexcept { return static_cast<nvml::bridge_chip_type>(value); }
 
+std::string to_string(nvml::change_flags value);
+const char* native_name(nvml::change_flags value) noexcept;
+constexpr unsigned int to_native(
+    nvml::change_flags value) noexcept { return static_cast<unsigned int>(value); }
+
 std::string to_string(nvml::clock_id value);
 const char* native_name(nvml::clock_id value) noexcept;
 constexpr ::nvmlClockId_t to_native(
@@ -1444,6 +1466,11 @@ constexpr ::nvmlInforomObject_t to_native(
     nvml::inforom_object value) noexcept { return static_cast<::nvmlInforomObject_t>(value); }
 constexpr nvml::inforom_object from_native(
     ::nvmlInforomObject_t value) noexcept { return static_cast<nvml::inforom_object>(value); }
+
+std::string to_string(nvml::init_flags value);
+const char* native_name(nvml::init_flags value) noexcept;
+constexpr unsigned int to_native(
+    nvml::init_flags value) noexcept { return static_cast<unsigned int>(value); }
 
 std::string to_string(nvml::int_nvlink_device_type value);
 const char* native_name(nvml::int_nvlink_device_type value) noexcept;

@@ -44,16 +44,27 @@ nvml::enable_state device_get_accounting_mode(nvml::device device) {
   return try_device_get_accounting_mode(device).value();
 }
 
-cubind::result<void> try_device_get_accounting_pids(nvml::device device, unsigned int* count,
-    unsigned int* pids) {
-  const auto c_status = nvml::raw::device_get_accounting_pids(device.native(), count, pids);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_accounting_pids,
-      c_status);
-  return {};
+cubind::result<std::vector<unsigned int>> try_device_get_accounting_pids(nvml::device device) {
+  unsigned int count = 0;
+  auto c_status = nvml::raw::device_get_accounting_pids(device.native(), &count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_accounting_pids, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<unsigned int> pids(detail::length(count));
+    c_status = nvml::raw::device_get_accounting_pids(device.native(), &count,
+        detail::data_or_null(pids));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_accounting_pids,
+        c_status);
+    detail::keep_first(pids, count);
+    return {std::move(pids)};
+  }
 }
 
-void device_get_accounting_pids(nvml::device device, unsigned int* count, unsigned int* pids) {
-  return try_device_get_accounting_pids(device, count, pids).value();
+std::vector<unsigned int> device_get_accounting_pids(nvml::device device) {
+  return try_device_get_accounting_pids(device).value();
 }
 
 cubind::result<nvmlAccountingStats_t> try_device_get_accounting_stats(nvml::device device,
@@ -71,14 +82,14 @@ nvmlAccountingStats_t device_get_accounting_stats(nvml::device device, unsigned 
 
 #if CUDA_VERSION >= 13030
 cubind::result<void> try_device_get_accounting_stats_v2(nvml::device device,
-    nvmlAccountingStats_v2_t* stats) {
-  const auto c_status = nvml::raw::device_get_accounting_stats_v2(device.native(), stats);
+    nvmlAccountingStats_v2_t& stats) {
+  const auto c_status = nvml::raw::device_get_accounting_stats_v2(device.native(), &stats);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_accounting_stats_v2,
       c_status);
   return {};
 }
 
-void device_get_accounting_stats_v2(nvml::device device, nvmlAccountingStats_v2_t* stats) {
+void device_get_accounting_stats_v2(nvml::device device, nvmlAccountingStats_v2_t& stats) {
   return try_device_get_accounting_stats_v2(device, stats).value();
 }
 #endif

@@ -31,44 +31,47 @@ void device_get_addressing_mode(nvml::device device, nvmlDeviceAddressingMode_t&
   return try_device_get_addressing_mode(device, mode).value();
 }
 
-cubind::result<void> try_device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set) {
-  const auto c_status = nvml::raw::device_get_cpu_affinity(device.native(), cpu_set_size, cpu_set);
+cubind::result<std::vector<unsigned long>> try_device_get_cpu_affinity(nvml::device device,
+    unsigned int cpu_set_size) {
+  std::vector<unsigned long> cpu_set(detail::length(cpu_set_size));
+  const auto c_status = nvml::raw::device_get_cpu_affinity(device.native(), cpu_set_size,
+      detail::data_or_null(cpu_set));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_cpu_affinity, c_status);
-  return {};
+  return {std::move(cpu_set)};
 }
 
-void device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set) {
-  return try_device_get_cpu_affinity(device, cpu_set_size, cpu_set).value();
+std::vector<unsigned long> device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size) {
+  return try_device_get_cpu_affinity(device, cpu_set_size).value();
 }
 
-cubind::result<void> try_device_get_cpu_affinity_within_scope(nvml::device device,
-    unsigned int cpu_set_size, unsigned long* cpu_set, nvmlAffinityScope_t scope) {
+cubind::result<std::vector<unsigned long>> try_device_get_cpu_affinity_within_scope(
+    nvml::device device, unsigned int cpu_set_size, nvmlAffinityScope_t scope) {
+  std::vector<unsigned long> cpu_set(detail::length(cpu_set_size));
   const auto c_status = nvml::raw::device_get_cpu_affinity_within_scope(device.native(),
-      cpu_set_size, cpu_set, scope);
+      cpu_set_size, detail::data_or_null(cpu_set), scope);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_cpu_affinity_within_scope,
       c_status);
-  return {};
+  return {std::move(cpu_set)};
 }
 
-void device_get_cpu_affinity_within_scope(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set, nvmlAffinityScope_t scope) {
-  return try_device_get_cpu_affinity_within_scope(device, cpu_set_size, cpu_set, scope).value();
+std::vector<unsigned long> device_get_cpu_affinity_within_scope(nvml::device device,
+    unsigned int cpu_set_size, nvmlAffinityScope_t scope) {
+  return try_device_get_cpu_affinity_within_scope(device, cpu_set_size, scope).value();
 }
 
-cubind::result<void> try_device_get_memory_affinity(nvml::device device, unsigned int node_set_size,
-    unsigned long* node_set, nvmlAffinityScope_t scope) {
+cubind::result<std::vector<unsigned long>> try_device_get_memory_affinity(nvml::device device,
+    unsigned int node_set_size, nvmlAffinityScope_t scope) {
+  std::vector<unsigned long> node_set(detail::length(node_set_size));
   const auto c_status = nvml::raw::device_get_memory_affinity(device.native(), node_set_size,
-      node_set, scope);
+      detail::data_or_null(node_set), scope);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_memory_affinity,
       c_status);
-  return {};
+  return {std::move(node_set)};
 }
 
-void device_get_memory_affinity(nvml::device device, unsigned int node_set_size,
-    unsigned long* node_set, nvmlAffinityScope_t scope) {
-  return try_device_get_memory_affinity(device, node_set_size, node_set, scope).value();
+std::vector<unsigned long> device_get_memory_affinity(nvml::device device,
+    unsigned int node_set_size, nvmlAffinityScope_t scope) {
+  return try_device_get_memory_affinity(device, node_set_size, scope).value();
 }
 
 cubind::result<unsigned int> try_device_get_numa_node_id(nvml::device device) {

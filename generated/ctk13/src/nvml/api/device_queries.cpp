@@ -302,44 +302,65 @@ nvml::compute_mode device_get_compute_mode(nvml::device device) {
   return try_device_get_compute_mode(device).value();
 }
 
-cubind::result<void> try_device_get_compute_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos) {
-  const auto c_status = nvml::raw::device_get_compute_running_processes(device.native(), info_count,
-      infos);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_compute_running_processes,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_processes(
+    nvml::device device) {
+  unsigned int info_count = 0;
+  auto c_status = nvml::raw::device_get_compute_running_processes(device.native(), &info_count,
+      nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_compute_running_processes, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
+    c_status = nvml::raw::device_get_compute_running_processes(device.native(), &info_count,
+        detail::data_or_null(infos));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_compute_running_processes, c_status);
+    detail::keep_first(infos, info_count);
+    return {std::move(infos)};
+  }
 }
 
-void device_get_compute_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos) {
-  return try_device_get_compute_running_processes(device, info_count, infos).value();
+std::vector<nvmlProcessInfo_t> device_get_compute_running_processes(nvml::device device) {
+  return try_device_get_compute_running_processes(device).value();
 }
 
-cubind::result<void> try_device_get_compute_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos) {
-  const auto c_status = nvml::raw::device_get_compute_running_processes_v3(device.native(),
-      info_count, infos);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_compute_running_processes_v3, c_status);
-  return {};
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_processes_v3(
+    nvml::device device) {
+  unsigned int info_count = 0;
+  auto c_status = nvml::raw::device_get_compute_running_processes_v3(device.native(), &info_count,
+      nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_compute_running_processes_v3, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
+    c_status = nvml::raw::device_get_compute_running_processes_v3(device.native(), &info_count,
+        detail::data_or_null(infos));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_compute_running_processes_v3, c_status);
+    detail::keep_first(infos, info_count);
+    return {std::move(infos)};
+  }
 }
 
-void device_get_compute_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos) {
-  return try_device_get_compute_running_processes_v3(device, info_count, infos).value();
+std::vector<nvmlProcessInfo_t> device_get_compute_running_processes_v3(nvml::device device) {
+  return try_device_get_compute_running_processes_v3(device).value();
 }
 
-cubind::result<nvmlConfComputeGpuAttestationReport_t> try_device_get_conf_compute_gpu_attestation_report(nvml::device device) {
-  auto gpu_atst_report = cubind::zeroed<nvmlConfComputeGpuAttestationReport_t>();
+cubind::result<void> try_device_get_conf_compute_gpu_attestation_report(nvml::device device,
+    nvmlConfComputeGpuAttestationReport_t& gpu_atst_report) {
   const auto c_status = nvml::raw::device_get_conf_compute_gpu_attestation_report(device.native(),
       &gpu_atst_report);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_conf_compute_gpu_attestation_report, c_status);
-  return {gpu_atst_report};
+  return {};
 }
 
-nvmlConfComputeGpuAttestationReport_t device_get_conf_compute_gpu_attestation_report(
-    nvml::device device) {
-  return try_device_get_conf_compute_gpu_attestation_report(device).value();
+void device_get_conf_compute_gpu_attestation_report(nvml::device device,
+    nvmlConfComputeGpuAttestationReport_t& gpu_atst_report) {
+  return try_device_get_conf_compute_gpu_attestation_report(device, gpu_atst_report).value();
 }
 
 cubind::result<nvmlConfComputeGpuCertificate_t> try_device_get_conf_compute_gpu_certificate(
@@ -469,46 +490,46 @@ void device_get_current_clock_freqs(nvml::device device,
   return try_device_get_current_clock_freqs(device, current_clock_freqs).value();
 }
 
-cubind::result<void> try_device_get_current_clocks_event_reasons(nvml::device device,
-    unsigned long long* clocks_event_reasons) {
+cubind::result<unsigned long long> try_device_get_current_clocks_event_reasons(
+    nvml::device device) {
+  unsigned long long clocks_event_reasons{};
   const auto c_status = nvml::raw::device_get_current_clocks_event_reasons(device.native(),
-      clocks_event_reasons);
+      &clocks_event_reasons);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_current_clocks_event_reasons, c_status);
-  return {};
+  return {clocks_event_reasons};
 }
 
-void device_get_current_clocks_event_reasons(nvml::device device,
-    unsigned long long* clocks_event_reasons) {
-  return try_device_get_current_clocks_event_reasons(device, clocks_event_reasons).value();
+unsigned long long device_get_current_clocks_event_reasons(nvml::device device) {
+  return try_device_get_current_clocks_event_reasons(device).value();
 }
 
 #if CUDA_VERSION < 13010
-cubind::result<void> try_device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons) {
+cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reasons(
+    nvml::device device) {
+  unsigned long long clocks_throttle_reasons{};
   const auto c_status = nvml::raw::device_get_current_clocks_throttle_reasons(device.native(),
-      clocks_throttle_reasons);
+      &clocks_throttle_reasons);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_current_clocks_throttle_reasons, c_status);
-  return {};
+  return {clocks_throttle_reasons};
 }
 
-void device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons) {
-  return try_device_get_current_clocks_throttle_reasons(device, clocks_throttle_reasons).value();
+unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
+  return try_device_get_current_clocks_throttle_reasons(device).value();
 }
 #endif
 
 #if CUDA_VERSION >= 13010
-cubind::result<void> try_device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons) {
+cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reasons(
+    nvml::device device) {
+  unsigned long long clocks_throttle_reasons{};
   const auto c_status = nvml::raw::device_get_current_clocks_throttle_reasons(device.native(),
-      clocks_throttle_reasons);
+      &clocks_throttle_reasons);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_current_clocks_throttle_reasons, c_status);
-  return {};
+  return {clocks_throttle_reasons};
 }
 
-void device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons) {
-  return try_device_get_current_clocks_throttle_reasons(device, clocks_throttle_reasons).value();
+unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
+  return try_device_get_current_clocks_throttle_reasons(device).value();
 }
 #endif
 
@@ -713,31 +734,42 @@ unsigned int device_get_encoder_capacity(nvml::device device,
   return try_device_get_encoder_capacity(device, encoder_query_type).value();
 }
 
-cubind::result<void> try_device_get_encoder_sessions(nvml::device device,
-    unsigned int* session_count, nvmlEncoderSessionInfo_t* session_infos) {
-  const auto c_status = nvml::raw::device_get_encoder_sessions(device.native(), session_count,
-      session_infos);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_encoder_sessions,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlEncoderSessionInfo_t>> try_device_get_encoder_sessions(
+    nvml::device device) {
+  unsigned int session_count = 0;
+  auto c_status = nvml::raw::device_get_encoder_sessions(device.native(), &session_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_encoder_sessions, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlEncoderSessionInfo_t> session_infos(detail::length(session_count));
+    c_status = nvml::raw::device_get_encoder_sessions(device.native(), &session_count,
+        detail::data_or_null(session_infos));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_encoder_sessions,
+        c_status);
+    detail::keep_first(session_infos, session_count);
+    return {std::move(session_infos)};
+  }
 }
 
-void device_get_encoder_sessions(nvml::device device, unsigned int* session_count,
-    nvmlEncoderSessionInfo_t* session_infos) {
-  return try_device_get_encoder_sessions(device, session_count, session_infos).value();
+std::vector<nvmlEncoderSessionInfo_t> device_get_encoder_sessions(nvml::device device) {
+  return try_device_get_encoder_sessions(device).value();
 }
 
-cubind::result<void> try_device_get_encoder_stats(nvml::device device, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency) {
-  const auto c_status = nvml::raw::device_get_encoder_stats(device.native(), session_count,
-      average_fps, average_latency);
+cubind::result<device_get_encoder_stats_result> try_device_get_encoder_stats(nvml::device device) {
+  unsigned int session_count{};
+  unsigned int average_fps{};
+  unsigned int average_latency{};
+  const auto c_status = nvml::raw::device_get_encoder_stats(device.native(), &session_count,
+      &average_fps, &average_latency);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_encoder_stats, c_status);
-  return {};
+  return device_get_encoder_stats_result{session_count, average_fps, average_latency};
 }
 
-void device_get_encoder_stats(nvml::device device, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency) {
-  return try_device_get_encoder_stats(device, session_count, average_fps, average_latency).value();
+device_get_encoder_stats_result device_get_encoder_stats(nvml::device device) {
+  return try_device_get_encoder_stats(device).value();
 }
 
 cubind::result<device_get_encoder_utilization_result> try_device_get_encoder_utilization(
@@ -767,17 +799,26 @@ unsigned int device_get_enforced_power_limit(nvml::device device) {
   return try_device_get_enforced_power_limit(device).value();
 }
 
-cubind::result<void> try_device_get_fbc_sessions(nvml::device device, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info) {
-  const auto c_status = nvml::raw::device_get_fbc_sessions(device.native(), session_count,
-      session_info);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_fbc_sessions, c_status);
-  return {};
+cubind::result<std::vector<nvmlFBCSessionInfo_t>> try_device_get_fbc_sessions(nvml::device device) {
+  unsigned int session_count = 0;
+  auto c_status = nvml::raw::device_get_fbc_sessions(device.native(), &session_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_fbc_sessions, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlFBCSessionInfo_t> session_info(detail::length(session_count));
+    c_status = nvml::raw::device_get_fbc_sessions(device.native(), &session_count,
+        detail::data_or_null(session_info));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_fbc_sessions, c_status);
+    detail::keep_first(session_info, session_count);
+    return {std::move(session_info)};
+  }
 }
 
-void device_get_fbc_sessions(nvml::device device, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info) {
-  return try_device_get_fbc_sessions(device, session_count, session_info).value();
+std::vector<nvmlFBCSessionInfo_t> device_get_fbc_sessions(nvml::device device) {
+  return try_device_get_fbc_sessions(device).value();
 }
 
 cubind::result<nvmlFBCStats_t> try_device_get_fbc_stats(nvml::device device) {
@@ -973,30 +1014,52 @@ nvmlGpuUptime_v1_t device_get_gpu_uptime_v1(nvml::device device) {
 }
 #endif
 
-cubind::result<void> try_device_get_graphics_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos) {
-  const auto c_status = nvml::raw::device_get_graphics_running_processes(device.native(),
-      info_count, infos);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_graphics_running_processes, c_status);
-  return {};
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_processes(
+    nvml::device device) {
+  unsigned int info_count = 0;
+  auto c_status = nvml::raw::device_get_graphics_running_processes(device.native(), &info_count,
+      nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_graphics_running_processes, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
+    c_status = nvml::raw::device_get_graphics_running_processes(device.native(), &info_count,
+        detail::data_or_null(infos));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_graphics_running_processes, c_status);
+    detail::keep_first(infos, info_count);
+    return {std::move(infos)};
+  }
 }
 
-void device_get_graphics_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos) {
-  return try_device_get_graphics_running_processes(device, info_count, infos).value();
+std::vector<nvmlProcessInfo_t> device_get_graphics_running_processes(nvml::device device) {
+  return try_device_get_graphics_running_processes(device).value();
 }
 
-cubind::result<void> try_device_get_graphics_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos) {
-  const auto c_status = nvml::raw::device_get_graphics_running_processes_v3(device.native(),
-      info_count, infos);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_graphics_running_processes_v3, c_status);
-  return {};
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_processes_v3(
+    nvml::device device) {
+  unsigned int info_count = 0;
+  auto c_status = nvml::raw::device_get_graphics_running_processes_v3(device.native(), &info_count,
+      nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_graphics_running_processes_v3, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
+    c_status = nvml::raw::device_get_graphics_running_processes_v3(device.native(), &info_count,
+        detail::data_or_null(infos));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_graphics_running_processes_v3, c_status);
+    detail::keep_first(infos, info_count);
+    return {std::move(infos)};
+  }
 }
 
-void device_get_graphics_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos) {
-  return try_device_get_graphics_running_processes_v3(device, info_count, infos).value();
+std::vector<nvmlProcessInfo_t> device_get_graphics_running_processes_v3(nvml::device device) {
+  return try_device_get_graphics_running_processes_v3(device).value();
 }
 
 cubind::result<device_get_gsp_firmware_mode_result> try_device_get_gsp_firmware_mode(
@@ -1014,15 +1077,17 @@ device_get_gsp_firmware_mode_result device_get_gsp_firmware_mode(nvml::device de
   return try_device_get_gsp_firmware_mode(device).value();
 }
 
-cubind::result<void> try_device_get_gsp_firmware_version(nvml::device device, char* version) {
-  const auto c_status = nvml::raw::device_get_gsp_firmware_version(device.native(), version);
+cubind::result<std::string> try_device_get_gsp_firmware_version(nvml::device device) {
+  std::string version(detail::length(256), '\0');
+  const auto c_status = nvml::raw::device_get_gsp_firmware_version(device.native(), version.data());
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gsp_firmware_version,
       c_status);
-  return {};
+  detail::cut_at_nul(version);
+  return {std::move(version)};
 }
 
-void device_get_gsp_firmware_version(nvml::device device, char* version) {
-  return try_device_get_gsp_firmware_version(device, version).value();
+std::string device_get_gsp_firmware_version(nvml::device device) {
+  return try_device_get_gsp_firmware_version(device).value();
 }
 
 cubind::result<nvml::device> try_device_get_handle_by_index(unsigned int index) {
@@ -1230,30 +1295,52 @@ device_get_last_bbx_flush_time_result device_get_last_bbx_flush_time(nvml::devic
   return try_device_get_last_bbx_flush_time(device).value();
 }
 
-cubind::result<void> try_device_get_mps_compute_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos) {
-  const auto c_status = nvml::raw::device_get_mps_compute_running_processes(device.native(),
-      info_count, infos);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_mps_compute_running_processes, c_status);
-  return {};
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_running_processes(
+    nvml::device device) {
+  unsigned int info_count = 0;
+  auto c_status = nvml::raw::device_get_mps_compute_running_processes(device.native(), &info_count,
+      nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_mps_compute_running_processes, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
+    c_status = nvml::raw::device_get_mps_compute_running_processes(device.native(), &info_count,
+        detail::data_or_null(infos));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_mps_compute_running_processes, c_status);
+    detail::keep_first(infos, info_count);
+    return {std::move(infos)};
+  }
 }
 
-void device_get_mps_compute_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos) {
-  return try_device_get_mps_compute_running_processes(device, info_count, infos).value();
+std::vector<nvmlProcessInfo_t> device_get_mps_compute_running_processes(nvml::device device) {
+  return try_device_get_mps_compute_running_processes(device).value();
 }
 
-cubind::result<void> try_device_get_mps_compute_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos) {
-  const auto c_status = nvml::raw::device_get_mps_compute_running_processes_v3(device.native(),
-      info_count, infos);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_mps_compute_running_processes_v3, c_status);
-  return {};
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_running_processes_v3(
+    nvml::device device) {
+  unsigned int info_count = 0;
+  auto c_status = nvml::raw::device_get_mps_compute_running_processes_v3(device.native(),
+      &info_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_mps_compute_running_processes_v3, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
+    c_status = nvml::raw::device_get_mps_compute_running_processes_v3(device.native(), &info_count,
+        detail::data_or_null(infos));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_mps_compute_running_processes_v3, c_status);
+    detail::keep_first(infos, info_count);
+    return {std::move(infos)};
+  }
 }
 
-void device_get_mps_compute_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos) {
-  return try_device_get_mps_compute_running_processes_v3(device, info_count, infos).value();
+std::vector<nvmlProcessInfo_t> device_get_mps_compute_running_processes_v3(nvml::device device) {
+  return try_device_get_mps_compute_running_processes_v3(device).value();
 }
 
 cubind::result<void> try_device_get_margin_temperature(nvml::device device,
@@ -1403,14 +1490,14 @@ void device_get_memory_info_v2(nvml::device device, nvmlMemory_v2_t& memory) {
 
 #if CUDA_VERSION >= 13040
 cubind::result<void> try_device_get_memory_limits_v1(nvml::device device,
-    nvmlGetMemoryLimits_v1_t* limits) {
-  const auto c_status = nvml::raw::device_get_memory_limits_v1(device.native(), limits);
+    nvmlGetMemoryLimits_v1_t& limits) {
+  const auto c_status = nvml::raw::device_get_memory_limits_v1(device.native(), &limits);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_memory_limits_v1,
       c_status);
   return {};
 }
 
-void device_get_memory_limits_v1(nvml::device device, nvmlGetMemoryLimits_v1_t* limits) {
+void device_get_memory_limits_v1(nvml::device device, nvmlGetMemoryLimits_v1_t& limits) {
   return try_device_get_memory_limits_v1(device, limits).value();
 }
 #endif
@@ -1811,21 +1898,30 @@ unsigned int device_get_power_usage(nvml::device device) {
   return try_device_get_power_usage(device).value();
 }
 
-cubind::result<void> try_device_get_process_utilization(nvml::device device,
-    nvmlProcessUtilizationSample_t* utilization, unsigned int* process_samples_count,
-    unsigned long long last_seen_time_stamp) {
-  const auto c_status = nvml::raw::device_get_process_utilization(device.native(), utilization,
-      process_samples_count, last_seen_time_stamp);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_process_utilization,
-      c_status);
-  return {};
+cubind::result<std::vector<nvmlProcessUtilizationSample_t>> try_device_get_process_utilization(
+    nvml::device device, unsigned long long last_seen_time_stamp) {
+  unsigned int process_samples_count = 0;
+  auto c_status = nvml::raw::device_get_process_utilization(device.native(), nullptr,
+      &process_samples_count, last_seen_time_stamp);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_process_utilization, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<nvmlProcessUtilizationSample_t> utilization(detail::length(process_samples_count));
+    c_status = nvml::raw::device_get_process_utilization(device.native(),
+        detail::data_or_null(utilization), &process_samples_count, last_seen_time_stamp);
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_process_utilization,
+        c_status);
+    detail::keep_first(utilization, process_samples_count);
+    return {std::move(utilization)};
+  }
 }
 
-void device_get_process_utilization(nvml::device device,
-    nvmlProcessUtilizationSample_t* utilization, unsigned int* process_samples_count,
+std::vector<nvmlProcessUtilizationSample_t> device_get_process_utilization(nvml::device device,
     unsigned long long last_seen_time_stamp) {
-  return try_device_get_process_utilization(device, utilization, process_samples_count,
-      last_seen_time_stamp).value();
+  return try_device_get_process_utilization(device, last_seen_time_stamp).value();
 }
 
 cubind::result<void> try_device_get_processes_utilization_info(nvml::device device,
@@ -1841,18 +1937,20 @@ void device_get_processes_utilization_info(nvml::device device,
   return try_device_get_processes_utilization_info(device, proceses_util_info).value();
 }
 
-cubind::result<void> try_device_get_remapped_rows(nvml::device device, unsigned int* corr_rows,
-    unsigned int* unc_rows, unsigned int* is_pending, unsigned int* failure_occurred) {
-  const auto c_status = nvml::raw::device_get_remapped_rows(device.native(), corr_rows, unc_rows,
-      is_pending, failure_occurred);
+cubind::result<device_get_remapped_rows_result> try_device_get_remapped_rows(nvml::device device) {
+  unsigned int corr_rows{};
+  unsigned int unc_rows{};
+  unsigned int is_pending{};
+  unsigned int failure_occurred{};
+  const auto c_status = nvml::raw::device_get_remapped_rows(device.native(), &corr_rows, &unc_rows,
+      &is_pending, &failure_occurred);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_remapped_rows, c_status);
-  return {};
+  return device_get_remapped_rows_result{corr_rows, unc_rows, is_pending != 0,
+      failure_occurred != 0};
 }
 
-void device_get_remapped_rows(nvml::device device, unsigned int* corr_rows, unsigned int* unc_rows,
-    unsigned int* is_pending, unsigned int* failure_occurred) {
-  return try_device_get_remapped_rows(device, corr_rows, unc_rows, is_pending,
-      failure_occurred).value();
+device_get_remapped_rows_result device_get_remapped_rows(nvml::device device) {
+  return try_device_get_remapped_rows(device).value();
 }
 
 #if CUDA_VERSION >= 13020
@@ -1869,17 +1967,31 @@ nvmlRemappedRowsInfo_v2_t device_get_remapped_rows_v2(nvml::device device) {
 }
 #endif
 
-cubind::result<void> try_device_get_retired_pages(nvml::device device,
-    nvml::page_retirement_cause cause, unsigned int* page_count, unsigned long long* addresses) {
-  const auto c_status = nvml::raw::device_get_retired_pages(device.native(),
-      static_cast<nvmlPageRetirementCause_t>(cause), page_count, addresses);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_retired_pages, c_status);
-  return {};
+cubind::result<std::vector<unsigned long long>> try_device_get_retired_pages(nvml::device device,
+    nvml::page_retirement_cause cause) {
+  unsigned int page_count = 0;
+  auto c_status = nvml::raw::device_get_retired_pages(device.native(),
+      static_cast<nvmlPageRetirementCause_t>(cause), &page_count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_retired_pages, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<unsigned long long> addresses(detail::length(page_count));
+    c_status = nvml::raw::device_get_retired_pages(device.native(),
+        static_cast<nvmlPageRetirementCause_t>(cause), &page_count,
+        detail::data_or_null(addresses));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_retired_pages,
+        c_status);
+    detail::keep_first(addresses, page_count);
+    return {std::move(addresses)};
+  }
 }
 
-void device_get_retired_pages(nvml::device device, nvml::page_retirement_cause cause,
-    unsigned int* page_count, unsigned long long* addresses) {
-  return try_device_get_retired_pages(device, cause, page_count, addresses).value();
+std::vector<unsigned long long> device_get_retired_pages(nvml::device device,
+    nvml::page_retirement_cause cause) {
+  return try_device_get_retired_pages(device, cause).value();
 }
 
 cubind::result<nvml::enable_state> try_device_get_retired_pages_pending_status(
@@ -1895,60 +2007,80 @@ nvml::enable_state device_get_retired_pages_pending_status(nvml::device device) 
   return try_device_get_retired_pages_pending_status(device).value();
 }
 
-cubind::result<void> try_device_get_retired_pages_v2(nvml::device device,
-    nvml::page_retirement_cause cause, unsigned int* page_count, unsigned long long* addresses,
-    unsigned long long* timestamps) {
-  const auto c_status = nvml::raw::device_get_retired_pages_v2(device.native(),
-      static_cast<nvmlPageRetirementCause_t>(cause), page_count, addresses, timestamps);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_retired_pages_v2,
-      c_status);
-  return {};
+cubind::result<device_get_retired_pages_v2_result> try_device_get_retired_pages_v2(
+    nvml::device device, nvml::page_retirement_cause cause) {
+  unsigned int page_count = 0;
+  auto c_status = nvml::raw::device_get_retired_pages_v2(device.native(),
+      static_cast<nvmlPageRetirementCause_t>(cause), &page_count, nullptr, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_retired_pages_v2, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<unsigned long long> addresses(detail::length(page_count));
+    std::vector<unsigned long long> timestamps(detail::length(page_count));
+    c_status = nvml::raw::device_get_retired_pages_v2(device.native(),
+        static_cast<nvmlPageRetirementCause_t>(cause), &page_count, detail::data_or_null(addresses),
+        detail::data_or_null(timestamps));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_retired_pages_v2,
+        c_status);
+    detail::keep_first(addresses, page_count);
+    detail::keep_first(timestamps, page_count);
+    return device_get_retired_pages_v2_result{std::move(addresses), std::move(timestamps)};
+  }
 }
 
-void device_get_retired_pages_v2(nvml::device device, nvml::page_retirement_cause cause,
-    unsigned int* page_count, unsigned long long* addresses, unsigned long long* timestamps) {
-  return try_device_get_retired_pages_v2(device, cause, page_count, addresses, timestamps).value();
+device_get_retired_pages_v2_result device_get_retired_pages_v2(nvml::device device,
+    nvml::page_retirement_cause cause) {
+  return try_device_get_retired_pages_v2(device, cause).value();
 }
 
-cubind::result<void> try_device_get_row_remapper_histogram(nvml::device device,
-    nvmlRowRemapperHistogramValues_t* values) {
-  const auto c_status = nvml::raw::device_get_row_remapper_histogram(device.native(), values);
+cubind::result<nvmlRowRemapperHistogramValues_t> try_device_get_row_remapper_histogram(
+    nvml::device device) {
+  auto values = cubind::zeroed<nvmlRowRemapperHistogramValues_t>();
+  const auto c_status = nvml::raw::device_get_row_remapper_histogram(device.native(), &values);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_row_remapper_histogram,
       c_status);
-  return {};
+  return {values};
 }
 
-void device_get_row_remapper_histogram(nvml::device device,
-    nvmlRowRemapperHistogramValues_t* values) {
-  return try_device_get_row_remapper_histogram(device, values).value();
+nvmlRowRemapperHistogramValues_t device_get_row_remapper_histogram(nvml::device device) {
+  return try_device_get_row_remapper_histogram(device).value();
 }
 
 cubind::result<void> try_device_get_running_process_detail_list(nvml::device device,
-    nvmlProcessDetailList_t* plist) {
-  const auto c_status = nvml::raw::device_get_running_process_detail_list(device.native(), plist);
+    nvmlProcessDetailList_t& plist) {
+  const auto c_status = nvml::raw::device_get_running_process_detail_list(device.native(), &plist);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_running_process_detail_list, c_status);
   return {};
 }
 
-void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t* plist) {
+void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t& plist) {
   return try_device_get_running_process_detail_list(device, plist).value();
 }
 
-cubind::result<void> try_device_get_samples(nvml::device device, nvml::sampling_type type,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* sample_count, nvmlSample_t* samples) {
+cubind::result<device_get_samples_result> try_device_get_samples(nvml::device device,
+    nvml::sampling_type type, unsigned long long last_seen_time_stamp) {
+  unsigned int sample_count = 0;
+  nvmlValueType_t value_type{};
+  if (const auto c_status = nvml::raw::device_get_samples(device.native(),
+      static_cast<nvmlSamplingType_t>(type), last_seen_time_stamp, &value_type, &sample_count,
+      nullptr); c_status != NVML_SUCCESS) {
+    return detail::fail(nvml::raw::device_get_samples, c_status);
+  }
+  std::vector<nvmlSample_t> samples(detail::length(sample_count));
   const auto c_status = nvml::raw::device_get_samples(device.native(),
-      static_cast<nvmlSamplingType_t>(type), last_seen_time_stamp, sample_val_type, sample_count,
-      samples);
+      static_cast<nvmlSamplingType_t>(type), last_seen_time_stamp, &value_type, &sample_count,
+      detail::data_or_null(samples));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_samples, c_status);
-  return {};
+  detail::keep_first(samples, sample_count);
+  return device_get_samples_result{static_cast<nvml::value_type>(value_type), std::move(samples)};
 }
 
-void device_get_samples(nvml::device device, nvml::sampling_type type,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* sample_count, nvmlSample_t* samples) {
-  return try_device_get_samples(device, type, last_seen_time_stamp, sample_val_type, sample_count,
-      samples).value();
+device_get_samples_result device_get_samples(nvml::device device, nvml::sampling_type type,
+    unsigned long long last_seen_time_stamp) {
+  return try_device_get_samples(device, type, last_seen_time_stamp).value();
 }
 
 cubind::result<std::string> try_device_get_serial(nvml::device device) {
@@ -1977,91 +2109,108 @@ void device_get_sram_ecc_error_status(nvml::device device, nvmlEccSramErrorStatu
 }
 
 cubind::result<void> try_device_get_sram_unique_uncorrected_ecc_error_counts(nvml::device device,
-    nvmlEccSramUniqueUncorrectedErrorCounts_t* error_counts) {
+    nvmlEccSramUniqueUncorrectedErrorCounts_t& error_counts) {
   const auto c_status = nvml::raw::device_get_sram_unique_uncorrected_ecc_error_counts(
-      device.native(), error_counts);
+      device.native(), &error_counts);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_sram_unique_uncorrected_ecc_error_counts, c_status);
   return {};
 }
 
 void device_get_sram_unique_uncorrected_ecc_error_counts(nvml::device device,
-    nvmlEccSramUniqueUncorrectedErrorCounts_t* error_counts) {
+    nvmlEccSramUniqueUncorrectedErrorCounts_t& error_counts) {
   return try_device_get_sram_unique_uncorrected_ecc_error_counts(device, error_counts).value();
 }
 
-cubind::result<void> try_device_get_supported_clocks_event_reasons(nvml::device device,
-    unsigned long long* supported_clocks_event_reasons) {
+cubind::result<unsigned long long> try_device_get_supported_clocks_event_reasons(
+    nvml::device device) {
+  unsigned long long supported_clocks_event_reasons{};
   const auto c_status = nvml::raw::device_get_supported_clocks_event_reasons(device.native(),
-      supported_clocks_event_reasons);
+      &supported_clocks_event_reasons);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_clocks_event_reasons, c_status);
-  return {};
+  return {supported_clocks_event_reasons};
 }
 
-void device_get_supported_clocks_event_reasons(nvml::device device,
-    unsigned long long* supported_clocks_event_reasons) {
-  return try_device_get_supported_clocks_event_reasons(device,
-      supported_clocks_event_reasons).value();
+unsigned long long device_get_supported_clocks_event_reasons(nvml::device device) {
+  return try_device_get_supported_clocks_event_reasons(device).value();
 }
 
 #if CUDA_VERSION < 13010
-cubind::result<void> try_device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons) {
+cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reasons(
+    nvml::device device) {
+  unsigned long long supported_clocks_throttle_reasons{};
   const auto c_status = nvml::raw::device_get_supported_clocks_throttle_reasons(device.native(),
-      supported_clocks_throttle_reasons);
+      &supported_clocks_throttle_reasons);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_clocks_throttle_reasons, c_status);
-  return {};
+  return {supported_clocks_throttle_reasons};
 }
 
-void device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons) {
-  return try_device_get_supported_clocks_throttle_reasons(device,
-      supported_clocks_throttle_reasons).value();
+unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device) {
+  return try_device_get_supported_clocks_throttle_reasons(device).value();
 }
 #endif
 
 #if CUDA_VERSION >= 13010
-cubind::result<void> try_device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons) {
+cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reasons(
+    nvml::device device) {
+  unsigned long long supported_clocks_throttle_reasons{};
   const auto c_status = nvml::raw::device_get_supported_clocks_throttle_reasons(device.native(),
-      supported_clocks_throttle_reasons);
+      &supported_clocks_throttle_reasons);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_clocks_throttle_reasons, c_status);
-  return {};
+  return {supported_clocks_throttle_reasons};
 }
 
-void device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons) {
-  return try_device_get_supported_clocks_throttle_reasons(device,
-      supported_clocks_throttle_reasons).value();
+unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device) {
+  return try_device_get_supported_clocks_throttle_reasons(device).value();
 }
 #endif
 
-cubind::result<void> try_device_get_supported_graphics_clocks(nvml::device device,
-    unsigned int memory_clock_m_hz, unsigned int* count, unsigned int* clocks_m_hz) {
-  const auto c_status = nvml::raw::device_get_supported_graphics_clocks(device.native(),
-      memory_clock_m_hz, count, clocks_m_hz);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_graphics_clocks,
-      c_status);
-  return {};
+cubind::result<std::vector<unsigned int>> try_device_get_supported_graphics_clocks(
+    nvml::device device, unsigned int memory_clock_m_hz) {
+  unsigned int count = 0;
+  auto c_status = nvml::raw::device_get_supported_graphics_clocks(device.native(),
+      memory_clock_m_hz, &count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_supported_graphics_clocks, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<unsigned int> clocks_m_hz(detail::length(count));
+    c_status = nvml::raw::device_get_supported_graphics_clocks(device.native(), memory_clock_m_hz,
+        &count, detail::data_or_null(clocks_m_hz));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_graphics_clocks, c_status);
+    detail::keep_first(clocks_m_hz, count);
+    return {std::move(clocks_m_hz)};
+  }
 }
 
-void device_get_supported_graphics_clocks(nvml::device device, unsigned int memory_clock_m_hz,
-    unsigned int* count, unsigned int* clocks_m_hz) {
-  return try_device_get_supported_graphics_clocks(device, memory_clock_m_hz, count,
-      clocks_m_hz).value();
+std::vector<unsigned int> device_get_supported_graphics_clocks(nvml::device device,
+    unsigned int memory_clock_m_hz) {
+  return try_device_get_supported_graphics_clocks(device, memory_clock_m_hz).value();
 }
 
-cubind::result<void> try_device_get_supported_memory_clocks(nvml::device device,
-    unsigned int* count, unsigned int* clocks_m_hz) {
-  const auto c_status = nvml::raw::device_get_supported_memory_clocks(device.native(), count,
-      clocks_m_hz);
-  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_memory_clocks,
-      c_status);
-  return {};
+cubind::result<std::vector<unsigned int>> try_device_get_supported_memory_clocks(
+    nvml::device device) {
+  unsigned int count = 0;
+  auto c_status = nvml::raw::device_get_supported_memory_clocks(device.native(), &count, nullptr);
+  if (c_status != NVML_SUCCESS && c_status != NVML_ERROR_INSUFFICIENT_SIZE) {
+    return detail::fail(nvml::raw::device_get_supported_memory_clocks, c_status);
+  }
+  // The list may grow between two calls.
+  for (int c_attempt = 1;; ++c_attempt) {
+    std::vector<unsigned int> clocks_m_hz(detail::length(count));
+    c_status = nvml::raw::device_get_supported_memory_clocks(device.native(), &count,
+        detail::data_or_null(clocks_m_hz));
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_memory_clocks,
+        c_status);
+    detail::keep_first(clocks_m_hz, count);
+    return {std::move(clocks_m_hz)};
+  }
 }
 
-void device_get_supported_memory_clocks(nvml::device device, unsigned int* count,
-    unsigned int* clocks_m_hz) {
-  return try_device_get_supported_memory_clocks(device, count, clocks_m_hz).value();
+std::vector<unsigned int> device_get_supported_memory_clocks(nvml::device device) {
+  return try_device_get_supported_memory_clocks(device).value();
 }
 
 cubind::result<void> try_device_get_supported_performance_states(nvml::device device,
@@ -2176,34 +2325,42 @@ nvml::gpu_topology_level device_get_topology_common_ancestor(nvml::device device
   return try_device_get_topology_common_ancestor(device1, device2).value();
 }
 
-cubind::result<void> try_device_get_topology_nearest_gpus(nvml::device device,
-    nvml::gpu_topology_level level, unsigned int* count, nvmlDevice_t* device_array) {
+cubind::result<std::vector<nvml::device>> try_device_get_topology_nearest_gpus(nvml::device device,
+    nvml::gpu_topology_level level) {
+  unsigned int count = 0;
+  if (const auto c_status = nvml::raw::device_get_topology_nearest_gpus(device.native(),
+      static_cast<nvmlGpuTopologyLevel_t>(level), &count, nullptr); c_status != NVML_SUCCESS) {
+    return detail::fail(nvml::raw::device_get_topology_nearest_gpus, c_status);
+  }
+  std::vector<nvml::device> device_array(detail::length(count));
   const auto c_status = nvml::raw::device_get_topology_nearest_gpus(device.native(),
-      static_cast<nvmlGpuTopologyLevel_t>(level), count, device_array);
+      static_cast<nvmlGpuTopologyLevel_t>(level), &count,
+      detail::as<nvmlDevice_t*>(detail::data_or_null(device_array)));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_topology_nearest_gpus,
       c_status);
-  return {};
+  detail::keep_first(device_array, count);
+  return {std::move(device_array)};
 }
 
-void device_get_topology_nearest_gpus(nvml::device device, nvml::gpu_topology_level level,
-    unsigned int* count, nvmlDevice_t* device_array) {
-  return try_device_get_topology_nearest_gpus(device, level, count, device_array).value();
+std::vector<nvml::device> device_get_topology_nearest_gpus(nvml::device device,
+    nvml::gpu_topology_level level) {
+  return try_device_get_topology_nearest_gpus(device, level).value();
 }
 
-cubind::result<void> try_device_get_total_ecc_errors(nvml::device device,
-    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type,
-    unsigned long long* ecc_counts) {
+cubind::result<unsigned long long> try_device_get_total_ecc_errors(nvml::device device,
+    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type) {
+  unsigned long long ecc_counts{};
   const auto c_status = nvml::raw::device_get_total_ecc_errors(device.native(),
       static_cast<nvmlMemoryErrorType_t>(error_type),
-      static_cast<nvmlEccCounterType_t>(counter_type), ecc_counts);
+      static_cast<nvmlEccCounterType_t>(counter_type), &ecc_counts);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_total_ecc_errors,
       c_status);
-  return {};
+  return {ecc_counts};
 }
 
-void device_get_total_ecc_errors(nvml::device device, nvml::memory_error_type error_type,
-    nvml::ecc_counter_type counter_type, unsigned long long* ecc_counts) {
-  return try_device_get_total_ecc_errors(device, error_type, counter_type, ecc_counts).value();
+unsigned long long device_get_total_ecc_errors(nvml::device device,
+    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type) {
+  return try_device_get_total_ecc_errors(device, error_type, counter_type).value();
 }
 
 cubind::result<unsigned long long> try_device_get_total_energy_consumption(nvml::device device) {
@@ -2305,14 +2462,14 @@ int device_on_same_board(nvml::device device1, nvml::device device2) {
 
 #if CUDA_VERSION >= 13040
 cubind::result<void> try_device_perf_metrics_get_samples_v1(nvml::device device,
-    nvmlPerfMetricsSamples_v1_t* samples) {
-  const auto c_status = nvml::raw::device_perf_metrics_get_samples_v1(device.native(), samples);
+    nvmlPerfMetricsSamples_v1_t& samples) {
+  const auto c_status = nvml::raw::device_perf_metrics_get_samples_v1(device.native(), &samples);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_perf_metrics_get_samples_v1,
       c_status);
   return {};
 }
 
-void device_perf_metrics_get_samples_v1(nvml::device device, nvmlPerfMetricsSamples_v1_t* samples) {
+void device_perf_metrics_get_samples_v1(nvml::device device, nvmlPerfMetricsSamples_v1_t& samples) {
   return try_device_perf_metrics_get_samples_v1(device, samples).value();
 }
 
@@ -2367,26 +2524,26 @@ void device_set_dram_encryption_mode(nvml::device device,
   return try_device_set_dram_encryption_mode(device, dram_encryption).value();
 }
 
-cubind::result<void> try_device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t* hostname) {
-  const auto c_status = nvml::raw::device_set_hostname_v1(device.native(), hostname);
+cubind::result<void> try_device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t& hostname) {
+  const auto c_status = nvml::raw::device_set_hostname_v1(device.native(), &hostname);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_hostname_v1, c_status);
   return {};
 }
 
-void device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t* hostname) {
+void device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t& hostname) {
   return try_device_set_hostname_v1(device, hostname).value();
 }
 
 #if CUDA_VERSION >= 13040
 cubind::result<void> try_device_set_memory_limits_v1(nvml::device device,
-    nvmlSetMemoryLimits_v1_t* limits) {
-  const auto c_status = nvml::raw::device_set_memory_limits_v1(device.native(), limits);
+    nvmlSetMemoryLimits_v1_t& limits) {
+  const auto c_status = nvml::raw::device_set_memory_limits_v1(device.native(), &limits);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_memory_limits_v1,
       c_status);
   return {};
 }
 
-void device_set_memory_limits_v1(nvml::device device, nvmlSetMemoryLimits_v1_t* limits) {
+void device_set_memory_limits_v1(nvml::device device, nvmlSetMemoryLimits_v1_t& limits) {
   return try_device_set_memory_limits_v1(device, limits).value();
 }
 #endif
@@ -2405,16 +2562,16 @@ void device_set_power_management_limit_v2(nvml::device device, nvmlPowerValue_v2
 }
 
 cubind::result<void> try_device_set_power_mizer_mode_v1(nvml::device device,
-    nvmlDevicePowerMizerModes_v1_t* power_mizer_mode) {
+    nvmlDevicePowerMizerModes_v1_t& power_mizer_mode) {
   const auto c_status = nvml::raw::device_set_power_mizer_mode_v1(device.native(),
-      power_mizer_mode);
+      &power_mizer_mode);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_power_mizer_mode_v1,
       c_status);
   return {};
 }
 
 void device_set_power_mizer_mode_v1(nvml::device device,
-    nvmlDevicePowerMizerModes_v1_t* power_mizer_mode) {
+    nvmlDevicePowerMizerModes_v1_t& power_mizer_mode) {
   return try_device_set_power_mizer_mode_v1(device, power_mizer_mode).value();
 }
 
@@ -2478,14 +2635,14 @@ void system_get_conf_compute_settings(nvmlSystemConfComputeSettings_t& settings)
 
 #if CUDA_VERSION >= 13050
 cubind::result<void> try_system_get_conf_compute_settings_v2(
-    nvmlSystemConfComputeSettings_v2_t* settings) {
-  const auto c_status = nvml::raw::system_get_conf_compute_settings_v2(settings);
+    nvmlSystemConfComputeSettings_v2_t& settings) {
+  const auto c_status = nvml::raw::system_get_conf_compute_settings_v2(&settings);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_conf_compute_settings_v2,
       c_status);
   return {};
 }
 
-void system_get_conf_compute_settings_v2(nvmlSystemConfComputeSettings_v2_t* settings) {
+void system_get_conf_compute_settings_v2(nvmlSystemConfComputeSettings_v2_t& settings) {
   return try_system_get_conf_compute_settings_v2(settings).value();
 }
 #endif

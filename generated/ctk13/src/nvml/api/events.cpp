@@ -9,16 +9,16 @@ namespace cubind {
 inline namespace ctk13 {
 namespace nvml {
 
-cubind::result<void> try_device_get_supported_event_types(nvml::device device,
-    unsigned long long* event_types) {
-  const auto c_status = nvml::raw::device_get_supported_event_types(device.native(), event_types);
+cubind::result<unsigned long long> try_device_get_supported_event_types(nvml::device device) {
+  unsigned long long event_types{};
+  const auto c_status = nvml::raw::device_get_supported_event_types(device.native(), &event_types);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_event_types,
       c_status);
-  return {};
+  return {event_types};
 }
 
-void device_get_supported_event_types(nvml::device device, unsigned long long* event_types) {
-  return try_device_get_supported_event_types(device, event_types).value();
+unsigned long long device_get_supported_event_types(nvml::device device) {
+  return try_device_get_supported_event_types(device).value();
 }
 
 cubind::result<void> try_device_register_events(nvml::device device, unsigned long long event_types,
@@ -57,52 +57,53 @@ void event_set_free(cubind::released<nvml::event_set, nvml::unique_event_set_rel
 }
 
 #if CUDA_VERSION >= 13040
-cubind::result<void> try_event_set_get_context_count_v1(nvml::event_set set,
-    nvmlEventSetGetContextCount_v1_t* params) {
-  const auto c_status = nvml::raw::event_set_get_context_count_v1(set.native(), params);
+cubind::result<nvmlEventSetGetContextCount_v1_t> try_event_set_get_context_count_v1(
+    nvml::event_set set) {
+  auto params = cubind::zeroed<nvmlEventSetGetContextCount_v1_t>();
+  const auto c_status = nvml::raw::event_set_get_context_count_v1(set.native(), &params);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::event_set_get_context_count_v1,
       c_status);
-  return {};
+  return {params};
 }
 
-void event_set_get_context_count_v1(nvml::event_set set, nvmlEventSetGetContextCount_v1_t* params) {
-  return try_event_set_get_context_count_v1(set, params).value();
+nvmlEventSetGetContextCount_v1_t event_set_get_context_count_v1(nvml::event_set set) {
+  return try_event_set_get_context_count_v1(set).value();
 }
 
 cubind::result<void> try_event_set_get_context_data_v1(nvml::event_set set,
-    nvmlEventSetGetContextData_v1_t* params) {
-  const auto c_status = nvml::raw::event_set_get_context_data_v1(set.native(), params);
+    nvmlEventSetGetContextData_v1_t& params) {
+  const auto c_status = nvml::raw::event_set_get_context_data_v1(set.native(), &params);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::event_set_get_context_data_v1,
       c_status);
   return {};
 }
 
-void event_set_get_context_data_v1(nvml::event_set set, nvmlEventSetGetContextData_v1_t* params) {
+void event_set_get_context_data_v1(nvml::event_set set, nvmlEventSetGetContextData_v1_t& params) {
   return try_event_set_get_context_data_v1(set, params).value();
 }
 
 cubind::result<void> try_event_set_get_context_info_v1(nvml::event_set set,
-    nvmlEventSetGetContextInfo_v1_t* params) {
-  const auto c_status = nvml::raw::event_set_get_context_info_v1(set.native(), params);
+    nvmlEventSetGetContextInfo_v1_t& params) {
+  const auto c_status = nvml::raw::event_set_get_context_info_v1(set.native(), &params);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::event_set_get_context_info_v1,
       c_status);
   return {};
 }
 
-void event_set_get_context_info_v1(nvml::event_set set, nvmlEventSetGetContextInfo_v1_t* params) {
+void event_set_get_context_info_v1(nvml::event_set set, nvmlEventSetGetContextInfo_v1_t& params) {
   return try_event_set_get_context_info_v1(set, params).value();
 }
 
 cubind::result<void> try_event_set_get_gpu_operational_event_context_legacy_xid_v1(
-    nvml::event_set set, nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t* params) {
+    nvml::event_set set, nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t& params) {
   const auto c_status = nvml::raw::event_set_get_gpu_operational_event_context_legacy_xid_v1(
-      set.native(), params);
+      set.native(), &params);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::event_set_get_gpu_operational_event_context_legacy_xid_v1, c_status);
   return {};
 }
 
 void event_set_get_gpu_operational_event_context_legacy_xid_v1(nvml::event_set set,
-    nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t* params) {
+    nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t& params) {
   return try_event_set_get_gpu_operational_event_context_legacy_xid_v1(set, params).value();
 }
 
@@ -143,13 +144,13 @@ nvmlEventData_t event_set_wait_v2(nvml::event_set set, unsigned int timeoutms) {
 }
 
 #if CUDA_VERSION >= 13040
-cubind::result<void> try_event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t* params) {
-  const auto c_status = nvml::raw::event_set_wait_v3(set.native(), params);
+cubind::result<void> try_event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t& params) {
+  const auto c_status = nvml::raw::event_set_wait_v3(set.native(), &params);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::event_set_wait_v3, c_status);
   return {};
 }
 
-void event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t* params) {
+void event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t& params) {
   return try_event_set_wait_v3(set, params).value();
 }
 #endif

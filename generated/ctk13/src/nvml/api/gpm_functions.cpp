@@ -55,23 +55,26 @@ unsigned int gpm_query_if_streaming_enabled(nvml::device device) {
   return try_gpm_query_if_streaming_enabled(device).value();
 }
 
-cubind::result<void> try_gpm_sample_alloc(nvmlGpmSample_t* gpm_sample) {
-  const auto c_status = nvml::raw::gpm_sample_alloc(gpm_sample);
+cubind::result<nvml::unique_gpm_sample> try_gpm_sample_alloc() {
+  nvmlGpmSample_t gpm_sample{};
+  const auto c_status = nvml::raw::gpm_sample_alloc(&gpm_sample);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::gpm_sample_alloc, c_status);
-  return {};
+  return {nvml::unique_gpm_sample(nvml::gpm_sample(gpm_sample))};
 }
 
-void gpm_sample_alloc(nvmlGpmSample_t* gpm_sample) {
-  return try_gpm_sample_alloc(gpm_sample).value();
+nvml::unique_gpm_sample gpm_sample_alloc() {
+  return try_gpm_sample_alloc().value();
 }
 
-cubind::result<void> try_gpm_sample_free(nvml::gpm_sample gpm_sample) {
-  const auto c_status = nvml::raw::gpm_sample_free(gpm_sample.native());
+cubind::result<void> try_gpm_sample_free(cubind::released<nvml::gpm_sample,
+    nvml::unique_gpm_sample_release> gpm_sample) {
+  const auto c_status = nvml::raw::gpm_sample_free(gpm_sample.get().native());
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::gpm_sample_free, c_status);
   return {};
 }
 
-void gpm_sample_free(nvml::gpm_sample gpm_sample) {
+void gpm_sample_free(cubind::released<nvml::gpm_sample,
+    nvml::unique_gpm_sample_release> gpm_sample) {
   return try_gpm_sample_free(gpm_sample).value();
 }
 

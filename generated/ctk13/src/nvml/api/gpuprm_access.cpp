@@ -11,25 +11,25 @@ namespace nvml {
 
 #if CUDA_VERSION >= 13010
 cubind::result<void> try_device_read_prm_counters_v1(nvml::device device,
-    nvmlPRMCounterList_v1_t* counter_list) {
-  const auto c_status = nvml::raw::device_read_prm_counters_v1(device.native(), counter_list);
+    nvmlPRMCounterList_v1_t& counter_list) {
+  const auto c_status = nvml::raw::device_read_prm_counters_v1(device.native(), &counter_list);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_read_prm_counters_v1,
       c_status);
   return {};
 }
 
-void device_read_prm_counters_v1(nvml::device device, nvmlPRMCounterList_v1_t* counter_list) {
+void device_read_prm_counters_v1(nvml::device device, nvmlPRMCounterList_v1_t& counter_list) {
   return try_device_read_prm_counters_v1(device, counter_list).value();
 }
 #endif
 
-cubind::result<void> try_device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t* buffer) {
-  const auto c_status = nvml::raw::device_read_write_prm_v1(device.native(), buffer);
+cubind::result<void> try_device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t& buffer) {
+  const auto c_status = nvml::raw::device_read_write_prm_v1(device.native(), &buffer);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_read_write_prm_v1, c_status);
   return {};
 }
 
-void device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t* buffer) {
+void device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t& buffer) {
   return try_device_read_write_prm_v1(device, buffer).value();
 }
 

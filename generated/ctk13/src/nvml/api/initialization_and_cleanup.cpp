@@ -19,13 +19,13 @@ void init() {
   return try_init().value();
 }
 
-cubind::result<void> try_init_with_flags(unsigned int flags) {
-  const auto c_status = nvml::raw::init_with_flags(flags);
+cubind::result<void> try_init_with_flags(nvml::init_flags flags) {
+  const auto c_status = nvml::raw::init_with_flags(static_cast<unsigned int>(flags));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::init_with_flags, c_status);
   return {};
 }
 
-void init_with_flags(unsigned int flags) {
+void init_with_flags(nvml::init_flags flags) {
   return try_init_with_flags(flags).value();
 }
 

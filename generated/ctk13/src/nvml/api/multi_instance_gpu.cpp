@@ -125,32 +125,41 @@ unsigned int device_get_gpu_instance_id(nvml::device device) {
   return try_device_get_gpu_instance_id(device).value();
 }
 
-cubind::result<void> try_device_get_gpu_instance_possible_placements(nvml::device device,
-    unsigned int profile_id, nvmlGpuInstancePlacement_t* placements, unsigned int* count) {
+cubind::result<std::vector<nvmlGpuInstancePlacement_t>> try_device_get_gpu_instance_possible_placements(nvml::device device, unsigned int profile_id) {
+  unsigned int count = 0;
+  if (const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements(device.native(),
+      profile_id, nullptr, &count); c_status != NVML_SUCCESS) {
+    return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements, c_status);
+  }
+  std::vector<nvmlGpuInstancePlacement_t> placements(detail::length(count));
   const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements(device.native(),
-      profile_id, placements, count);
+      profile_id, detail::data_or_null(placements), &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements, c_status);
-  return {};
+  detail::keep_first(placements, count);
+  return {std::move(placements)};
 }
 
-void device_get_gpu_instance_possible_placements(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstancePlacement_t* placements, unsigned int* count) {
-  return try_device_get_gpu_instance_possible_placements(device, profile_id, placements,
-      count).value();
+std::vector<nvmlGpuInstancePlacement_t> device_get_gpu_instance_possible_placements(
+    nvml::device device, unsigned int profile_id) {
+  return try_device_get_gpu_instance_possible_placements(device, profile_id).value();
 }
 
-cubind::result<void> try_device_get_gpu_instance_possible_placements_v2(nvml::device device,
-    unsigned int profile_id, nvmlGpuInstancePlacement_t* placements, unsigned int* count) {
+cubind::result<std::vector<nvmlGpuInstancePlacement_t>> try_device_get_gpu_instance_possible_placements_v2(nvml::device device, unsigned int profile_id) {
+  unsigned int count = 0;
+  if (const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements_v2(device.native(), profile_id, nullptr, &count); c_status != NVML_SUCCESS) {
+    return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements_v2, c_status);
+  }
+  std::vector<nvmlGpuInstancePlacement_t> placements(detail::length(count));
   const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements_v2(device.native(),
-      profile_id, placements, count);
+      profile_id, detail::data_or_null(placements), &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements_v2, c_status);
-  return {};
+  detail::keep_first(placements, count);
+  return {std::move(placements)};
 }
 
-void device_get_gpu_instance_possible_placements_v2(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstancePlacement_t* placements, unsigned int* count) {
-  return try_device_get_gpu_instance_possible_placements_v2(device, profile_id, placements,
-      count).value();
+std::vector<nvmlGpuInstancePlacement_t> device_get_gpu_instance_possible_placements_v2(
+    nvml::device device, unsigned int profile_id) {
+  return try_device_get_gpu_instance_possible_placements_v2(device, profile_id).value();
 }
 
 cubind::result<nvmlGpuInstanceProfileInfo_t> try_device_get_gpu_instance_profile_info(
@@ -208,17 +217,18 @@ unsigned int device_get_gpu_instance_remaining_capacity(nvml::device device,
   return try_device_get_gpu_instance_remaining_capacity(device, profile_id).value();
 }
 
-cubind::result<void> try_device_get_gpu_instances(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstance_t* gpu_instances, unsigned int* count) {
+cubind::result<unsigned int> try_device_get_gpu_instances(nvml::device device,
+    unsigned int profile_id, nvmlGpuInstance_t* gpu_instances) {
+  unsigned int count{};
   const auto c_status = nvml::raw::device_get_gpu_instances(device.native(), profile_id,
-      gpu_instances, count);
+      gpu_instances, &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gpu_instances, c_status);
-  return {};
+  return {count};
 }
 
-void device_get_gpu_instances(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstance_t* gpu_instances, unsigned int* count) {
-  return try_device_get_gpu_instances(device, profile_id, gpu_instances, count).value();
+unsigned int device_get_gpu_instances(nvml::device device, unsigned int profile_id,
+    nvmlGpuInstance_t* gpu_instances) {
+  return try_device_get_gpu_instances(device, profile_id, gpu_instances).value();
 }
 
 cubind::result<unsigned int> try_device_get_max_mig_device_count(nvml::device device) {
@@ -259,27 +269,27 @@ device_get_mig_mode_result device_get_mig_mode(nvml::device device) {
   return try_device_get_mig_mode(device).value();
 }
 
-cubind::result<void> try_device_is_mig_device_handle(nvml::device device,
-    unsigned int* is_mig_device) {
-  const auto c_status = nvml::raw::device_is_mig_device_handle(device.native(), is_mig_device);
+cubind::result<bool> try_device_is_mig_device_handle(nvml::device device) {
+  unsigned int is_mig_device{};
+  const auto c_status = nvml::raw::device_is_mig_device_handle(device.native(), &is_mig_device);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_is_mig_device_handle,
       c_status);
-  return {};
+  return {is_mig_device != 0};
 }
 
-void device_is_mig_device_handle(nvml::device device, unsigned int* is_mig_device) {
-  return try_device_is_mig_device_handle(device, is_mig_device).value();
+bool device_is_mig_device_handle(nvml::device device) {
+  return try_device_is_mig_device_handle(device).value();
 }
 
-cubind::result<void> try_device_set_mig_mode(nvml::device device, unsigned int mode,
-    nvmlReturn_t* activation_status) {
-  const auto c_status = nvml::raw::device_set_mig_mode(device.native(), mode, activation_status);
+cubind::result<nvml::status> try_device_set_mig_mode(nvml::device device, unsigned int mode) {
+  nvmlReturn_t activation_status{};
+  const auto c_status = nvml::raw::device_set_mig_mode(device.native(), mode, &activation_status);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_mig_mode, c_status);
-  return {};
+  return {static_cast<nvml::status>(activation_status)};
 }
 
-void device_set_mig_mode(nvml::device device, unsigned int mode, nvmlReturn_t* activation_status) {
-  return try_device_set_mig_mode(device, mode, activation_status).value();
+nvml::status device_set_mig_mode(nvml::device device, unsigned int mode) {
+  return try_device_set_mig_mode(device, mode).value();
 }
 
 cubind::result<nvml::unique_compute_instance> try_gpu_instance_create_compute_instance(
@@ -338,19 +348,23 @@ nvml::compute_instance gpu_instance_get_compute_instance_by_id(nvml::gpu_instanc
   return try_gpu_instance_get_compute_instance_by_id(gpu_instance, id).value();
 }
 
-cubind::result<void> try_gpu_instance_get_compute_instance_possible_placements(
-    nvml::gpu_instance gpu_instance, unsigned int profile_id,
-    nvmlComputeInstancePlacement_t* placements, unsigned int* count) {
+cubind::result<std::vector<nvmlComputeInstancePlacement_t>> try_gpu_instance_get_compute_instance_possible_placements(nvml::gpu_instance gpu_instance, unsigned int profile_id) {
+  unsigned int count = 0;
+  if (const auto c_status = nvml::raw::gpu_instance_get_compute_instance_possible_placements(gpu_instance.native(), profile_id, nullptr, &count); c_status != NVML_SUCCESS) {
+    return detail::fail(nvml::raw::gpu_instance_get_compute_instance_possible_placements, c_status);
+  }
+  std::vector<nvmlComputeInstancePlacement_t> placements(detail::length(count));
   const auto c_status = nvml::raw::gpu_instance_get_compute_instance_possible_placements(
-      gpu_instance.native(), profile_id, placements, count);
+      gpu_instance.native(), profile_id, detail::data_or_null(placements), &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::gpu_instance_get_compute_instance_possible_placements, c_status);
-  return {};
+  detail::keep_first(placements, count);
+  return {std::move(placements)};
 }
 
-void gpu_instance_get_compute_instance_possible_placements(nvml::gpu_instance gpu_instance,
-    unsigned int profile_id, nvmlComputeInstancePlacement_t* placements, unsigned int* count) {
-  return try_gpu_instance_get_compute_instance_possible_placements(gpu_instance, profile_id,
-      placements, count).value();
+std::vector<nvmlComputeInstancePlacement_t> gpu_instance_get_compute_instance_possible_placements(
+    nvml::gpu_instance gpu_instance, unsigned int profile_id) {
+  return try_gpu_instance_get_compute_instance_possible_placements(gpu_instance,
+      profile_id).value();
 }
 
 cubind::result<nvmlComputeInstanceProfileInfo_t> try_gpu_instance_get_compute_instance_profile_info(
@@ -397,19 +411,20 @@ unsigned int gpu_instance_get_compute_instance_remaining_capacity(nvml::gpu_inst
   return try_gpu_instance_get_compute_instance_remaining_capacity(gpu_instance, profile_id).value();
 }
 
-cubind::result<void> try_gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
-    unsigned int profile_id, nvmlComputeInstance_t* compute_instances, unsigned int* count) {
+cubind::result<unsigned int> try_gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
+    unsigned int profile_id, nvmlComputeInstance_t* compute_instances) {
+  unsigned int count{};
   const auto c_status = nvml::raw::gpu_instance_get_compute_instances(gpu_instance.native(),
-      profile_id, compute_instances, count);
+      profile_id, compute_instances, &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::gpu_instance_get_compute_instances,
       c_status);
-  return {};
+  return {count};
 }
 
-void gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance, unsigned int profile_id,
-    nvmlComputeInstance_t* compute_instances, unsigned int* count) {
-  return try_gpu_instance_get_compute_instances(gpu_instance, profile_id, compute_instances,
-      count).value();
+unsigned int gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
+    unsigned int profile_id, nvmlComputeInstance_t* compute_instances) {
+  return try_gpu_instance_get_compute_instances(gpu_instance, profile_id,
+      compute_instances).value();
 }
 
 cubind::result<nvmlGpuInstanceInfo_t> try_gpu_instance_get_info(nvml::gpu_instance gpu_instance) {

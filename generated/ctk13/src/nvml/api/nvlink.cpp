@@ -148,14 +148,15 @@ nvml::enable_state device_get_nvlink_state(nvml::device device, unsigned int lin
 
 #if CUDA_VERSION >= 13040
 cubind::result<void> try_device_get_nvlink_telemetry_samples_v1(nvml::device device,
-    nvmlNvlinkTelemetrySamples_v1_t* samples) {
-  const auto c_status = nvml::raw::device_get_nvlink_telemetry_samples_v1(device.native(), samples);
+    nvmlNvlinkTelemetrySamples_v1_t& samples) {
+  const auto c_status = nvml::raw::device_get_nvlink_telemetry_samples_v1(device.native(),
+      &samples);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_nvlink_telemetry_samples_v1, c_status);
   return {};
 }
 
 void device_get_nvlink_telemetry_samples_v1(nvml::device device,
-    nvmlNvlinkTelemetrySamples_v1_t* samples) {
+    nvmlNvlinkTelemetrySamples_v1_t& samples) {
   return try_device_get_nvlink_telemetry_samples_v1(device, samples).value();
 }
 #endif
@@ -290,16 +291,16 @@ void device_get_nvlink_supported_bw_modes(nvml::device device,
 
 #if CUDA_VERSION >= 13050
 cubind::result<void> try_device_lock_nvlink_remap_table_v1(nvml::device device,
-    nvmlNvlinkLockRemapTable_v1_t* remap_table_lock_info) {
+    nvmlNvlinkLockRemapTable_v1_t& remap_table_lock_info) {
   const auto c_status = nvml::raw::device_lock_nvlink_remap_table_v1(device.native(),
-      remap_table_lock_info);
+      &remap_table_lock_info);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_lock_nvlink_remap_table_v1,
       c_status);
   return {};
 }
 
 void device_lock_nvlink_remap_table_v1(nvml::device device,
-    nvmlNvlinkLockRemapTable_v1_t* remap_table_lock_info) {
+    nvmlNvlinkLockRemapTable_v1_t& remap_table_lock_info) {
   return try_device_lock_nvlink_remap_table_v1(device, remap_table_lock_info).value();
 }
 #endif
@@ -347,46 +348,46 @@ void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int l
 #endif
 
 cubind::result<void> try_device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info) {
+    nvmlNvLinkPowerThres_t& info) {
   const auto c_status = nvml::raw::device_set_nvlink_device_low_power_threshold(device.native(),
-      info);
+      &info);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_nvlink_device_low_power_threshold, c_status);
   return {};
 }
 
 void device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info) {
+    nvmlNvLinkPowerThres_t& info) {
   return try_device_set_nvlink_device_low_power_threshold(device, info).value();
 }
 
 #if CUDA_VERSION < 13010
 cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t* control,
+    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t& control,
     unsigned int reset) {
   const auto c_status = nvml::raw::device_set_nvlink_utilization_control(device.native(), link,
-      counter, control, reset);
+      counter, &control, reset);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_nvlink_utilization_control, c_status);
   return {};
 }
 
 void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
-    unsigned int counter, nvmlNvLinkUtilizationControl_t* control, unsigned int reset) {
+    unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset) {
   return try_device_set_nvlink_utilization_control(device, link, counter, control, reset).value();
 }
 #endif
 
 #if CUDA_VERSION >= 13010
 cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t* control,
+    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t& control,
     unsigned int reset) {
   const auto c_status = nvml::raw::device_set_nvlink_utilization_control(device.native(), link,
-      counter, control, reset);
+      counter, &control, reset);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_nvlink_utilization_control, c_status);
   return {};
 }
 
 void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
-    unsigned int counter, nvmlNvLinkUtilizationControl_t* control, unsigned int reset) {
+    unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset) {
   return try_device_set_nvlink_utilization_control(device, link, counter, control, reset).value();
 }
 #endif
@@ -404,44 +405,45 @@ void device_set_nvlink_bw_mode(nvml::device device, nvmlNvlinkSetBwMode_t& set_b
 
 #if CUDA_VERSION >= 13040
 cubind::result<void> try_device_set_nvlink_bw_mode_async_v1(nvml::device device,
-    nvmlNvlinkSetBwModeAsync_v1_t* set_bw_mode_async) {
+    nvmlNvlinkSetBwModeAsync_v1_t& set_bw_mode_async) {
   const auto c_status = nvml::raw::device_set_nvlink_bw_mode_async_v1(device.native(),
-      set_bw_mode_async);
+      &set_bw_mode_async);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_nvlink_bw_mode_async_v1,
       c_status);
   return {};
 }
 
 void device_set_nvlink_bw_mode_async_v1(nvml::device device,
-    nvmlNvlinkSetBwModeAsync_v1_t* set_bw_mode_async) {
+    nvmlNvlinkSetBwModeAsync_v1_t& set_bw_mode_async) {
   return try_device_set_nvlink_bw_mode_async_v1(device, set_bw_mode_async).value();
 }
 #endif
 
 #if CUDA_VERSION >= 13050
 cubind::result<void> try_device_set_nvlink_nvle_ready_v1(nvml::device device,
-    nvmlNvlinkSetNvleReady_v1_t* set_nvle_ready) {
-  const auto c_status = nvml::raw::device_set_nvlink_nvle_ready_v1(device.native(), set_nvle_ready);
+    nvmlNvlinkSetNvleReady_v1_t& set_nvle_ready) {
+  const auto c_status = nvml::raw::device_set_nvlink_nvle_ready_v1(device.native(),
+      &set_nvle_ready);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_set_nvlink_nvle_ready_v1,
       c_status);
   return {};
 }
 
 void device_set_nvlink_nvle_ready_v1(nvml::device device,
-    nvmlNvlinkSetNvleReady_v1_t* set_nvle_ready) {
+    nvmlNvlinkSetNvleReady_v1_t& set_nvle_ready) {
   return try_device_set_nvlink_nvle_ready_v1(device, set_nvle_ready).value();
 }
 
 cubind::result<void> try_device_setup_nvlink_nvle_encryption_key_v1(nvml::device device,
-    nvmlNvlinkSetupNvleEncryptionKey_v1_t* encryption_key) {
+    nvmlNvlinkSetupNvleEncryptionKey_v1_t& encryption_key) {
   const auto c_status = nvml::raw::device_setup_nvlink_nvle_encryption_key_v1(device.native(),
-      encryption_key);
+      &encryption_key);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_setup_nvlink_nvle_encryption_key_v1, c_status);
   return {};
 }
 
 void device_setup_nvlink_nvle_encryption_key_v1(nvml::device device,
-    nvmlNvlinkSetupNvleEncryptionKey_v1_t* encryption_key) {
+    nvmlNvlinkSetupNvleEncryptionKey_v1_t& encryption_key) {
   return try_device_setup_nvlink_nvle_encryption_key_v1(device, encryption_key).value();
 }
 #endif

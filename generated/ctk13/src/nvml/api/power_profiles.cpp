@@ -99,15 +99,15 @@ void device_workload_power_profile_set_requested_profiles(nvml::device device,
 }
 
 cubind::result<void> try_device_workload_power_profile_update_profiles_v1(nvml::device device,
-    nvmlWorkloadPowerProfileUpdateProfiles_v1_t* update_profiles) {
+    nvmlWorkloadPowerProfileUpdateProfiles_v1_t& update_profiles) {
   const auto c_status = nvml::raw::device_workload_power_profile_update_profiles_v1(device.native(),
-      update_profiles);
+      &update_profiles);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_workload_power_profile_update_profiles_v1, c_status);
   return {};
 }
 
 void device_workload_power_profile_update_profiles_v1(nvml::device device,
-    nvmlWorkloadPowerProfileUpdateProfiles_v1_t* update_profiles) {
+    nvmlWorkloadPowerProfileUpdateProfiles_v1_t& update_profiles) {
   return try_device_workload_power_profile_update_profiles_v1(device, update_profiles).value();
 }
 #endif

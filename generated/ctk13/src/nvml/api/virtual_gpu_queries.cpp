@@ -62,29 +62,29 @@ void device_get_vgpu_heterogeneous_mode(nvml::device device,
 }
 
 cubind::result<void> try_device_get_vgpu_type_creatable_placements(nvml::device device,
-    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t* placement_list) {
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list) {
   const auto c_status = nvml::raw::device_get_vgpu_type_creatable_placements(device.native(),
-      vgpu_type_id, placement_list);
+      vgpu_type_id, &placement_list);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_type_creatable_placements, c_status);
   return {};
 }
 
 void device_get_vgpu_type_creatable_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t* placement_list) {
+    nvmlVgpuPlacementList_t& placement_list) {
   return try_device_get_vgpu_type_creatable_placements(device, vgpu_type_id,
       placement_list).value();
 }
 
 cubind::result<void> try_device_get_vgpu_type_supported_placements(nvml::device device,
-    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t* placement_list) {
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list) {
   const auto c_status = nvml::raw::device_get_vgpu_type_supported_placements(device.native(),
-      vgpu_type_id, placement_list);
+      vgpu_type_id, &placement_list);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_type_supported_placements, c_status);
   return {};
 }
 
 void device_get_vgpu_type_supported_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t* placement_list) {
+    nvmlVgpuPlacementList_t& placement_list) {
   return try_device_get_vgpu_type_supported_placements(device, vgpu_type_id,
       placement_list).value();
 }

@@ -9,61 +9,61 @@ namespace cubind {
 inline namespace ctk13 {
 namespace nvml {
 
-cubind::result<void> try_device_discover_gpus(nvmlPciInfo_t* pci_info) {
-  const auto c_status = nvml::raw::device_discover_gpus(pci_info);
+cubind::result<void> try_device_discover_gpus(nvmlPciInfo_t& pci_info) {
+  const auto c_status = nvml::raw::device_discover_gpus(&pci_info);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_discover_gpus, c_status);
   return {};
 }
 
-void device_discover_gpus(nvmlPciInfo_t* pci_info) {
+void device_discover_gpus(nvmlPciInfo_t& pci_info) {
   return try_device_discover_gpus(pci_info).value();
 }
 
-cubind::result<void> try_device_modify_drain_state(nvmlPciInfo_t* pci_info,
+cubind::result<void> try_device_modify_drain_state(nvmlPciInfo_t& pci_info,
     nvml::enable_state new_state) {
-  const auto c_status = nvml::raw::device_modify_drain_state(pci_info,
+  const auto c_status = nvml::raw::device_modify_drain_state(&pci_info,
       static_cast<nvmlEnableState_t>(new_state));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_modify_drain_state, c_status);
   return {};
 }
 
-void device_modify_drain_state(nvmlPciInfo_t* pci_info, nvml::enable_state new_state) {
+void device_modify_drain_state(nvmlPciInfo_t& pci_info, nvml::enable_state new_state) {
   return try_device_modify_drain_state(pci_info, new_state).value();
 }
 
-cubind::result<void> try_device_query_drain_state(nvmlPciInfo_t* pci_info,
-    nvmlEnableState_t* current_state) {
-  const auto c_status = nvml::raw::device_query_drain_state(pci_info, current_state);
+cubind::result<nvml::enable_state> try_device_query_drain_state(nvmlPciInfo_t& pci_info) {
+  nvmlEnableState_t current_state{};
+  const auto c_status = nvml::raw::device_query_drain_state(&pci_info, &current_state);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_query_drain_state, c_status);
-  return {};
+  return {static_cast<nvml::enable_state>(current_state)};
 }
 
-void device_query_drain_state(nvmlPciInfo_t* pci_info, nvmlEnableState_t* current_state) {
-  return try_device_query_drain_state(pci_info, current_state).value();
+nvml::enable_state device_query_drain_state(nvmlPciInfo_t& pci_info) {
+  return try_device_query_drain_state(pci_info).value();
 }
 
-cubind::result<void> try_device_remove_gpu(nvmlPciInfo_t* pci_info,
+cubind::result<void> try_device_remove_gpu(nvmlPciInfo_t& pci_info,
     nvml::detach_gpu_state gpu_state, nvml::pcie_link_state link_state) {
-  const auto c_status = nvml::raw::device_remove_gpu(pci_info,
+  const auto c_status = nvml::raw::device_remove_gpu(&pci_info,
       static_cast<nvmlDetachGpuState_t>(gpu_state), static_cast<nvmlPcieLinkState_t>(link_state));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_remove_gpu, c_status);
   return {};
 }
 
-void device_remove_gpu(nvmlPciInfo_t* pci_info, nvml::detach_gpu_state gpu_state,
+void device_remove_gpu(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
     nvml::pcie_link_state link_state) {
   return try_device_remove_gpu(pci_info, gpu_state, link_state).value();
 }
 
-cubind::result<void> try_device_remove_gpu_v2(nvmlPciInfo_t* pci_info,
+cubind::result<void> try_device_remove_gpu_v2(nvmlPciInfo_t& pci_info,
     nvml::detach_gpu_state gpu_state, nvml::pcie_link_state link_state) {
-  const auto c_status = nvml::raw::device_remove_gpu_v2(pci_info,
+  const auto c_status = nvml::raw::device_remove_gpu_v2(&pci_info,
       static_cast<nvmlDetachGpuState_t>(gpu_state), static_cast<nvmlPcieLinkState_t>(link_state));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_remove_gpu_v2, c_status);
   return {};
 }
 
-void device_remove_gpu_v2(nvmlPciInfo_t* pci_info, nvml::detach_gpu_state gpu_state,
+void device_remove_gpu_v2(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
     nvml::pcie_link_state link_state) {
   return try_device_remove_gpu_v2(pci_info, gpu_state, link_state).value();
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cubind/detail/config.hpp>
+#include <type_traits>
 
 namespace cubind::detail {
 
@@ -16,6 +17,7 @@ struct library {
   bool system;               ///< Installed with the driver: on Windows, only System32 is searched.
   int missing_library;       ///< The status of every call when no file opens.
   int missing_function;      ///< The status of a call that the library lacks.
+  bool integer_status = false;  ///< Its status is no enum, so an integer result may be one.
   void* handle = nullptr;
   /// A stand-in such as the mock exports `cubind_stand_in_has`. Its symbols can vanish between
   /// calls, so none of its addresses is kept.
@@ -41,16 +43,18 @@ CUBIND_HIDDEN lookup find(const symbol& wanted) noexcept;
 
 /// What a call returns when there is nothing to call.
 template <class Result>
-Result unavailable(int status) noexcept {
+Result unavailable(int status, [[maybe_unused]] bool integer_status = false) noexcept {
   if constexpr (__is_enum(Result)) {
     return static_cast<Result>(status);
+  } else if constexpr (std::is_integral_v<Result>) {
+    return static_cast<Result>(integer_status ? status : 0);
   } else {
     return Result();
   }
 }
 
 template <>
-inline const char* unavailable<const char*>(int /*status*/) noexcept {
+inline const char* unavailable<const char*>(int /*status*/, bool /*integer_status*/) noexcept {
   return "the library is not installed, or lacks this function";
 }
 
@@ -80,8 +84,9 @@ class function<Result(Parameters...)> {
   CUBIND_COLD static Result first_call(Parameters... arguments) noexcept {
     CUBIND_BEGIN_QUIET
     const lookup found = Self.bind();
+    const bool integer_status = Self.symbol_.owner->integer_status;
     CUBIND_END_QUIET
-    if (found.address == nullptr) return unavailable<Result>(found.status);
+    if (found.address == nullptr) return unavailable<Result>(found.status, integer_status);
     return reinterpret_cast<pointer>(found.address)(arguments...);
   }
 

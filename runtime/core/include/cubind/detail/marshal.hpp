@@ -37,6 +37,9 @@ span<const T> view(const void* data, Count count) noexcept {
   return {static_cast<const T*>(data), data != nullptr ? length(count) : 0};
 }
 
+/// How often a wrapper fetches a list that keeps outgrowing its buffer, before it fails.
+inline constexpr int most_attempts = 8;
+
 /// Keeps what the library filled in, which is never more than there was room for.
 template <class Vector, class Count>
 void keep_first(Vector& items, Count count) {

@@ -35,9 +35,9 @@ cubind::result<gl_get_devices_result> try_gl_get_devices(unsigned int cuda_devic
 [[deprecated]] cubind::result<void> try_gl_register_buffer_object(GLuint buffer);
 
 /// cuGLSetBufferObjectMapFlags. Since 12.0.
-[[deprecated]] void gl_set_buffer_object_map_flags(GLuint buffer, gl::g_lmap_flags flags = {});
+[[deprecated]] void gl_set_buffer_object_map_flags(GLuint buffer, gl::gl_map_flags flags = {});
 [[deprecated]] cubind::result<void> try_gl_set_buffer_object_map_flags(GLuint buffer,
-    gl::g_lmap_flags flags = {});
+    gl::gl_map_flags flags = {});
 
 /// cuGLUnmapBufferObject. Since 12.0.
 [[deprecated]] void gl_unmap_buffer_object(GLuint buffer);

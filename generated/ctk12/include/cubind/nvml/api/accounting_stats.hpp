@@ -22,9 +22,8 @@ nvml::enable_state device_get_accounting_mode(nvml::device device);
 cubind::result<nvml::enable_state> try_device_get_accounting_mode(nvml::device device);
 
 /// nvmlDeviceGetAccountingPids. Since 12.0.
-void device_get_accounting_pids(nvml::device device, unsigned int* count, unsigned int* pids);
-cubind::result<void> try_device_get_accounting_pids(nvml::device device, unsigned int* count,
-    unsigned int* pids);
+std::vector<unsigned int> device_get_accounting_pids(nvml::device device);
+cubind::result<std::vector<unsigned int>> try_device_get_accounting_pids(nvml::device device);
 
 /// nvmlDeviceGetAccountingStats. Since 12.0.
 nvmlAccountingStats_t device_get_accounting_stats(nvml::device device, unsigned int pid);

@@ -14,22 +14,21 @@ void device_clear_cpu_affinity(nvml::device device);
 cubind::result<void> try_device_clear_cpu_affinity(nvml::device device);
 
 /// nvmlDeviceGetCpuAffinity. Since 12.0.
-void device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set);
-cubind::result<void> try_device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set);
+std::vector<unsigned long> device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size);
+cubind::result<std::vector<unsigned long>> try_device_get_cpu_affinity(nvml::device device,
+    unsigned int cpu_set_size);
 
 /// nvmlDeviceGetCpuAffinityWithinScope. Since 12.0.
-void device_get_cpu_affinity_within_scope(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set, nvmlAffinityScope_t scope);
-cubind::result<void> try_device_get_cpu_affinity_within_scope(nvml::device device,
-    unsigned int cpu_set_size, unsigned long* cpu_set, nvmlAffinityScope_t scope);
+std::vector<unsigned long> device_get_cpu_affinity_within_scope(nvml::device device,
+    unsigned int cpu_set_size, nvmlAffinityScope_t scope);
+cubind::result<std::vector<unsigned long>> try_device_get_cpu_affinity_within_scope(
+    nvml::device device, unsigned int cpu_set_size, nvmlAffinityScope_t scope);
 
 /// nvmlDeviceGetMemoryAffinity. Since 12.0.
-void device_get_memory_affinity(nvml::device device, unsigned int node_set_size,
-    unsigned long* node_set, nvmlAffinityScope_t scope);
-cubind::result<void> try_device_get_memory_affinity(nvml::device device, unsigned int node_set_size,
-    unsigned long* node_set, nvmlAffinityScope_t scope);
+std::vector<unsigned long> device_get_memory_affinity(nvml::device device,
+    unsigned int node_set_size, nvmlAffinityScope_t scope);
+cubind::result<std::vector<unsigned long>> try_device_get_memory_affinity(nvml::device device,
+    unsigned int node_set_size, nvmlAffinityScope_t scope);
 
 #if CUDA_VERSION >= 12040
 /// nvmlDeviceGetNumaNodeId. Since 12.4.

@@ -49,9 +49,9 @@ cubind::result<void> try_device_set_compute_mode(nvml::device device, nvml::comp
 
 /// nvmlDeviceSetDefaultAutoBoostedClocksEnabled. Since 12.0.
 void device_set_default_auto_boosted_clocks_enabled(nvml::device device, nvml::enable_state enabled,
-    unsigned int flags);
+    nvml::change_flags flags = {});
 cubind::result<void> try_device_set_default_auto_boosted_clocks_enabled(nvml::device device,
-    nvml::enable_state enabled, unsigned int flags);
+    nvml::enable_state enabled, nvml::change_flags flags = {});
 
 /// nvmlDeviceSetDefaultFanSpeed_v2. Since 12.0.
 void device_set_default_fan_speed_v2(nvml::device device, unsigned int fan);
@@ -59,9 +59,9 @@ cubind::result<void> try_device_set_default_fan_speed_v2(nvml::device device, un
 
 /// nvmlDeviceSetDriverModel. Since 12.0.
 void device_set_driver_model(nvml::device device, nvml::driver_model driver_model,
-    unsigned int flags);
+    nvml::change_flags flags = {});
 cubind::result<void> try_device_set_driver_model(nvml::device device,
-    nvml::driver_model driver_model, unsigned int flags);
+    nvml::driver_model driver_model, nvml::change_flags flags = {});
 
 /// nvmlDeviceSetEccMode. Since 12.0.
 void device_set_ecc_mode(nvml::device device, nvml::enable_state ecc);
@@ -112,10 +112,10 @@ void device_set_power_management_limit(nvml::device device, unsigned int limit);
 cubind::result<void> try_device_set_power_management_limit(nvml::device device, unsigned int limit);
 
 /// nvmlDeviceSetTemperatureThreshold. Since 12.0.
-void device_set_temperature_threshold(nvml::device device,
-    nvml::temperature_thresholds threshold_type, int* temp);
-cubind::result<void> try_device_set_temperature_threshold(nvml::device device,
-    nvml::temperature_thresholds threshold_type, int* temp);
+int device_set_temperature_threshold(nvml::device device,
+    nvml::temperature_thresholds threshold_type, int temp);
+cubind::result<int> try_device_set_temperature_threshold(nvml::device device,
+    nvml::temperature_thresholds threshold_type, int temp);
 
 }  // namespace nvml
 }  // namespace ctk12

@@ -100,22 +100,21 @@ nvml::compute_mode device_get_compute_mode(nvml::device device);
 cubind::result<nvml::compute_mode> try_device_get_compute_mode(nvml::device device);
 
 /// nvmlDeviceGetComputeRunningProcesses. Since 12.0.
-void device_get_compute_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_compute_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_compute_running_processes(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_processes(
+    nvml::device device);
 
 /// nvmlDeviceGetComputeRunningProcesses_v3. Since 12.0.
-void device_get_compute_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_compute_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_compute_running_processes_v3(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_processes_v3(
+    nvml::device device);
 
 #if CUDA_VERSION >= 12020
 /// nvmlDeviceGetConfComputeGpuAttestationReport. Since 12.2.
-nvmlConfComputeGpuAttestationReport_t device_get_conf_compute_gpu_attestation_report(
-    nvml::device device);
-cubind::result<nvmlConfComputeGpuAttestationReport_t> try_device_get_conf_compute_gpu_attestation_report(nvml::device device);
+void device_get_conf_compute_gpu_attestation_report(nvml::device device,
+    nvmlConfComputeGpuAttestationReport_t& gpu_atst_report);
+cubind::result<void> try_device_get_conf_compute_gpu_attestation_report(nvml::device device,
+    nvmlConfComputeGpuAttestationReport_t& gpu_atst_report);
 
 /// nvmlDeviceGetConfComputeGpuCertificate. Since 12.2.
 nvmlConfComputeGpuCertificate_t device_get_conf_compute_gpu_certificate(nvml::device device);
@@ -175,17 +174,14 @@ cubind::result<void> try_device_get_current_clock_freqs(nvml::device device,
 
 #if CUDA_VERSION >= 12020
 /// nvmlDeviceGetCurrentClocksEventReasons. Since 12.2.
-void device_get_current_clocks_event_reasons(nvml::device device,
-    unsigned long long* clocks_event_reasons);
-cubind::result<void> try_device_get_current_clocks_event_reasons(nvml::device device,
-    unsigned long long* clocks_event_reasons);
+unsigned long long device_get_current_clocks_event_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_current_clocks_event_reasons(nvml::device device);
 #endif
 
 /// nvmlDeviceGetCurrentClocksThrottleReasons. Since 12.0.
-void device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons);
-cubind::result<void> try_device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons);
+unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reasons(
+    nvml::device device);
 
 struct device_get_decoder_utilization_result {
   unsigned int utilization;
@@ -271,16 +267,19 @@ cubind::result<unsigned int> try_device_get_encoder_capacity(nvml::device device
     nvml::encoder_type encoder_query_type);
 
 /// nvmlDeviceGetEncoderSessions. Since 12.0.
-void device_get_encoder_sessions(nvml::device device, unsigned int* session_count,
-    nvmlEncoderSessionInfo_t* session_infos);
-cubind::result<void> try_device_get_encoder_sessions(nvml::device device,
-    unsigned int* session_count, nvmlEncoderSessionInfo_t* session_infos);
+std::vector<nvmlEncoderSessionInfo_t> device_get_encoder_sessions(nvml::device device);
+cubind::result<std::vector<nvmlEncoderSessionInfo_t>> try_device_get_encoder_sessions(
+    nvml::device device);
+
+struct device_get_encoder_stats_result {
+  unsigned int session_count;
+  unsigned int average_fps;
+  unsigned int average_latency;
+};
 
 /// nvmlDeviceGetEncoderStats. Since 12.0.
-void device_get_encoder_stats(nvml::device device, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency);
-cubind::result<void> try_device_get_encoder_stats(nvml::device device, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency);
+device_get_encoder_stats_result device_get_encoder_stats(nvml::device device);
+cubind::result<device_get_encoder_stats_result> try_device_get_encoder_stats(nvml::device device);
 
 struct device_get_encoder_utilization_result {
   unsigned int utilization;
@@ -297,10 +296,8 @@ unsigned int device_get_enforced_power_limit(nvml::device device);
 cubind::result<unsigned int> try_device_get_enforced_power_limit(nvml::device device);
 
 /// nvmlDeviceGetFBCSessions. Since 12.0.
-void device_get_fbc_sessions(nvml::device device, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info);
-cubind::result<void> try_device_get_fbc_sessions(nvml::device device, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info);
+std::vector<nvmlFBCSessionInfo_t> device_get_fbc_sessions(nvml::device device);
+cubind::result<std::vector<nvmlFBCSessionInfo_t>> try_device_get_fbc_sessions(nvml::device device);
 
 /// nvmlDeviceGetFBCStats. Since 12.0.
 nvmlFBCStats_t device_get_fbc_stats(nvml::device device);
@@ -366,16 +363,14 @@ cubind::result<device_get_gpu_operation_mode_result> try_device_get_gpu_operatio
     nvml::device device);
 
 /// nvmlDeviceGetGraphicsRunningProcesses. Since 12.0.
-void device_get_graphics_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_graphics_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_graphics_running_processes(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_processes(
+    nvml::device device);
 
 /// nvmlDeviceGetGraphicsRunningProcesses_v3. Since 12.0.
-void device_get_graphics_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_graphics_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_graphics_running_processes_v3(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_processes_v3(
+    nvml::device device);
 
 struct device_get_gsp_firmware_mode_result {
   unsigned int is_enabled;
@@ -388,8 +383,8 @@ cubind::result<device_get_gsp_firmware_mode_result> try_device_get_gsp_firmware_
     nvml::device device);
 
 /// nvmlDeviceGetGspFirmwareVersion. Since 12.0.
-void device_get_gsp_firmware_version(nvml::device device, char* version);
-cubind::result<void> try_device_get_gsp_firmware_version(nvml::device device, char* version);
+std::string device_get_gsp_firmware_version(nvml::device device);
+cubind::result<std::string> try_device_get_gsp_firmware_version(nvml::device device);
 
 /// nvmlDeviceGetHandleByIndex. Since 12.0. The result is borrowed.
 nvml::device device_get_handle_by_index(unsigned int index);
@@ -467,16 +462,14 @@ cubind::result<device_get_last_bbx_flush_time_result> try_device_get_last_bbx_fl
 #endif
 
 /// nvmlDeviceGetMPSComputeRunningProcesses. Since 12.0.
-void device_get_mps_compute_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_mps_compute_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_mps_compute_running_processes(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_running_processes(
+    nvml::device device);
 
 /// nvmlDeviceGetMPSComputeRunningProcesses_v3. Since 12.0.
-void device_get_mps_compute_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_mps_compute_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_mps_compute_running_processes_v3(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_running_processes_v3(
+    nvml::device device);
 
 #if CUDA_VERSION >= 12080
 /// nvmlDeviceGetMarginTemperature. Since 12.8.
@@ -690,12 +683,10 @@ unsigned int device_get_power_usage(nvml::device device);
 cubind::result<unsigned int> try_device_get_power_usage(nvml::device device);
 
 /// nvmlDeviceGetProcessUtilization. Since 12.0.
-void device_get_process_utilization(nvml::device device,
-    nvmlProcessUtilizationSample_t* utilization, unsigned int* process_samples_count,
+std::vector<nvmlProcessUtilizationSample_t> device_get_process_utilization(nvml::device device,
     unsigned long long last_seen_time_stamp);
-cubind::result<void> try_device_get_process_utilization(nvml::device device,
-    nvmlProcessUtilizationSample_t* utilization, unsigned int* process_samples_count,
-    unsigned long long last_seen_time_stamp);
+cubind::result<std::vector<nvmlProcessUtilizationSample_t>> try_device_get_process_utilization(
+    nvml::device device, unsigned long long last_seen_time_stamp);
 
 #if CUDA_VERSION >= 12040
 /// nvmlDeviceGetProcessesUtilizationInfo. Since 12.4.
@@ -705,49 +696,60 @@ cubind::result<void> try_device_get_processes_utilization_info(nvml::device devi
     nvmlProcessesUtilizationInfo_t& proceses_util_info);
 #endif
 
+struct device_get_remapped_rows_result {
+  unsigned int corr_rows;
+  unsigned int unc_rows;
+  bool is_pending;
+  bool failure_occurred;
+};
+
 /// nvmlDeviceGetRemappedRows. Since 12.0.
-void device_get_remapped_rows(nvml::device device, unsigned int* corr_rows, unsigned int* unc_rows,
-    unsigned int* is_pending, unsigned int* failure_occurred);
-cubind::result<void> try_device_get_remapped_rows(nvml::device device, unsigned int* corr_rows,
-    unsigned int* unc_rows, unsigned int* is_pending, unsigned int* failure_occurred);
+device_get_remapped_rows_result device_get_remapped_rows(nvml::device device);
+cubind::result<device_get_remapped_rows_result> try_device_get_remapped_rows(nvml::device device);
 
 /// nvmlDeviceGetRetiredPages. Since 12.0.
-void device_get_retired_pages(nvml::device device, nvml::page_retirement_cause cause,
-    unsigned int* page_count, unsigned long long* addresses);
-cubind::result<void> try_device_get_retired_pages(nvml::device device,
-    nvml::page_retirement_cause cause, unsigned int* page_count, unsigned long long* addresses);
+std::vector<unsigned long long> device_get_retired_pages(nvml::device device,
+    nvml::page_retirement_cause cause);
+cubind::result<std::vector<unsigned long long>> try_device_get_retired_pages(nvml::device device,
+    nvml::page_retirement_cause cause);
 
 /// nvmlDeviceGetRetiredPagesPendingStatus. Since 12.0.
 nvml::enable_state device_get_retired_pages_pending_status(nvml::device device);
 cubind::result<nvml::enable_state> try_device_get_retired_pages_pending_status(nvml::device device);
 
+struct device_get_retired_pages_v2_result {
+  std::vector<unsigned long long> addresses;
+  std::vector<unsigned long long> timestamps;
+};
+
 /// nvmlDeviceGetRetiredPages_v2. Since 12.0.
-void device_get_retired_pages_v2(nvml::device device, nvml::page_retirement_cause cause,
-    unsigned int* page_count, unsigned long long* addresses, unsigned long long* timestamps);
-cubind::result<void> try_device_get_retired_pages_v2(nvml::device device,
-    nvml::page_retirement_cause cause, unsigned int* page_count, unsigned long long* addresses,
-    unsigned long long* timestamps);
+device_get_retired_pages_v2_result device_get_retired_pages_v2(nvml::device device,
+    nvml::page_retirement_cause cause);
+cubind::result<device_get_retired_pages_v2_result> try_device_get_retired_pages_v2(
+    nvml::device device, nvml::page_retirement_cause cause);
 
 /// nvmlDeviceGetRowRemapperHistogram. Since 12.0.
-void device_get_row_remapper_histogram(nvml::device device,
-    nvmlRowRemapperHistogramValues_t* values);
-cubind::result<void> try_device_get_row_remapper_histogram(nvml::device device,
-    nvmlRowRemapperHistogramValues_t* values);
+nvmlRowRemapperHistogramValues_t device_get_row_remapper_histogram(nvml::device device);
+cubind::result<nvmlRowRemapperHistogramValues_t> try_device_get_row_remapper_histogram(
+    nvml::device device);
 
 #if CUDA_VERSION >= 12020
 /// nvmlDeviceGetRunningProcessDetailList. Since 12.2.
-void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t* plist);
+void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t& plist);
 cubind::result<void> try_device_get_running_process_detail_list(nvml::device device,
-    nvmlProcessDetailList_t* plist);
+    nvmlProcessDetailList_t& plist);
 #endif
 
+struct device_get_samples_result {
+  nvml::value_type value_type;
+  std::vector<nvmlSample_t> samples;
+};
+
 /// nvmlDeviceGetSamples. Since 12.0.
-void device_get_samples(nvml::device device, nvml::sampling_type type,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* sample_count, nvmlSample_t* samples);
-cubind::result<void> try_device_get_samples(nvml::device device, nvml::sampling_type type,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* sample_count, nvmlSample_t* samples);
+device_get_samples_result device_get_samples(nvml::device device, nvml::sampling_type type,
+    unsigned long long last_seen_time_stamp);
+cubind::result<device_get_samples_result> try_device_get_samples(nvml::device device,
+    nvml::sampling_type type, unsigned long long last_seen_time_stamp);
 
 /// nvmlDeviceGetSerial. Since 12.0.
 std::string device_get_serial(nvml::device device);
@@ -762,29 +764,26 @@ cubind::result<void> try_device_get_sram_ecc_error_status(nvml::device device,
 
 #if CUDA_VERSION >= 12020
 /// nvmlDeviceGetSupportedClocksEventReasons. Since 12.2.
-void device_get_supported_clocks_event_reasons(nvml::device device,
-    unsigned long long* supported_clocks_event_reasons);
-cubind::result<void> try_device_get_supported_clocks_event_reasons(nvml::device device,
-    unsigned long long* supported_clocks_event_reasons);
+unsigned long long device_get_supported_clocks_event_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_supported_clocks_event_reasons(
+    nvml::device device);
 #endif
 
 /// nvmlDeviceGetSupportedClocksThrottleReasons. Since 12.0.
-void device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons);
-cubind::result<void> try_device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons);
+unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reasons(
+    nvml::device device);
 
 /// nvmlDeviceGetSupportedGraphicsClocks. Since 12.0.
-void device_get_supported_graphics_clocks(nvml::device device, unsigned int memory_clock_m_hz,
-    unsigned int* count, unsigned int* clocks_m_hz);
-cubind::result<void> try_device_get_supported_graphics_clocks(nvml::device device,
-    unsigned int memory_clock_m_hz, unsigned int* count, unsigned int* clocks_m_hz);
+std::vector<unsigned int> device_get_supported_graphics_clocks(nvml::device device,
+    unsigned int memory_clock_m_hz);
+cubind::result<std::vector<unsigned int>> try_device_get_supported_graphics_clocks(
+    nvml::device device, unsigned int memory_clock_m_hz);
 
 /// nvmlDeviceGetSupportedMemoryClocks. Since 12.0.
-void device_get_supported_memory_clocks(nvml::device device, unsigned int* count,
-    unsigned int* clocks_m_hz);
-cubind::result<void> try_device_get_supported_memory_clocks(nvml::device device,
-    unsigned int* count, unsigned int* clocks_m_hz);
+std::vector<unsigned int> device_get_supported_memory_clocks(nvml::device device);
+cubind::result<std::vector<unsigned int>> try_device_get_supported_memory_clocks(
+    nvml::device device);
 
 /// nvmlDeviceGetSupportedPerformanceStates. Since 12.0.
 void device_get_supported_performance_states(nvml::device device, nvmlPstates_t* pstates,
@@ -826,18 +825,17 @@ nvml::gpu_topology_level device_get_topology_common_ancestor(nvml::device device
 cubind::result<nvml::gpu_topology_level> try_device_get_topology_common_ancestor(
     nvml::device device1, nvml::device device2);
 
-/// nvmlDeviceGetTopologyNearestGpus. Since 12.0.
-void device_get_topology_nearest_gpus(nvml::device device, nvml::gpu_topology_level level,
-    unsigned int* count, nvmlDevice_t* device_array);
-cubind::result<void> try_device_get_topology_nearest_gpus(nvml::device device,
-    nvml::gpu_topology_level level, unsigned int* count, nvmlDevice_t* device_array);
+/// nvmlDeviceGetTopologyNearestGpus. Since 12.0. The result is borrowed.
+std::vector<nvml::device> device_get_topology_nearest_gpus(nvml::device device,
+    nvml::gpu_topology_level level);
+cubind::result<std::vector<nvml::device>> try_device_get_topology_nearest_gpus(nvml::device device,
+    nvml::gpu_topology_level level);
 
 /// nvmlDeviceGetTotalEccErrors. Since 12.0.
-void device_get_total_ecc_errors(nvml::device device, nvml::memory_error_type error_type,
-    nvml::ecc_counter_type counter_type, unsigned long long* ecc_counts);
-cubind::result<void> try_device_get_total_ecc_errors(nvml::device device,
-    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type,
-    unsigned long long* ecc_counts);
+unsigned long long device_get_total_ecc_errors(nvml::device device,
+    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type);
+cubind::result<unsigned long long> try_device_get_total_ecc_errors(nvml::device device,
+    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type);
 
 /// nvmlDeviceGetTotalEnergyConsumption. Since 12.0.
 unsigned long long device_get_total_energy_consumption(nvml::device device);

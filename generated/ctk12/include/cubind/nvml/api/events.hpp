@@ -10,9 +10,8 @@ inline namespace ctk12 {
 namespace nvml {
 
 /// nvmlDeviceGetSupportedEventTypes. Since 12.0.
-void device_get_supported_event_types(nvml::device device, unsigned long long* event_types);
-cubind::result<void> try_device_get_supported_event_types(nvml::device device,
-    unsigned long long* event_types);
+unsigned long long device_get_supported_event_types(nvml::device device);
+cubind::result<unsigned long long> try_device_get_supported_event_types(nvml::device device);
 
 /// nvmlDeviceRegisterEvents. Since 12.0.
 void device_register_events(nvml::device device, unsigned long long event_types,

@@ -10,14 +10,14 @@ inline namespace ctk12 {
 namespace nvml {
 
 /// nvmlDeviceClearFieldValues. Since 12.0.
-void device_clear_field_values(nvml::device device, int values_count, nvmlFieldValue_t* values);
-cubind::result<void> try_device_clear_field_values(nvml::device device, int values_count,
-    nvmlFieldValue_t* values);
+void device_clear_field_values(nvml::device device, cubind::span<nvmlFieldValue_t> values);
+cubind::result<void> try_device_clear_field_values(nvml::device device,
+    cubind::span<nvmlFieldValue_t> values);
 
 /// nvmlDeviceGetFieldValues. Since 12.0.
-void device_get_field_values(nvml::device device, int values_count, nvmlFieldValue_t* values);
-cubind::result<void> try_device_get_field_values(nvml::device device, int values_count,
-    nvmlFieldValue_t* values);
+void device_get_field_values(nvml::device device, cubind::span<nvmlFieldValue_t> values);
+cubind::result<void> try_device_get_field_values(nvml::device device,
+    cubind::span<nvmlFieldValue_t> values);
 
 }  // namespace nvml
 }  // namespace ctk12

@@ -58,16 +58,14 @@ unsigned int device_get_gpu_instance_id(nvml::device device);
 cubind::result<unsigned int> try_device_get_gpu_instance_id(nvml::device device);
 
 /// nvmlDeviceGetGpuInstancePossiblePlacements. Since 12.0.
-void device_get_gpu_instance_possible_placements(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstancePlacement_t* placements, unsigned int* count);
-cubind::result<void> try_device_get_gpu_instance_possible_placements(nvml::device device,
-    unsigned int profile_id, nvmlGpuInstancePlacement_t* placements, unsigned int* count);
+std::vector<nvmlGpuInstancePlacement_t> device_get_gpu_instance_possible_placements(
+    nvml::device device, unsigned int profile_id);
+cubind::result<std::vector<nvmlGpuInstancePlacement_t>> try_device_get_gpu_instance_possible_placements(nvml::device device, unsigned int profile_id);
 
 /// nvmlDeviceGetGpuInstancePossiblePlacements_v2. Since 12.0.
-void device_get_gpu_instance_possible_placements_v2(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstancePlacement_t* placements, unsigned int* count);
-cubind::result<void> try_device_get_gpu_instance_possible_placements_v2(nvml::device device,
-    unsigned int profile_id, nvmlGpuInstancePlacement_t* placements, unsigned int* count);
+std::vector<nvmlGpuInstancePlacement_t> device_get_gpu_instance_possible_placements_v2(
+    nvml::device device, unsigned int profile_id);
+cubind::result<std::vector<nvmlGpuInstancePlacement_t>> try_device_get_gpu_instance_possible_placements_v2(nvml::device device, unsigned int profile_id);
 
 /// nvmlDeviceGetGpuInstanceProfileInfo. Since 12.0.
 nvmlGpuInstanceProfileInfo_t device_get_gpu_instance_profile_info(nvml::device device,
@@ -88,10 +86,10 @@ cubind::result<unsigned int> try_device_get_gpu_instance_remaining_capacity(nvml
     unsigned int profile_id);
 
 /// nvmlDeviceGetGpuInstances. Since 12.0.
-void device_get_gpu_instances(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstance_t* gpu_instances, unsigned int* count);
-cubind::result<void> try_device_get_gpu_instances(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstance_t* gpu_instances, unsigned int* count);
+unsigned int device_get_gpu_instances(nvml::device device, unsigned int profile_id,
+    nvmlGpuInstance_t* gpu_instances);
+cubind::result<unsigned int> try_device_get_gpu_instances(nvml::device device,
+    unsigned int profile_id, nvmlGpuInstance_t* gpu_instances);
 
 /// nvmlDeviceGetMaxMigDeviceCount. Since 12.0.
 unsigned int device_get_max_mig_device_count(nvml::device device);
@@ -112,14 +110,12 @@ device_get_mig_mode_result device_get_mig_mode(nvml::device device);
 cubind::result<device_get_mig_mode_result> try_device_get_mig_mode(nvml::device device);
 
 /// nvmlDeviceIsMigDeviceHandle. Since 12.0.
-void device_is_mig_device_handle(nvml::device device, unsigned int* is_mig_device);
-cubind::result<void> try_device_is_mig_device_handle(nvml::device device,
-    unsigned int* is_mig_device);
+bool device_is_mig_device_handle(nvml::device device);
+cubind::result<bool> try_device_is_mig_device_handle(nvml::device device);
 
 /// nvmlDeviceSetMigMode. Since 12.0.
-void device_set_mig_mode(nvml::device device, unsigned int mode, nvmlReturn_t* activation_status);
-cubind::result<void> try_device_set_mig_mode(nvml::device device, unsigned int mode,
-    nvmlReturn_t* activation_status);
+nvml::status device_set_mig_mode(nvml::device device, unsigned int mode);
+cubind::result<nvml::status> try_device_set_mig_mode(nvml::device device, unsigned int mode);
 
 /// nvmlGpuInstanceCreateComputeInstance. Since 12.0. The result is owned, and released with
 /// nvmlComputeInstanceDestroy.
@@ -148,11 +144,9 @@ cubind::result<nvml::compute_instance> try_gpu_instance_get_compute_instance_by_
     nvml::gpu_instance gpu_instance, unsigned int id);
 
 /// nvmlGpuInstanceGetComputeInstancePossiblePlacements. Since 12.0.
-void gpu_instance_get_compute_instance_possible_placements(nvml::gpu_instance gpu_instance,
-    unsigned int profile_id, nvmlComputeInstancePlacement_t* placements, unsigned int* count);
-cubind::result<void> try_gpu_instance_get_compute_instance_possible_placements(
-    nvml::gpu_instance gpu_instance, unsigned int profile_id,
-    nvmlComputeInstancePlacement_t* placements, unsigned int* count);
+std::vector<nvmlComputeInstancePlacement_t> gpu_instance_get_compute_instance_possible_placements(
+    nvml::gpu_instance gpu_instance, unsigned int profile_id);
+cubind::result<std::vector<nvmlComputeInstancePlacement_t>> try_gpu_instance_get_compute_instance_possible_placements(nvml::gpu_instance gpu_instance, unsigned int profile_id);
 
 /// nvmlGpuInstanceGetComputeInstanceProfileInfo. Since 12.0.
 nvmlComputeInstanceProfileInfo_t gpu_instance_get_compute_instance_profile_info(
@@ -174,10 +168,10 @@ cubind::result<unsigned int> try_gpu_instance_get_compute_instance_remaining_cap
     nvml::gpu_instance gpu_instance, unsigned int profile_id);
 
 /// nvmlGpuInstanceGetComputeInstances. Since 12.0.
-void gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance, unsigned int profile_id,
-    nvmlComputeInstance_t* compute_instances, unsigned int* count);
-cubind::result<void> try_gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
-    unsigned int profile_id, nvmlComputeInstance_t* compute_instances, unsigned int* count);
+unsigned int gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
+    unsigned int profile_id, nvmlComputeInstance_t* compute_instances);
+cubind::result<unsigned int> try_gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
+    unsigned int profile_id, nvmlComputeInstance_t* compute_instances);
 
 /// nvmlGpuInstanceGetInfo. Since 12.0.
 nvmlGpuInstanceInfo_t gpu_instance_get_info(nvml::gpu_instance gpu_instance);

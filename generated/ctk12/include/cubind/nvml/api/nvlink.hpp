@@ -93,15 +93,15 @@ cubind::result<void> try_device_reset_nvlink_utilization_counter(nvml::device de
 
 /// nvmlDeviceSetNvLinkDeviceLowPowerThreshold. Since 12.0.
 void device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info);
+    nvmlNvLinkPowerThres_t& info);
 cubind::result<void> try_device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info);
+    nvmlNvLinkPowerThres_t& info);
 
 /// nvmlDeviceSetNvLinkUtilizationControl. Since 12.0.
 void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
-    unsigned int counter, nvmlNvLinkUtilizationControl_t* control, unsigned int reset);
+    unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset);
 cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t* control,
+    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t& control,
     unsigned int reset);
 
 #if CUDA_VERSION >= 12080

@@ -17,10 +17,8 @@ cubind::result<void> try_device_get_capabilities(nvml::device device,
 #endif
 
 /// nvmlDeviceGetPgpuMetadataString. Since 12.0.
-void device_get_pgpu_metadata_string(nvml::device device, char* pgpu_metadata,
-    unsigned int* buffer_size);
-cubind::result<void> try_device_get_pgpu_metadata_string(nvml::device device, char* pgpu_metadata,
-    unsigned int* buffer_size);
+std::string device_get_pgpu_metadata_string(nvml::device device);
+cubind::result<std::string> try_device_get_pgpu_metadata_string(nvml::device device);
 
 /// nvmlDeviceGetVgpuMetadata. Since 12.0.
 void device_get_vgpu_metadata(nvml::device device, nvmlVgpuPgpuMetadata_t* pgpu_metadata,
@@ -47,20 +45,25 @@ cubind::result<nvmlVgpuSchedulerGetState_t> try_device_get_vgpu_scheduler_state(
 #if CUDA_VERSION >= 12020
 /// nvmlDeviceSetVgpuSchedulerState. Since 12.2.
 void device_set_vgpu_scheduler_state(nvml::device device,
-    nvmlVgpuSchedulerSetState_t* scheduler_state);
+    nvmlVgpuSchedulerSetState_t& scheduler_state);
 cubind::result<void> try_device_set_vgpu_scheduler_state(nvml::device device,
-    nvmlVgpuSchedulerSetState_t* scheduler_state);
+    nvmlVgpuSchedulerSetState_t& scheduler_state);
 #endif
 
 /// nvmlGetVgpuCompatibility. Since 12.0.
-void get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
-    nvmlVgpuPgpuMetadata_t* pgpu_metadata, nvmlVgpuPgpuCompatibility_t* compatibility_info);
-cubind::result<void> try_get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
-    nvmlVgpuPgpuMetadata_t* pgpu_metadata, nvmlVgpuPgpuCompatibility_t* compatibility_info);
+nvmlVgpuPgpuCompatibility_t get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
+    nvmlVgpuPgpuMetadata_t* pgpu_metadata);
+cubind::result<nvmlVgpuPgpuCompatibility_t> try_get_vgpu_compatibility(
+    nvmlVgpuMetadata_t* vgpu_metadata, nvmlVgpuPgpuMetadata_t* pgpu_metadata);
+
+struct get_vgpu_version_result {
+  nvmlVgpuVersion_t supported;
+  nvmlVgpuVersion_t current;
+};
 
 /// nvmlGetVgpuVersion. Since 12.0.
-void get_vgpu_version(nvmlVgpuVersion_t& supported, nvmlVgpuVersion_t& current);
-cubind::result<void> try_get_vgpu_version(nvmlVgpuVersion_t& supported, nvmlVgpuVersion_t& current);
+get_vgpu_version_result get_vgpu_version();
+cubind::result<get_vgpu_version_result> try_get_vgpu_version();
 
 /// nvmlSetVgpuVersion. Since 12.0.
 void set_vgpu_version(nvmlVgpuVersion_t& vgpu_version);

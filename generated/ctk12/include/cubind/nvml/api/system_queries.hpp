@@ -19,8 +19,8 @@ cubind::result<int> try_system_get_cuda_driver_version_v2();
 
 #if CUDA_VERSION >= 12060
 /// nvmlSystemGetDriverBranch. Since 12.6.
-void system_get_driver_branch(nvmlSystemDriverBranchInfo_t* branch_info, unsigned int length);
-cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t* branch_info,
+void system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info, unsigned int length);
+cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info,
     unsigned int length);
 #endif
 
@@ -29,9 +29,8 @@ std::string system_get_driver_version();
 cubind::result<std::string> try_system_get_driver_version();
 
 /// nvmlSystemGetHicVersion. Since 12.0.
-void system_get_hic_version(unsigned int* hwbc_count, nvmlHwbcEntry_t* hwbc_entries);
-cubind::result<void> try_system_get_hic_version(unsigned int* hwbc_count,
-    nvmlHwbcEntry_t* hwbc_entries);
+std::vector<nvmlHwbcEntry_t> system_get_hic_version();
+cubind::result<std::vector<nvmlHwbcEntry_t>> try_system_get_hic_version();
 
 /// nvmlSystemGetNVMLVersion. Since 12.0.
 std::string system_get_nvml_version();
@@ -41,11 +40,9 @@ cubind::result<std::string> try_system_get_nvml_version();
 std::string system_get_process_name(unsigned int pid);
 cubind::result<std::string> try_system_get_process_name(unsigned int pid);
 
-/// nvmlSystemGetTopologyGpuSet. Since 12.0.
-void system_get_topology_gpu_set(unsigned int cpu_number, unsigned int* count,
-    nvmlDevice_t* device_array);
-cubind::result<void> try_system_get_topology_gpu_set(unsigned int cpu_number, unsigned int* count,
-    nvmlDevice_t* device_array);
+/// nvmlSystemGetTopologyGpuSet. Since 12.0. The result is borrowed.
+std::vector<nvml::device> system_get_topology_gpu_set(unsigned int cpu_number);
+cubind::result<std::vector<nvml::device>> try_system_get_topology_gpu_set(unsigned int cpu_number);
 
 }  // namespace nvml
 }  // namespace ctk12

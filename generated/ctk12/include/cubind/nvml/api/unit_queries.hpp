@@ -13,10 +13,9 @@ namespace nvml {
 unsigned int unit_get_count();
 cubind::result<unsigned int> try_unit_get_count();
 
-/// nvmlUnitGetDevices. Since 12.0.
-void unit_get_devices(nvml::unit unit, unsigned int* device_count, nvmlDevice_t* devices);
-cubind::result<void> try_unit_get_devices(nvml::unit unit, unsigned int* device_count,
-    nvmlDevice_t* devices);
+/// nvmlUnitGetDevices. Since 12.0. The result is borrowed.
+std::vector<nvml::device> unit_get_devices(nvml::unit unit);
+cubind::result<std::vector<nvml::device>> try_unit_get_devices(nvml::unit unit);
 
 /// nvmlUnitGetFanSpeedInfo. Since 12.0.
 nvmlUnitFanSpeeds_t unit_get_fan_speed_info(nvml::unit unit);

@@ -18,12 +18,9 @@ cubind::result<void> try_device_get_vgpu_instances_utilization_info(nvml::device
 #endif
 
 /// nvmlDeviceGetVgpuProcessUtilization. Since 12.0.
-void device_get_vgpu_process_utilization(nvml::device device,
-    unsigned long long last_seen_time_stamp, unsigned int* vgpu_process_samples_count,
-    nvmlVgpuProcessUtilizationSample_t* utilization_samples);
-cubind::result<void> try_device_get_vgpu_process_utilization(nvml::device device,
-    unsigned long long last_seen_time_stamp, unsigned int* vgpu_process_samples_count,
-    nvmlVgpuProcessUtilizationSample_t* utilization_samples);
+std::vector<nvmlVgpuProcessUtilizationSample_t> device_get_vgpu_process_utilization(
+    nvml::device device, unsigned long long last_seen_time_stamp);
+cubind::result<std::vector<nvmlVgpuProcessUtilizationSample_t>> try_device_get_vgpu_process_utilization(nvml::device device, unsigned long long last_seen_time_stamp);
 
 #if CUDA_VERSION >= 12040
 /// nvmlDeviceGetVgpuProcessesUtilizationInfo. Since 12.4.
@@ -33,14 +30,16 @@ cubind::result<void> try_device_get_vgpu_processes_utilization_info(nvml::device
     nvmlVgpuProcessesUtilizationInfo_t& vgpu_proc_util_info);
 #endif
 
+struct device_get_vgpu_utilization_result {
+  nvml::value_type value_type;
+  std::vector<nvmlVgpuInstanceUtilizationSample_t> samples;
+};
+
 /// nvmlDeviceGetVgpuUtilization. Since 12.0.
-void device_get_vgpu_utilization(nvml::device device, unsigned long long last_seen_time_stamp,
-    nvmlValueType_t* sample_val_type, unsigned int* vgpu_instance_samples_count,
-    nvmlVgpuInstanceUtilizationSample_t* utilization_samples);
-cubind::result<void> try_device_get_vgpu_utilization(nvml::device device,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* vgpu_instance_samples_count,
-    nvmlVgpuInstanceUtilizationSample_t* utilization_samples);
+device_get_vgpu_utilization_result device_get_vgpu_utilization(nvml::device device,
+    unsigned long long last_seen_time_stamp);
+cubind::result<device_get_vgpu_utilization_result> try_device_get_vgpu_utilization(
+    nvml::device device, unsigned long long last_seen_time_stamp);
 
 /// nvmlVgpuInstanceClearAccountingPids. Since 12.0.
 void vgpu_instance_clear_accounting_pids(nvmlVgpuInstance_t vgpu_instance);
@@ -52,10 +51,9 @@ cubind::result<nvml::enable_state> try_vgpu_instance_get_accounting_mode(
     nvmlVgpuInstance_t vgpu_instance);
 
 /// nvmlVgpuInstanceGetAccountingPids. Since 12.0.
-void vgpu_instance_get_accounting_pids(nvmlVgpuInstance_t vgpu_instance, unsigned int* count,
-    unsigned int* pids);
-cubind::result<void> try_vgpu_instance_get_accounting_pids(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* count, unsigned int* pids);
+std::vector<unsigned int> vgpu_instance_get_accounting_pids(nvmlVgpuInstance_t vgpu_instance);
+cubind::result<std::vector<unsigned int>> try_vgpu_instance_get_accounting_pids(
+    nvmlVgpuInstance_t vgpu_instance);
 
 /// nvmlVgpuInstanceGetAccountingStats. Since 12.0.
 nvmlAccountingStats_t vgpu_instance_get_accounting_stats(nvmlVgpuInstance_t vgpu_instance,

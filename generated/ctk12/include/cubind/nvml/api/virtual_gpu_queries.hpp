@@ -32,15 +32,15 @@ cubind::result<void> try_device_get_vgpu_heterogeneous_mode(nvml::device device,
 
 /// nvmlDeviceGetVgpuTypeCreatablePlacements. Since 12.4.
 void device_get_vgpu_type_creatable_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuPlacementList_t& placement_list);
 cubind::result<void> try_device_get_vgpu_type_creatable_placements(nvml::device device,
-    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list);
 
 /// nvmlDeviceGetVgpuTypeSupportedPlacements. Since 12.4.
 void device_get_vgpu_type_supported_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuPlacementList_t& placement_list);
 cubind::result<void> try_device_get_vgpu_type_supported_placements(nvml::device device,
-    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list);
 #endif
 
 /// nvmlDeviceGetVirtualizationMode. Since 12.0.

@@ -22,9 +22,8 @@ nvml::enable_state device_get_accounting_mode(nvml::device device);
 cubind::result<nvml::enable_state> try_device_get_accounting_mode(nvml::device device);
 
 /// nvmlDeviceGetAccountingPids. Since 13.0.
-void device_get_accounting_pids(nvml::device device, unsigned int* count, unsigned int* pids);
-cubind::result<void> try_device_get_accounting_pids(nvml::device device, unsigned int* count,
-    unsigned int* pids);
+std::vector<unsigned int> device_get_accounting_pids(nvml::device device);
+cubind::result<std::vector<unsigned int>> try_device_get_accounting_pids(nvml::device device);
 
 /// nvmlDeviceGetAccountingStats. Since 13.0.
 nvmlAccountingStats_t device_get_accounting_stats(nvml::device device, unsigned int pid);
@@ -33,9 +32,9 @@ cubind::result<nvmlAccountingStats_t> try_device_get_accounting_stats(nvml::devi
 
 #if CUDA_VERSION >= 13030
 /// nvmlDeviceGetAccountingStats_v2. Since 13.3.
-void device_get_accounting_stats_v2(nvml::device device, nvmlAccountingStats_v2_t* stats);
+void device_get_accounting_stats_v2(nvml::device device, nvmlAccountingStats_v2_t& stats);
 cubind::result<void> try_device_get_accounting_stats_v2(nvml::device device,
-    nvmlAccountingStats_v2_t* stats);
+    nvmlAccountingStats_v2_t& stats);
 #endif
 
 /// nvmlDeviceSetAccountingMode. Since 13.0.

@@ -19,22 +19,21 @@ cubind::result<void> try_device_get_addressing_mode(nvml::device device,
     nvmlDeviceAddressingMode_t& mode);
 
 /// nvmlDeviceGetCpuAffinity. Since 13.0.
-void device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set);
-cubind::result<void> try_device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set);
+std::vector<unsigned long> device_get_cpu_affinity(nvml::device device, unsigned int cpu_set_size);
+cubind::result<std::vector<unsigned long>> try_device_get_cpu_affinity(nvml::device device,
+    unsigned int cpu_set_size);
 
 /// nvmlDeviceGetCpuAffinityWithinScope. Since 13.0.
-void device_get_cpu_affinity_within_scope(nvml::device device, unsigned int cpu_set_size,
-    unsigned long* cpu_set, nvmlAffinityScope_t scope);
-cubind::result<void> try_device_get_cpu_affinity_within_scope(nvml::device device,
-    unsigned int cpu_set_size, unsigned long* cpu_set, nvmlAffinityScope_t scope);
+std::vector<unsigned long> device_get_cpu_affinity_within_scope(nvml::device device,
+    unsigned int cpu_set_size, nvmlAffinityScope_t scope);
+cubind::result<std::vector<unsigned long>> try_device_get_cpu_affinity_within_scope(
+    nvml::device device, unsigned int cpu_set_size, nvmlAffinityScope_t scope);
 
 /// nvmlDeviceGetMemoryAffinity. Since 13.0.
-void device_get_memory_affinity(nvml::device device, unsigned int node_set_size,
-    unsigned long* node_set, nvmlAffinityScope_t scope);
-cubind::result<void> try_device_get_memory_affinity(nvml::device device, unsigned int node_set_size,
-    unsigned long* node_set, nvmlAffinityScope_t scope);
+std::vector<unsigned long> device_get_memory_affinity(nvml::device device,
+    unsigned int node_set_size, nvmlAffinityScope_t scope);
+cubind::result<std::vector<unsigned long>> try_device_get_memory_affinity(nvml::device device,
+    unsigned int node_set_size, nvmlAffinityScope_t scope);
 
 /// nvmlDeviceGetNumaNodeId. Since 13.0.
 unsigned int device_get_numa_node_id(nvml::device device);

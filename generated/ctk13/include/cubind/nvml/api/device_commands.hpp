@@ -67,9 +67,9 @@ cubind::result<void> try_device_set_compute_mode(nvml::device device, nvml::comp
 
 /// nvmlDeviceSetDefaultAutoBoostedClocksEnabled. Since 13.0.
 void device_set_default_auto_boosted_clocks_enabled(nvml::device device, nvml::enable_state enabled,
-    unsigned int flags);
+    nvml::change_flags flags = {});
 cubind::result<void> try_device_set_default_auto_boosted_clocks_enabled(nvml::device device,
-    nvml::enable_state enabled, unsigned int flags);
+    nvml::enable_state enabled, nvml::change_flags flags = {});
 
 /// nvmlDeviceSetDefaultFanSpeed_v2. Since 13.0.
 void device_set_default_fan_speed_v2(nvml::device device, unsigned int fan);
@@ -77,9 +77,9 @@ cubind::result<void> try_device_set_default_fan_speed_v2(nvml::device device, un
 
 /// nvmlDeviceSetDriverModel. Since 13.0.
 void device_set_driver_model(nvml::device device, nvml::driver_model driver_model,
-    unsigned int flags);
+    nvml::change_flags flags = {});
 cubind::result<void> try_device_set_driver_model(nvml::device device,
-    nvml::driver_model driver_model, unsigned int flags);
+    nvml::driver_model driver_model, nvml::change_flags flags = {});
 
 /// nvmlDeviceSetEccMode. Since 13.0.
 void device_set_ecc_mode(nvml::device device, nvml::enable_state ecc);
@@ -149,16 +149,16 @@ cubind::result<void> try_device_set_power_management_limit(nvml::device device, 
 
 #if CUDA_VERSION >= 13010
 /// nvmlDeviceSetRusdSettings_v1. Since 13.1.
-void device_set_rusd_settings_v1(nvml::device device, nvmlRusdSettings_v1_t* settings);
+void device_set_rusd_settings_v1(nvml::device device, nvmlRusdSettings_v1_t& settings);
 cubind::result<void> try_device_set_rusd_settings_v1(nvml::device device,
-    nvmlRusdSettings_v1_t* settings);
+    nvmlRusdSettings_v1_t& settings);
 #endif
 
 /// nvmlDeviceSetTemperatureThreshold. Since 13.0.
-void device_set_temperature_threshold(nvml::device device,
-    nvml::temperature_thresholds threshold_type, int* temp);
-cubind::result<void> try_device_set_temperature_threshold(nvml::device device,
-    nvml::temperature_thresholds threshold_type, int* temp);
+int device_set_temperature_threshold(nvml::device device,
+    nvml::temperature_thresholds threshold_type, int temp);
+cubind::result<int> try_device_set_temperature_threshold(nvml::device device,
+    nvml::temperature_thresholds threshold_type, int temp);
 
 }  // namespace nvml
 }  // namespace ctk13

@@ -126,21 +126,20 @@ nvml::compute_mode device_get_compute_mode(nvml::device device);
 cubind::result<nvml::compute_mode> try_device_get_compute_mode(nvml::device device);
 
 /// nvmlDeviceGetComputeRunningProcesses. Since 13.0.
-void device_get_compute_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_compute_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_compute_running_processes(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_processes(
+    nvml::device device);
 
 /// nvmlDeviceGetComputeRunningProcesses_v3. Since 13.0.
-void device_get_compute_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_compute_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_compute_running_processes_v3(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_processes_v3(
+    nvml::device device);
 
 /// nvmlDeviceGetConfComputeGpuAttestationReport. Since 13.0.
-nvmlConfComputeGpuAttestationReport_t device_get_conf_compute_gpu_attestation_report(
-    nvml::device device);
-cubind::result<nvmlConfComputeGpuAttestationReport_t> try_device_get_conf_compute_gpu_attestation_report(nvml::device device);
+void device_get_conf_compute_gpu_attestation_report(nvml::device device,
+    nvmlConfComputeGpuAttestationReport_t& gpu_atst_report);
+cubind::result<void> try_device_get_conf_compute_gpu_attestation_report(nvml::device device,
+    nvmlConfComputeGpuAttestationReport_t& gpu_atst_report);
 
 /// nvmlDeviceGetConfComputeGpuCertificate. Since 13.0.
 nvmlConfComputeGpuCertificate_t device_get_conf_compute_gpu_certificate(nvml::device device);
@@ -194,25 +193,21 @@ cubind::result<void> try_device_get_current_clock_freqs(nvml::device device,
     nvmlDeviceCurrentClockFreqs_t& current_clock_freqs);
 
 /// nvmlDeviceGetCurrentClocksEventReasons. Since 13.0.
-void device_get_current_clocks_event_reasons(nvml::device device,
-    unsigned long long* clocks_event_reasons);
-cubind::result<void> try_device_get_current_clocks_event_reasons(nvml::device device,
-    unsigned long long* clocks_event_reasons);
+unsigned long long device_get_current_clocks_event_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_current_clocks_event_reasons(nvml::device device);
 
 #if CUDA_VERSION < 13010
 /// nvmlDeviceGetCurrentClocksThrottleReasons. Since 13.0.
-void device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons);
-cubind::result<void> try_device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons);
+unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reasons(
+    nvml::device device);
 #endif
 
 #if CUDA_VERSION >= 13010
 /// nvmlDeviceGetCurrentClocksThrottleReasons. Since 13.1.
-[[deprecated]] void device_get_current_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* clocks_throttle_reasons);
-[[deprecated]] cubind::result<void> try_device_get_current_clocks_throttle_reasons(
-    nvml::device device, unsigned long long* clocks_throttle_reasons);
+[[deprecated]] unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device);
+[[deprecated]] cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reasons(
+    nvml::device device);
 #endif
 
 struct device_get_decoder_utilization_result {
@@ -315,16 +310,19 @@ cubind::result<unsigned int> try_device_get_encoder_capacity(nvml::device device
     nvml::encoder_type encoder_query_type);
 
 /// nvmlDeviceGetEncoderSessions. Since 13.0.
-void device_get_encoder_sessions(nvml::device device, unsigned int* session_count,
-    nvmlEncoderSessionInfo_t* session_infos);
-cubind::result<void> try_device_get_encoder_sessions(nvml::device device,
-    unsigned int* session_count, nvmlEncoderSessionInfo_t* session_infos);
+std::vector<nvmlEncoderSessionInfo_t> device_get_encoder_sessions(nvml::device device);
+cubind::result<std::vector<nvmlEncoderSessionInfo_t>> try_device_get_encoder_sessions(
+    nvml::device device);
+
+struct device_get_encoder_stats_result {
+  unsigned int session_count;
+  unsigned int average_fps;
+  unsigned int average_latency;
+};
 
 /// nvmlDeviceGetEncoderStats. Since 13.0.
-void device_get_encoder_stats(nvml::device device, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency);
-cubind::result<void> try_device_get_encoder_stats(nvml::device device, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency);
+device_get_encoder_stats_result device_get_encoder_stats(nvml::device device);
+cubind::result<device_get_encoder_stats_result> try_device_get_encoder_stats(nvml::device device);
 
 struct device_get_encoder_utilization_result {
   unsigned int utilization;
@@ -341,10 +339,8 @@ unsigned int device_get_enforced_power_limit(nvml::device device);
 cubind::result<unsigned int> try_device_get_enforced_power_limit(nvml::device device);
 
 /// nvmlDeviceGetFBCSessions. Since 13.0.
-void device_get_fbc_sessions(nvml::device device, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info);
-cubind::result<void> try_device_get_fbc_sessions(nvml::device device, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info);
+std::vector<nvmlFBCSessionInfo_t> device_get_fbc_sessions(nvml::device device);
+cubind::result<std::vector<nvmlFBCSessionInfo_t>> try_device_get_fbc_sessions(nvml::device device);
 
 /// nvmlDeviceGetFBCStats. Since 13.0.
 nvmlFBCStats_t device_get_fbc_stats(nvml::device device);
@@ -433,16 +429,14 @@ cubind::result<nvmlGpuUptime_v1_t> try_device_get_gpu_uptime_v1(nvml::device dev
 #endif
 
 /// nvmlDeviceGetGraphicsRunningProcesses. Since 13.0.
-void device_get_graphics_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_graphics_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_graphics_running_processes(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_processes(
+    nvml::device device);
 
 /// nvmlDeviceGetGraphicsRunningProcesses_v3. Since 13.0.
-void device_get_graphics_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_graphics_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_graphics_running_processes_v3(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_processes_v3(
+    nvml::device device);
 
 struct device_get_gsp_firmware_mode_result {
   unsigned int is_enabled;
@@ -455,8 +449,8 @@ cubind::result<device_get_gsp_firmware_mode_result> try_device_get_gsp_firmware_
     nvml::device device);
 
 /// nvmlDeviceGetGspFirmwareVersion. Since 13.0.
-void device_get_gsp_firmware_version(nvml::device device, char* version);
-cubind::result<void> try_device_get_gsp_firmware_version(nvml::device device, char* version);
+std::string device_get_gsp_firmware_version(nvml::device device);
+cubind::result<std::string> try_device_get_gsp_firmware_version(nvml::device device);
 
 /// nvmlDeviceGetHandleByIndex. Since 13.0. The result is borrowed.
 nvml::device device_get_handle_by_index(unsigned int index);
@@ -541,16 +535,14 @@ cubind::result<device_get_last_bbx_flush_time_result> try_device_get_last_bbx_fl
     nvml::device device);
 
 /// nvmlDeviceGetMPSComputeRunningProcesses. Since 13.0.
-void device_get_mps_compute_running_processes(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_mps_compute_running_processes(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_mps_compute_running_processes(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_running_processes(
+    nvml::device device);
 
 /// nvmlDeviceGetMPSComputeRunningProcesses_v3. Since 13.0.
-void device_get_mps_compute_running_processes_v3(nvml::device device, unsigned int* info_count,
-    nvmlProcessInfo_t* infos);
-cubind::result<void> try_device_get_mps_compute_running_processes_v3(nvml::device device,
-    unsigned int* info_count, nvmlProcessInfo_t* infos);
+std::vector<nvmlProcessInfo_t> device_get_mps_compute_running_processes_v3(nvml::device device);
+cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_running_processes_v3(
+    nvml::device device);
 
 /// nvmlDeviceGetMarginTemperature. Since 13.0.
 void device_get_margin_temperature(nvml::device device, nvmlMarginTemperature_t& margin_temp_info);
@@ -611,9 +603,9 @@ cubind::result<void> try_device_get_memory_info_v2(nvml::device device, nvmlMemo
 
 #if CUDA_VERSION >= 13040
 /// nvmlDeviceGetMemoryLimits_v1. Since 13.4.
-void device_get_memory_limits_v1(nvml::device device, nvmlGetMemoryLimits_v1_t* limits);
+void device_get_memory_limits_v1(nvml::device device, nvmlGetMemoryLimits_v1_t& limits);
 cubind::result<void> try_device_get_memory_limits_v1(nvml::device device,
-    nvmlGetMemoryLimits_v1_t* limits);
+    nvmlGetMemoryLimits_v1_t& limits);
 #endif
 
 struct device_get_min_max_clock_of_p_state_result {
@@ -785,12 +777,10 @@ unsigned int device_get_power_usage(nvml::device device);
 cubind::result<unsigned int> try_device_get_power_usage(nvml::device device);
 
 /// nvmlDeviceGetProcessUtilization. Since 13.0.
-void device_get_process_utilization(nvml::device device,
-    nvmlProcessUtilizationSample_t* utilization, unsigned int* process_samples_count,
+std::vector<nvmlProcessUtilizationSample_t> device_get_process_utilization(nvml::device device,
     unsigned long long last_seen_time_stamp);
-cubind::result<void> try_device_get_process_utilization(nvml::device device,
-    nvmlProcessUtilizationSample_t* utilization, unsigned int* process_samples_count,
-    unsigned long long last_seen_time_stamp);
+cubind::result<std::vector<nvmlProcessUtilizationSample_t>> try_device_get_process_utilization(
+    nvml::device device, unsigned long long last_seen_time_stamp);
 
 /// nvmlDeviceGetProcessesUtilizationInfo. Since 13.0.
 void device_get_processes_utilization_info(nvml::device device,
@@ -798,11 +788,16 @@ void device_get_processes_utilization_info(nvml::device device,
 cubind::result<void> try_device_get_processes_utilization_info(nvml::device device,
     nvmlProcessesUtilizationInfo_t& proceses_util_info);
 
+struct device_get_remapped_rows_result {
+  unsigned int corr_rows;
+  unsigned int unc_rows;
+  bool is_pending;
+  bool failure_occurred;
+};
+
 /// nvmlDeviceGetRemappedRows. Since 13.0.
-void device_get_remapped_rows(nvml::device device, unsigned int* corr_rows, unsigned int* unc_rows,
-    unsigned int* is_pending, unsigned int* failure_occurred);
-cubind::result<void> try_device_get_remapped_rows(nvml::device device, unsigned int* corr_rows,
-    unsigned int* unc_rows, unsigned int* is_pending, unsigned int* failure_occurred);
+device_get_remapped_rows_result device_get_remapped_rows(nvml::device device);
+cubind::result<device_get_remapped_rows_result> try_device_get_remapped_rows(nvml::device device);
 
 #if CUDA_VERSION >= 13020
 /// nvmlDeviceGetRemappedRows_v2. Since 13.2.
@@ -811,40 +806,46 @@ cubind::result<nvmlRemappedRowsInfo_v2_t> try_device_get_remapped_rows_v2(nvml::
 #endif
 
 /// nvmlDeviceGetRetiredPages. Since 13.0.
-void device_get_retired_pages(nvml::device device, nvml::page_retirement_cause cause,
-    unsigned int* page_count, unsigned long long* addresses);
-cubind::result<void> try_device_get_retired_pages(nvml::device device,
-    nvml::page_retirement_cause cause, unsigned int* page_count, unsigned long long* addresses);
+std::vector<unsigned long long> device_get_retired_pages(nvml::device device,
+    nvml::page_retirement_cause cause);
+cubind::result<std::vector<unsigned long long>> try_device_get_retired_pages(nvml::device device,
+    nvml::page_retirement_cause cause);
 
 /// nvmlDeviceGetRetiredPagesPendingStatus. Since 13.0.
 nvml::enable_state device_get_retired_pages_pending_status(nvml::device device);
 cubind::result<nvml::enable_state> try_device_get_retired_pages_pending_status(nvml::device device);
 
+struct device_get_retired_pages_v2_result {
+  std::vector<unsigned long long> addresses;
+  std::vector<unsigned long long> timestamps;
+};
+
 /// nvmlDeviceGetRetiredPages_v2. Since 13.0.
-void device_get_retired_pages_v2(nvml::device device, nvml::page_retirement_cause cause,
-    unsigned int* page_count, unsigned long long* addresses, unsigned long long* timestamps);
-cubind::result<void> try_device_get_retired_pages_v2(nvml::device device,
-    nvml::page_retirement_cause cause, unsigned int* page_count, unsigned long long* addresses,
-    unsigned long long* timestamps);
+device_get_retired_pages_v2_result device_get_retired_pages_v2(nvml::device device,
+    nvml::page_retirement_cause cause);
+cubind::result<device_get_retired_pages_v2_result> try_device_get_retired_pages_v2(
+    nvml::device device, nvml::page_retirement_cause cause);
 
 /// nvmlDeviceGetRowRemapperHistogram. Since 13.0.
-void device_get_row_remapper_histogram(nvml::device device,
-    nvmlRowRemapperHistogramValues_t* values);
-cubind::result<void> try_device_get_row_remapper_histogram(nvml::device device,
-    nvmlRowRemapperHistogramValues_t* values);
+nvmlRowRemapperHistogramValues_t device_get_row_remapper_histogram(nvml::device device);
+cubind::result<nvmlRowRemapperHistogramValues_t> try_device_get_row_remapper_histogram(
+    nvml::device device);
 
 /// nvmlDeviceGetRunningProcessDetailList. Since 13.0.
-void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t* plist);
+void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t& plist);
 cubind::result<void> try_device_get_running_process_detail_list(nvml::device device,
-    nvmlProcessDetailList_t* plist);
+    nvmlProcessDetailList_t& plist);
+
+struct device_get_samples_result {
+  nvml::value_type value_type;
+  std::vector<nvmlSample_t> samples;
+};
 
 /// nvmlDeviceGetSamples. Since 13.0.
-void device_get_samples(nvml::device device, nvml::sampling_type type,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* sample_count, nvmlSample_t* samples);
-cubind::result<void> try_device_get_samples(nvml::device device, nvml::sampling_type type,
-    unsigned long long last_seen_time_stamp, nvmlValueType_t* sample_val_type,
-    unsigned int* sample_count, nvmlSample_t* samples);
+device_get_samples_result device_get_samples(nvml::device device, nvml::sampling_type type,
+    unsigned long long last_seen_time_stamp);
+cubind::result<device_get_samples_result> try_device_get_samples(nvml::device device,
+    nvml::sampling_type type, unsigned long long last_seen_time_stamp);
 
 /// nvmlDeviceGetSerial. Since 13.0.
 std::string device_get_serial(nvml::device device);
@@ -857,43 +858,39 @@ cubind::result<void> try_device_get_sram_ecc_error_status(nvml::device device,
 
 /// nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts. Since 13.0.
 void device_get_sram_unique_uncorrected_ecc_error_counts(nvml::device device,
-    nvmlEccSramUniqueUncorrectedErrorCounts_t* error_counts);
+    nvmlEccSramUniqueUncorrectedErrorCounts_t& error_counts);
 cubind::result<void> try_device_get_sram_unique_uncorrected_ecc_error_counts(nvml::device device,
-    nvmlEccSramUniqueUncorrectedErrorCounts_t* error_counts);
+    nvmlEccSramUniqueUncorrectedErrorCounts_t& error_counts);
 
 /// nvmlDeviceGetSupportedClocksEventReasons. Since 13.0.
-void device_get_supported_clocks_event_reasons(nvml::device device,
-    unsigned long long* supported_clocks_event_reasons);
-cubind::result<void> try_device_get_supported_clocks_event_reasons(nvml::device device,
-    unsigned long long* supported_clocks_event_reasons);
+unsigned long long device_get_supported_clocks_event_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_supported_clocks_event_reasons(
+    nvml::device device);
 
 #if CUDA_VERSION < 13010
 /// nvmlDeviceGetSupportedClocksThrottleReasons. Since 13.0.
-void device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons);
-cubind::result<void> try_device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons);
+unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device);
+cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reasons(
+    nvml::device device);
 #endif
 
 #if CUDA_VERSION >= 13010
 /// nvmlDeviceGetSupportedClocksThrottleReasons. Since 13.1.
-[[deprecated]] void device_get_supported_clocks_throttle_reasons(nvml::device device,
-    unsigned long long* supported_clocks_throttle_reasons);
-[[deprecated]] cubind::result<void> try_device_get_supported_clocks_throttle_reasons(
-    nvml::device device, unsigned long long* supported_clocks_throttle_reasons);
+[[deprecated]] unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device);
+[[deprecated]] cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reasons(
+    nvml::device device);
 #endif
 
 /// nvmlDeviceGetSupportedGraphicsClocks. Since 13.0.
-void device_get_supported_graphics_clocks(nvml::device device, unsigned int memory_clock_m_hz,
-    unsigned int* count, unsigned int* clocks_m_hz);
-cubind::result<void> try_device_get_supported_graphics_clocks(nvml::device device,
-    unsigned int memory_clock_m_hz, unsigned int* count, unsigned int* clocks_m_hz);
+std::vector<unsigned int> device_get_supported_graphics_clocks(nvml::device device,
+    unsigned int memory_clock_m_hz);
+cubind::result<std::vector<unsigned int>> try_device_get_supported_graphics_clocks(
+    nvml::device device, unsigned int memory_clock_m_hz);
 
 /// nvmlDeviceGetSupportedMemoryClocks. Since 13.0.
-void device_get_supported_memory_clocks(nvml::device device, unsigned int* count,
-    unsigned int* clocks_m_hz);
-cubind::result<void> try_device_get_supported_memory_clocks(nvml::device device,
-    unsigned int* count, unsigned int* clocks_m_hz);
+std::vector<unsigned int> device_get_supported_memory_clocks(nvml::device device);
+cubind::result<std::vector<unsigned int>> try_device_get_supported_memory_clocks(
+    nvml::device device);
 
 /// nvmlDeviceGetSupportedPerformanceStates. Since 13.0.
 void device_get_supported_performance_states(nvml::device device, nvmlPstates_t* pstates,
@@ -943,18 +940,17 @@ nvml::gpu_topology_level device_get_topology_common_ancestor(nvml::device device
 cubind::result<nvml::gpu_topology_level> try_device_get_topology_common_ancestor(
     nvml::device device1, nvml::device device2);
 
-/// nvmlDeviceGetTopologyNearestGpus. Since 13.0.
-void device_get_topology_nearest_gpus(nvml::device device, nvml::gpu_topology_level level,
-    unsigned int* count, nvmlDevice_t* device_array);
-cubind::result<void> try_device_get_topology_nearest_gpus(nvml::device device,
-    nvml::gpu_topology_level level, unsigned int* count, nvmlDevice_t* device_array);
+/// nvmlDeviceGetTopologyNearestGpus. Since 13.0. The result is borrowed.
+std::vector<nvml::device> device_get_topology_nearest_gpus(nvml::device device,
+    nvml::gpu_topology_level level);
+cubind::result<std::vector<nvml::device>> try_device_get_topology_nearest_gpus(nvml::device device,
+    nvml::gpu_topology_level level);
 
 /// nvmlDeviceGetTotalEccErrors. Since 13.0.
-void device_get_total_ecc_errors(nvml::device device, nvml::memory_error_type error_type,
-    nvml::ecc_counter_type counter_type, unsigned long long* ecc_counts);
-cubind::result<void> try_device_get_total_ecc_errors(nvml::device device,
-    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type,
-    unsigned long long* ecc_counts);
+unsigned long long device_get_total_ecc_errors(nvml::device device,
+    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type);
+cubind::result<unsigned long long> try_device_get_total_ecc_errors(nvml::device device,
+    nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type);
 
 /// nvmlDeviceGetTotalEnergyConsumption. Since 13.0.
 unsigned long long device_get_total_energy_consumption(nvml::device device);
@@ -994,9 +990,9 @@ cubind::result<int> try_device_on_same_board(nvml::device device1, nvml::device 
 
 #if CUDA_VERSION >= 13040
 /// nvmlDevicePerfMetricsGetSamples_v1. Since 13.4.
-void device_perf_metrics_get_samples_v1(nvml::device device, nvmlPerfMetricsSamples_v1_t* samples);
+void device_perf_metrics_get_samples_v1(nvml::device device, nvmlPerfMetricsSamples_v1_t& samples);
 cubind::result<void> try_device_perf_metrics_get_samples_v1(nvml::device device,
-    nvmlPerfMetricsSamples_v1_t* samples);
+    nvmlPerfMetricsSamples_v1_t& samples);
 
 /// nvmlDeviceSetAdaptiveTgpMode_v1. Since 13.4.
 void device_set_adaptive_tgp_mode_v1(nvml::device device, nvml::enable_state mode);
@@ -1021,14 +1017,14 @@ cubind::result<void> try_device_set_dram_encryption_mode(nvml::device device,
     const nvmlDramEncryptionInfo_t& dram_encryption);
 
 /// nvmlDeviceSetHostname_v1. Since 13.0.
-void device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t* hostname);
-cubind::result<void> try_device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t* hostname);
+void device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t& hostname);
+cubind::result<void> try_device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t& hostname);
 
 #if CUDA_VERSION >= 13040
 /// nvmlDeviceSetMemoryLimits_v1. Since 13.4.
-void device_set_memory_limits_v1(nvml::device device, nvmlSetMemoryLimits_v1_t* limits);
+void device_set_memory_limits_v1(nvml::device device, nvmlSetMemoryLimits_v1_t& limits);
 cubind::result<void> try_device_set_memory_limits_v1(nvml::device device,
-    nvmlSetMemoryLimits_v1_t* limits);
+    nvmlSetMemoryLimits_v1_t& limits);
 #endif
 
 /// nvmlDeviceSetPowerManagementLimit_v2. Since 13.0.
@@ -1038,9 +1034,9 @@ cubind::result<void> try_device_set_power_management_limit_v2(nvml::device devic
 
 /// nvmlDeviceSetPowerMizerMode_v1. Since 13.0.
 void device_set_power_mizer_mode_v1(nvml::device device,
-    nvmlDevicePowerMizerModes_v1_t* power_mizer_mode);
+    nvmlDevicePowerMizerModes_v1_t& power_mizer_mode);
 cubind::result<void> try_device_set_power_mizer_mode_v1(nvml::device device,
-    nvmlDevicePowerMizerModes_v1_t* power_mizer_mode);
+    nvmlDevicePowerMizerModes_v1_t& power_mizer_mode);
 
 /// nvmlDeviceValidateInforom. Since 13.0.
 void device_validate_inforom(nvml::device device);
@@ -1067,9 +1063,9 @@ cubind::result<void> try_system_get_conf_compute_settings(
 
 #if CUDA_VERSION >= 13050
 /// nvmlSystemGetConfComputeSettings_v2. Since 13.5.
-void system_get_conf_compute_settings_v2(nvmlSystemConfComputeSettings_v2_t* settings);
+void system_get_conf_compute_settings_v2(nvmlSystemConfComputeSettings_v2_t& settings);
 cubind::result<void> try_system_get_conf_compute_settings_v2(
-    nvmlSystemConfComputeSettings_v2_t* settings);
+    nvmlSystemConfComputeSettings_v2_t& settings);
 #endif
 
 /// nvmlSystemGetConfComputeState. Since 13.0.

@@ -10,9 +10,8 @@ inline namespace ctk13 {
 namespace nvml {
 
 /// nvmlDeviceGetSupportedEventTypes. Since 13.0.
-void device_get_supported_event_types(nvml::device device, unsigned long long* event_types);
-cubind::result<void> try_device_get_supported_event_types(nvml::device device,
-    unsigned long long* event_types);
+unsigned long long device_get_supported_event_types(nvml::device device);
+cubind::result<unsigned long long> try_device_get_supported_event_types(nvml::device device);
 
 /// nvmlDeviceRegisterEvents. Since 13.0.
 void device_register_events(nvml::device device, unsigned long long event_types,
@@ -31,25 +30,25 @@ cubind::result<void> try_event_set_free(cubind::released<nvml::event_set,
 
 #if CUDA_VERSION >= 13040
 /// nvmlEventSetGetContextCount_v1. Since 13.4.
-void event_set_get_context_count_v1(nvml::event_set set, nvmlEventSetGetContextCount_v1_t* params);
-cubind::result<void> try_event_set_get_context_count_v1(nvml::event_set set,
-    nvmlEventSetGetContextCount_v1_t* params);
+nvmlEventSetGetContextCount_v1_t event_set_get_context_count_v1(nvml::event_set set);
+cubind::result<nvmlEventSetGetContextCount_v1_t> try_event_set_get_context_count_v1(
+    nvml::event_set set);
 
 /// nvmlEventSetGetContextData_v1. Since 13.4.
-void event_set_get_context_data_v1(nvml::event_set set, nvmlEventSetGetContextData_v1_t* params);
+void event_set_get_context_data_v1(nvml::event_set set, nvmlEventSetGetContextData_v1_t& params);
 cubind::result<void> try_event_set_get_context_data_v1(nvml::event_set set,
-    nvmlEventSetGetContextData_v1_t* params);
+    nvmlEventSetGetContextData_v1_t& params);
 
 /// nvmlEventSetGetContextInfo_v1. Since 13.4.
-void event_set_get_context_info_v1(nvml::event_set set, nvmlEventSetGetContextInfo_v1_t* params);
+void event_set_get_context_info_v1(nvml::event_set set, nvmlEventSetGetContextInfo_v1_t& params);
 cubind::result<void> try_event_set_get_context_info_v1(nvml::event_set set,
-    nvmlEventSetGetContextInfo_v1_t* params);
+    nvmlEventSetGetContextInfo_v1_t& params);
 
 /// nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1. Since 13.4.
 void event_set_get_gpu_operational_event_context_legacy_xid_v1(nvml::event_set set,
-    nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t* params);
+    nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t& params);
 cubind::result<void> try_event_set_get_gpu_operational_event_context_legacy_xid_v1(
-    nvml::event_set set, nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t* params);
+    nvml::event_set set, nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t& params);
 
 /// nvmlEventSetRegisterGpuOperationalEvents_v1. Since 13.4.
 void event_set_register_gpu_operational_events_v1(nvml::event_set event_set,
@@ -68,8 +67,8 @@ cubind::result<nvmlEventData_t> try_event_set_wait_v2(nvml::event_set set, unsig
 
 #if CUDA_VERSION >= 13040
 /// nvmlEventSetWait_v3. Since 13.4.
-void event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t* params);
-cubind::result<void> try_event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t* params);
+void event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t& params);
+cubind::result<void> try_event_set_wait_v3(nvml::event_set set, nvmlEventSetWait_v3_t& params);
 #endif
 
 /// nvmlSystemEventSetCreate. Since 13.0.

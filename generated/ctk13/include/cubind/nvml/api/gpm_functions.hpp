@@ -28,13 +28,15 @@ cubind::result<void> try_gpm_query_device_support(nvml::device device,
 unsigned int gpm_query_if_streaming_enabled(nvml::device device);
 cubind::result<unsigned int> try_gpm_query_if_streaming_enabled(nvml::device device);
 
-/// nvmlGpmSampleAlloc. Since 13.0.
-void gpm_sample_alloc(nvmlGpmSample_t* gpm_sample);
-cubind::result<void> try_gpm_sample_alloc(nvmlGpmSample_t* gpm_sample);
+/// nvmlGpmSampleAlloc. Since 13.0. The result is owned, and released with nvmlGpmSampleFree.
+[[nodiscard]] nvml::unique_gpm_sample gpm_sample_alloc();
+cubind::result<nvml::unique_gpm_sample> try_gpm_sample_alloc();
 
 /// nvmlGpmSampleFree. Since 13.0.
-void gpm_sample_free(nvml::gpm_sample gpm_sample);
-cubind::result<void> try_gpm_sample_free(nvml::gpm_sample gpm_sample);
+void gpm_sample_free(cubind::released<nvml::gpm_sample,
+    nvml::unique_gpm_sample_release> gpm_sample);
+cubind::result<void> try_gpm_sample_free(cubind::released<nvml::gpm_sample,
+    nvml::unique_gpm_sample_release> gpm_sample);
 
 /// nvmlGpmSampleGet. Since 13.0.
 void gpm_sample_get(nvml::device device, nvml::gpm_sample gpm_sample);

@@ -11,14 +11,14 @@ namespace nvml {
 
 #if CUDA_VERSION >= 13010
 /// nvmlDeviceReadPRMCounters_v1. Since 13.1.
-void device_read_prm_counters_v1(nvml::device device, nvmlPRMCounterList_v1_t* counter_list);
+void device_read_prm_counters_v1(nvml::device device, nvmlPRMCounterList_v1_t& counter_list);
 cubind::result<void> try_device_read_prm_counters_v1(nvml::device device,
-    nvmlPRMCounterList_v1_t* counter_list);
+    nvmlPRMCounterList_v1_t& counter_list);
 #endif
 
 /// nvmlDeviceReadWritePRM_v1. Since 13.0.
-void device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t* buffer);
-cubind::result<void> try_device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t* buffer);
+void device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t& buffer);
+cubind::result<void> try_device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t& buffer);
 
 }  // namespace nvml
 }  // namespace ctk13

@@ -14,8 +14,8 @@ void init();
 cubind::result<void> try_init();
 
 /// nvmlInitWithFlags. Since 13.0.
-void init_with_flags(unsigned int flags);
-cubind::result<void> try_init_with_flags(unsigned int flags);
+void init_with_flags(nvml::init_flags flags = {});
+cubind::result<void> try_init_with_flags(nvml::init_flags flags = {});
 
 /// nvmlInit_v2. Since 13.0.
 void init_v2();

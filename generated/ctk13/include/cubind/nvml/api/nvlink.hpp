@@ -71,9 +71,9 @@ cubind::result<nvml::enable_state> try_device_get_nvlink_state(nvml::device devi
 #if CUDA_VERSION >= 13040
 /// nvmlDeviceGetNvLinkTelemetrySamples_v1. Since 13.4.
 void device_get_nvlink_telemetry_samples_v1(nvml::device device,
-    nvmlNvlinkTelemetrySamples_v1_t* samples);
+    nvmlNvlinkTelemetrySamples_v1_t& samples);
 cubind::result<void> try_device_get_nvlink_telemetry_samples_v1(nvml::device device,
-    nvmlNvlinkTelemetrySamples_v1_t* samples);
+    nvmlNvlinkTelemetrySamples_v1_t& samples);
 #endif
 
 #if CUDA_VERSION < 13010
@@ -145,9 +145,9 @@ cubind::result<void> try_device_get_nvlink_supported_bw_modes(nvml::device devic
 #if CUDA_VERSION >= 13050
 /// nvmlDeviceLockNvlinkRemapTable_v1. Since 13.5.
 void device_lock_nvlink_remap_table_v1(nvml::device device,
-    nvmlNvlinkLockRemapTable_v1_t* remap_table_lock_info);
+    nvmlNvlinkLockRemapTable_v1_t& remap_table_lock_info);
 cubind::result<void> try_device_lock_nvlink_remap_table_v1(nvml::device device,
-    nvmlNvlinkLockRemapTable_v1_t* remap_table_lock_info);
+    nvmlNvlinkLockRemapTable_v1_t& remap_table_lock_info);
 #endif
 
 /// nvmlDeviceResetNvLinkErrorCounters. Since 13.0.
@@ -172,25 +172,25 @@ cubind::result<void> try_device_reset_nvlink_utilization_counter(nvml::device de
 
 /// nvmlDeviceSetNvLinkDeviceLowPowerThreshold. Since 13.0.
 void device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info);
+    nvmlNvLinkPowerThres_t& info);
 cubind::result<void> try_device_set_nvlink_device_low_power_threshold(nvml::device device,
-    nvmlNvLinkPowerThres_t* info);
+    nvmlNvLinkPowerThres_t& info);
 
 #if CUDA_VERSION < 13010
 /// nvmlDeviceSetNvLinkUtilizationControl. Since 13.0.
 void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
-    unsigned int counter, nvmlNvLinkUtilizationControl_t* control, unsigned int reset);
+    unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset);
 cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t* control,
+    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t& control,
     unsigned int reset);
 #endif
 
 #if CUDA_VERSION >= 13010
 /// nvmlDeviceSetNvLinkUtilizationControl. Since 13.1.
 [[deprecated]] void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
-    unsigned int counter, nvmlNvLinkUtilizationControl_t* control, unsigned int reset);
+    unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset);
 [[deprecated]] cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t* control,
+    unsigned int link, unsigned int counter, nvmlNvLinkUtilizationControl_t& control,
     unsigned int reset);
 #endif
 
@@ -202,23 +202,23 @@ cubind::result<void> try_device_set_nvlink_bw_mode(nvml::device device,
 #if CUDA_VERSION >= 13040
 /// nvmlDeviceSetNvlinkBwModeAsync_v1. Since 13.4.
 void device_set_nvlink_bw_mode_async_v1(nvml::device device,
-    nvmlNvlinkSetBwModeAsync_v1_t* set_bw_mode_async);
+    nvmlNvlinkSetBwModeAsync_v1_t& set_bw_mode_async);
 cubind::result<void> try_device_set_nvlink_bw_mode_async_v1(nvml::device device,
-    nvmlNvlinkSetBwModeAsync_v1_t* set_bw_mode_async);
+    nvmlNvlinkSetBwModeAsync_v1_t& set_bw_mode_async);
 #endif
 
 #if CUDA_VERSION >= 13050
 /// nvmlDeviceSetNvlinkNvleReady_v1. Since 13.5.
 void device_set_nvlink_nvle_ready_v1(nvml::device device,
-    nvmlNvlinkSetNvleReady_v1_t* set_nvle_ready);
+    nvmlNvlinkSetNvleReady_v1_t& set_nvle_ready);
 cubind::result<void> try_device_set_nvlink_nvle_ready_v1(nvml::device device,
-    nvmlNvlinkSetNvleReady_v1_t* set_nvle_ready);
+    nvmlNvlinkSetNvleReady_v1_t& set_nvle_ready);
 
 /// nvmlDeviceSetupNvlinkNvleEncryptionKey_v1. Since 13.5.
 void device_setup_nvlink_nvle_encryption_key_v1(nvml::device device,
-    nvmlNvlinkSetupNvleEncryptionKey_v1_t* encryption_key);
+    nvmlNvlinkSetupNvleEncryptionKey_v1_t& encryption_key);
 cubind::result<void> try_device_setup_nvlink_nvle_encryption_key_v1(nvml::device device,
-    nvmlNvlinkSetupNvleEncryptionKey_v1_t* encryption_key);
+    nvmlNvlinkSetupNvleEncryptionKey_v1_t& encryption_key);
 #endif
 
 /// nvmlSystemGetNvlinkBwMode. Since 13.0.

@@ -54,9 +54,9 @@ cubind::result<void> try_device_workload_power_profile_set_requested_profiles(nv
 
 /// nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1. Since 13.1.
 void device_workload_power_profile_update_profiles_v1(nvml::device device,
-    nvmlWorkloadPowerProfileUpdateProfiles_v1_t* update_profiles);
+    nvmlWorkloadPowerProfileUpdateProfiles_v1_t& update_profiles);
 cubind::result<void> try_device_workload_power_profile_update_profiles_v1(nvml::device device,
-    nvmlWorkloadPowerProfileUpdateProfiles_v1_t* update_profiles);
+    nvmlWorkloadPowerProfileUpdateProfiles_v1_t& update_profiles);
 #endif
 
 }  // namespace nvml

@@ -11,8 +11,8 @@ namespace nvml {
 
 #if CUDA_VERSION >= 13030
 /// nvmlSystemGetCPER_v1. Since 13.3.
-nvmlGetCPER_v1_t system_get_cper_v1();
-cubind::result<nvmlGetCPER_v1_t> try_system_get_cper_v1();
+void system_get_cper_v1(nvmlGetCPER_v1_t& cper);
+cubind::result<void> try_system_get_cper_v1(nvmlGetCPER_v1_t& cper);
 #endif
 
 /// nvmlSystemGetCudaDriverVersion. Since 13.0.
@@ -24,8 +24,8 @@ int system_get_cuda_driver_version_v2();
 cubind::result<int> try_system_get_cuda_driver_version_v2();
 
 /// nvmlSystemGetDriverBranch. Since 13.0.
-void system_get_driver_branch(nvmlSystemDriverBranchInfo_t* branch_info, unsigned int length);
-cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t* branch_info,
+void system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info, unsigned int length);
+cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info,
     unsigned int length);
 
 /// nvmlSystemGetDriverVersion. Since 13.0.
@@ -33,9 +33,8 @@ std::string system_get_driver_version();
 cubind::result<std::string> try_system_get_driver_version();
 
 /// nvmlSystemGetHicVersion. Since 13.0.
-void system_get_hic_version(unsigned int* hwbc_count, nvmlHwbcEntry_t* hwbc_entries);
-cubind::result<void> try_system_get_hic_version(unsigned int* hwbc_count,
-    nvmlHwbcEntry_t* hwbc_entries);
+std::vector<nvmlHwbcEntry_t> system_get_hic_version();
+cubind::result<std::vector<nvmlHwbcEntry_t>> try_system_get_hic_version();
 
 /// nvmlSystemGetNVMLVersion. Since 13.0.
 std::string system_get_nvml_version();
@@ -45,11 +44,9 @@ cubind::result<std::string> try_system_get_nvml_version();
 std::string system_get_process_name(unsigned int pid);
 cubind::result<std::string> try_system_get_process_name(unsigned int pid);
 
-/// nvmlSystemGetTopologyGpuSet. Since 13.0.
-void system_get_topology_gpu_set(unsigned int cpu_number, unsigned int* count,
-    nvmlDevice_t* device_array);
-cubind::result<void> try_system_get_topology_gpu_set(unsigned int cpu_number, unsigned int* count,
-    nvmlDevice_t* device_array);
+/// nvmlSystemGetTopologyGpuSet. Since 13.0. The result is borrowed.
+std::vector<nvml::device> system_get_topology_gpu_set(unsigned int cpu_number);
+cubind::result<std::vector<nvml::device>> try_system_get_topology_gpu_set(unsigned int cpu_number);
 
 }  // namespace nvml
 }  // namespace ctk13

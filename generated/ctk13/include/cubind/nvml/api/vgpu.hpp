@@ -10,22 +10,16 @@ inline namespace ctk13 {
 namespace nvml {
 
 /// nvmlDeviceGetActiveVgpus. Since 13.0.
-void device_get_active_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuInstance_t* vgpu_instances);
-cubind::result<void> try_device_get_active_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuInstance_t* vgpu_instances);
+std::vector<nvmlVgpuInstance_t> device_get_active_vgpus(nvml::device device);
+cubind::result<std::vector<nvmlVgpuInstance_t>> try_device_get_active_vgpus(nvml::device device);
 
 /// nvmlDeviceGetCreatableVgpus. Since 13.0.
-void device_get_creatable_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids);
-cubind::result<void> try_device_get_creatable_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids);
+std::vector<nvmlVgpuTypeId_t> device_get_creatable_vgpus(nvml::device device);
+cubind::result<std::vector<nvmlVgpuTypeId_t>> try_device_get_creatable_vgpus(nvml::device device);
 
 /// nvmlDeviceGetSupportedVgpus. Since 13.0.
-void device_get_supported_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids);
-cubind::result<void> try_device_get_supported_vgpus(nvml::device device, unsigned int* vgpu_count,
-    nvmlVgpuTypeId_t* vgpu_type_ids);
+std::vector<nvmlVgpuTypeId_t> device_get_supported_vgpus(nvml::device device);
+cubind::result<std::vector<nvmlVgpuTypeId_t>> try_device_get_supported_vgpus(nvml::device device);
 
 /// nvmlDeviceGetVgpuCapabilities. Since 13.0.
 unsigned int device_get_vgpu_capabilities(nvml::device device,
@@ -35,20 +29,22 @@ cubind::result<unsigned int> try_device_get_vgpu_capabilities(nvml::device devic
 
 #if CUDA_VERSION >= 13020
 /// nvmlDeviceGetVgpuSchedulerLog_v2. Since 13.2.
-nvmlVgpuSchedulerLogInfo_v2_t device_get_vgpu_scheduler_log_v2(nvml::device device);
-cubind::result<nvmlVgpuSchedulerLogInfo_v2_t> try_device_get_vgpu_scheduler_log_v2(
-    nvml::device device);
+void device_get_vgpu_scheduler_log_v2(nvml::device device,
+    nvmlVgpuSchedulerLogInfo_v2_t& scheduler_log_info);
+cubind::result<void> try_device_get_vgpu_scheduler_log_v2(nvml::device device,
+    nvmlVgpuSchedulerLogInfo_v2_t& scheduler_log_info);
 
 /// nvmlDeviceGetVgpuSchedulerState_v2. Since 13.2.
-nvmlVgpuSchedulerStateInfo_v2_t device_get_vgpu_scheduler_state_v2(nvml::device device);
-cubind::result<nvmlVgpuSchedulerStateInfo_v2_t> try_device_get_vgpu_scheduler_state_v2(
-    nvml::device device);
+void device_get_vgpu_scheduler_state_v2(nvml::device device,
+    nvmlVgpuSchedulerStateInfo_v2_t& scheduler_state_info);
+cubind::result<void> try_device_get_vgpu_scheduler_state_v2(nvml::device device,
+    nvmlVgpuSchedulerStateInfo_v2_t& scheduler_state_info);
 
 /// nvmlDeviceSetVgpuSchedulerState_v2. Since 13.2.
 void device_set_vgpu_scheduler_state_v2(nvml::device device,
-    nvmlVgpuSchedulerState_v2_t* scheduler_state);
+    nvmlVgpuSchedulerState_v2_t& scheduler_state);
 cubind::result<void> try_device_set_vgpu_scheduler_state_v2(nvml::device device,
-    nvmlVgpuSchedulerState_v2_t* scheduler_state);
+    nvmlVgpuSchedulerState_v2_t& scheduler_state);
 #endif
 
 /// nvmlGetVgpuDriverCapabilities. Since 13.0.
@@ -89,10 +85,10 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance 
     nvml::gpu_instance gpu_instance, nvmlVgpuSchedulerLogInfo_t& scheduler_log_info);
 
 /// nvmlGpuInstanceGetVgpuSchedulerLog_v2. Since 13.2.
-nvmlVgpuSchedulerLogInfo_v2_t gpu_instance_get_vgpu_scheduler_log_v2(
-    nvml::gpu_instance gpu_instance);
-cubind::result<nvmlVgpuSchedulerLogInfo_v2_t> try_gpu_instance_get_vgpu_scheduler_log_v2(
-    nvml::gpu_instance gpu_instance);
+void gpu_instance_get_vgpu_scheduler_log_v2(nvml::gpu_instance gpu_instance,
+    nvmlVgpuSchedulerLogInfo_v2_t& scheduler_log_info);
+cubind::result<void> try_gpu_instance_get_vgpu_scheduler_log_v2(nvml::gpu_instance gpu_instance,
+    nvmlVgpuSchedulerLogInfo_v2_t& scheduler_log_info);
 #endif
 
 #if CUDA_VERSION < 13020
@@ -111,17 +107,17 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instanc
     nvml::gpu_instance gpu_instance, nvmlVgpuSchedulerStateInfo_t& scheduler_state_info);
 
 /// nvmlGpuInstanceGetVgpuSchedulerState_v2. Since 13.2.
-nvmlVgpuSchedulerStateInfo_v2_t gpu_instance_get_vgpu_scheduler_state_v2(
-    nvml::gpu_instance gpu_instance);
-cubind::result<nvmlVgpuSchedulerStateInfo_v2_t> try_gpu_instance_get_vgpu_scheduler_state_v2(
-    nvml::gpu_instance gpu_instance);
+void gpu_instance_get_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
+    nvmlVgpuSchedulerStateInfo_v2_t& scheduler_state_info);
+cubind::result<void> try_gpu_instance_get_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
+    nvmlVgpuSchedulerStateInfo_v2_t& scheduler_state_info);
 #endif
 
 /// nvmlGpuInstanceGetVgpuTypeCreatablePlacements. Since 13.0.
 void gpu_instance_get_vgpu_type_creatable_placements(nvml::gpu_instance gpu_instance,
-    nvmlVgpuCreatablePlacementInfo_t* creatable_placement_info);
+    nvmlVgpuCreatablePlacementInfo_t& creatable_placement_info);
 cubind::result<void> try_gpu_instance_get_vgpu_type_creatable_placements(
-    nvml::gpu_instance gpu_instance, nvmlVgpuCreatablePlacementInfo_t* creatable_placement_info);
+    nvml::gpu_instance gpu_instance, nvmlVgpuCreatablePlacementInfo_t& creatable_placement_info);
 
 /// nvmlGpuInstanceSetVgpuHeterogeneousMode. Since 13.0.
 void gpu_instance_set_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
@@ -146,9 +142,9 @@ cubind::result<void> try_gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instanc
 
 /// nvmlGpuInstanceSetVgpuSchedulerState_v2. Since 13.2.
 void gpu_instance_set_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
-    nvmlVgpuSchedulerState_v2_t* scheduler_state);
+    nvmlVgpuSchedulerState_v2_t& scheduler_state);
 cubind::result<void> try_gpu_instance_set_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
-    nvmlVgpuSchedulerState_v2_t* scheduler_state);
+    nvmlVgpuSchedulerState_v2_t& scheduler_state);
 #endif
 
 /// nvmlVgpuInstanceGetEccMode. Since 13.0.
@@ -161,22 +157,27 @@ cubind::result<unsigned int> try_vgpu_instance_get_encoder_capacity(
     nvmlVgpuInstance_t vgpu_instance);
 
 /// nvmlVgpuInstanceGetEncoderSessions. Since 13.0.
-void vgpu_instance_get_encoder_sessions(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, nvmlEncoderSessionInfo_t* session_info);
-cubind::result<void> try_vgpu_instance_get_encoder_sessions(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, nvmlEncoderSessionInfo_t* session_info);
+std::vector<nvmlEncoderSessionInfo_t> vgpu_instance_get_encoder_sessions(
+    nvmlVgpuInstance_t vgpu_instance);
+cubind::result<std::vector<nvmlEncoderSessionInfo_t>> try_vgpu_instance_get_encoder_sessions(
+    nvmlVgpuInstance_t vgpu_instance);
+
+struct vgpu_instance_get_encoder_stats_result {
+  unsigned int session_count;
+  unsigned int average_fps;
+  unsigned int average_latency;
+};
 
 /// nvmlVgpuInstanceGetEncoderStats. Since 13.0.
-void vgpu_instance_get_encoder_stats(nvmlVgpuInstance_t vgpu_instance, unsigned int* session_count,
-    unsigned int* average_fps, unsigned int* average_latency);
-cubind::result<void> try_vgpu_instance_get_encoder_stats(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, unsigned int* average_fps, unsigned int* average_latency);
+vgpu_instance_get_encoder_stats_result vgpu_instance_get_encoder_stats(
+    nvmlVgpuInstance_t vgpu_instance);
+cubind::result<vgpu_instance_get_encoder_stats_result> try_vgpu_instance_get_encoder_stats(
+    nvmlVgpuInstance_t vgpu_instance);
 
 /// nvmlVgpuInstanceGetFBCSessions. Since 13.0.
-void vgpu_instance_get_fbc_sessions(nvmlVgpuInstance_t vgpu_instance, unsigned int* session_count,
-    nvmlFBCSessionInfo_t* session_info);
-cubind::result<void> try_vgpu_instance_get_fbc_sessions(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int* session_count, nvmlFBCSessionInfo_t* session_info);
+std::vector<nvmlFBCSessionInfo_t> vgpu_instance_get_fbc_sessions(nvmlVgpuInstance_t vgpu_instance);
+cubind::result<std::vector<nvmlFBCSessionInfo_t>> try_vgpu_instance_get_fbc_sessions(
+    nvmlVgpuInstance_t vgpu_instance);
 
 /// nvmlVgpuInstanceGetFBCStats. Since 13.0.
 nvmlFBCStats_t vgpu_instance_get_fbc_stats(nvmlVgpuInstance_t vgpu_instance);
@@ -197,10 +198,8 @@ cubind::result<unsigned int> try_vgpu_instance_get_gpu_instance_id(
     nvmlVgpuInstance_t vgpu_instance);
 
 /// nvmlVgpuInstanceGetGpuPciId. Since 13.0.
-void vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance, char* vgpu_pci_id,
-    unsigned int* length);
-cubind::result<void> try_vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance,
-    char* vgpu_pci_id, unsigned int* length);
+std::string vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance);
+cubind::result<std::string> try_vgpu_instance_get_gpu_pci_id(nvmlVgpuInstance_t vgpu_instance);
 
 #if CUDA_VERSION < 13010
 /// nvmlVgpuInstanceGetLicenseStatus. Since 13.0.
@@ -260,9 +259,8 @@ cubind::result<unsigned int> try_vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgp
     nvml::vgpu_capability capability);
 
 /// nvmlVgpuTypeGetClass. Since 13.0.
-void vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_class, unsigned int* size);
-cubind::result<void> try_vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_class,
-    unsigned int* size);
+std::string vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id);
+cubind::result<std::string> try_vgpu_type_get_class(nvmlVgpuTypeId_t vgpu_type_id);
 
 struct vgpu_type_get_device_id_result {
   unsigned long long device_id;
@@ -307,9 +305,8 @@ unsigned int vgpu_type_get_max_instances_per_vm(nvmlVgpuTypeId_t vgpu_type_id);
 cubind::result<unsigned int> try_vgpu_type_get_max_instances_per_vm(nvmlVgpuTypeId_t vgpu_type_id);
 
 /// nvmlVgpuTypeGetName. Since 13.0.
-void vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_name, unsigned int* size);
-cubind::result<void> try_vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id, char* vgpu_type_name,
-    unsigned int* size);
+std::string vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id);
+cubind::result<std::string> try_vgpu_type_get_name(nvmlVgpuTypeId_t vgpu_type_id);
 
 /// nvmlVgpuTypeGetNumDisplayHeads. Since 13.0.
 unsigned int vgpu_type_get_num_display_heads(nvmlVgpuTypeId_t vgpu_type_id);

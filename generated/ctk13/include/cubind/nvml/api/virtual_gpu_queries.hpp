@@ -31,15 +31,15 @@ cubind::result<void> try_device_get_vgpu_heterogeneous_mode(nvml::device device,
 
 /// nvmlDeviceGetVgpuTypeCreatablePlacements. Since 13.0.
 void device_get_vgpu_type_creatable_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuPlacementList_t& placement_list);
 cubind::result<void> try_device_get_vgpu_type_creatable_placements(nvml::device device,
-    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list);
 
 /// nvmlDeviceGetVgpuTypeSupportedPlacements. Since 13.0.
 void device_get_vgpu_type_supported_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuPlacementList_t& placement_list);
 cubind::result<void> try_device_get_vgpu_type_supported_placements(nvml::device device,
-    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t* placement_list);
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list);
 
 /// nvmlDeviceGetVirtualizationMode. Since 13.0.
 nvml::gpu_virtualization_mode device_get_virtualization_mode(nvml::device device);

@@ -10,29 +10,28 @@ inline namespace ctk13 {
 namespace nvml {
 
 /// nvmlDeviceDiscoverGpus. Since 13.0.
-void device_discover_gpus(nvmlPciInfo_t* pci_info);
-cubind::result<void> try_device_discover_gpus(nvmlPciInfo_t* pci_info);
+void device_discover_gpus(nvmlPciInfo_t& pci_info);
+cubind::result<void> try_device_discover_gpus(nvmlPciInfo_t& pci_info);
 
 /// nvmlDeviceModifyDrainState. Since 13.0.
-void device_modify_drain_state(nvmlPciInfo_t* pci_info, nvml::enable_state new_state);
-cubind::result<void> try_device_modify_drain_state(nvmlPciInfo_t* pci_info,
+void device_modify_drain_state(nvmlPciInfo_t& pci_info, nvml::enable_state new_state);
+cubind::result<void> try_device_modify_drain_state(nvmlPciInfo_t& pci_info,
     nvml::enable_state new_state);
 
 /// nvmlDeviceQueryDrainState. Since 13.0.
-void device_query_drain_state(nvmlPciInfo_t* pci_info, nvmlEnableState_t* current_state);
-cubind::result<void> try_device_query_drain_state(nvmlPciInfo_t* pci_info,
-    nvmlEnableState_t* current_state);
+nvml::enable_state device_query_drain_state(nvmlPciInfo_t& pci_info);
+cubind::result<nvml::enable_state> try_device_query_drain_state(nvmlPciInfo_t& pci_info);
 
 /// nvmlDeviceRemoveGpu. Since 13.0.
-void device_remove_gpu(nvmlPciInfo_t* pci_info, nvml::detach_gpu_state gpu_state,
+void device_remove_gpu(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
     nvml::pcie_link_state link_state);
-cubind::result<void> try_device_remove_gpu(nvmlPciInfo_t* pci_info,
+cubind::result<void> try_device_remove_gpu(nvmlPciInfo_t& pci_info,
     nvml::detach_gpu_state gpu_state, nvml::pcie_link_state link_state);
 
 /// nvmlDeviceRemoveGpu_v2. Since 13.0.
-void device_remove_gpu_v2(nvmlPciInfo_t* pci_info, nvml::detach_gpu_state gpu_state,
+void device_remove_gpu_v2(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
     nvml::pcie_link_state link_state);
-cubind::result<void> try_device_remove_gpu_v2(nvmlPciInfo_t* pci_info,
+cubind::result<void> try_device_remove_gpu_v2(nvmlPciInfo_t& pci_info,
     nvml::detach_gpu_state gpu_state, nvml::pcie_link_state link_state);
 
 }  // namespace nvml

@@ -1,0 +1,14 @@
+// The wording of a library's comments, for `generate --comments`. It travels beside the IR, never
+// in it, so that nothing can store it.
+#pragma once
+
+#include "parse/parse.hpp"
+#include "parse/symbols.hpp"
+#include "parse/types.hpp"
+
+namespace cubind::parse {
+
+/// Those of the functions, enums and enumerators that the library owns.
+Comments read_comments(const Survey& survey, const Symbols& symbols, const Types& types);
+
+}  // namespace cubind::parse
