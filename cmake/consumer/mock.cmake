@@ -31,8 +31,11 @@ function(_cubind_add_mock prefix runtime tree include_dirs)
   if(WIN32)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME nvcuda PREFIX ""
                           WINDOWS_EXPORT_ALL_SYMBOLS ON)
-    target_link_options(${target} INTERFACE
-      "$<HOST_LINK:LINKER:$<IF:$<BOOL:${MSVC}>,/INCLUDE:,--undefined=>cubind_stand_in_has>")
+    set(keep --undefined=)
+    if(MSVC)
+      set(keep /INCLUDE:)
+    endif()
+    target_link_options(${target} INTERFACE "$<HOST_LINK:LINKER:${keep}cubind_stand_in_has>")
   else()
     set_target_properties(${target} PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
     target_link_options(${target} PRIVATE "LINKER:-z,nodelete")

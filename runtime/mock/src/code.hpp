@@ -7,11 +7,10 @@ namespace cubind_mock {
 
 struct Module : Object {
   static constexpr Kind kind = Kind::module;
-  Handle library = 0;                          ///< If it is a library's module in one context.
-  std::map<std::string, std::size_t> globals;  ///< Their addresses.
+  Handle library = 0;                     ///< If it is a library's module in one context.
+  std::map<std::string, Handle> globals;  ///< Their addresses.
 };
 
-/// A function of a module, or, as a Kernel, of a library.
 struct Function : Object {
   static constexpr Kind kind = Kind::function;
   std::string name;

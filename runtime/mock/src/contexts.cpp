@@ -146,6 +146,7 @@ CUBIND_MODEL(cuCtxGetCacheConfig, context, CUfunc_cache* out) {
 }
 
 CUBIND_MODEL(cuCtxSetCacheConfig, context, CUfunc_cache config) {
+  if (config > CU_FUNC_CACHE_PREFER_EQUAL) return unmodelled("configuration", config);
   current_context().cache_config = config;
   return CUDA_SUCCESS;
 }

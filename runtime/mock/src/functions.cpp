@@ -136,7 +136,7 @@ CUBIND_MODEL(cuKernelGetName, init, const char** out, CUkernel kernel) {
 template <class Code>
 CUresult give_parameter(const Code* code, std::size_t index, std::size_t* offset,
                         std::size_t* size) {
-  CUBIND_REQUIRE(code != nullptr, INVALID_HANDLE);
+  CUBIND_REQUIRE(code != nullptr, INVALID_VALUE);
   const auto& parameters = declaration_of(code->name).parameters;
   CUBIND_REQUIRE(index < parameters.size(), INVALID_VALUE);
   CUBIND_PASS_ON(give(offset, parameters[index].offset));
@@ -157,7 +157,7 @@ CUBIND_MODEL(cuKernelGetParamInfo, init, CUkernel kernel, std::size_t index, std
 #if CUDA_VERSION >= 13020
 template <class Code>
 CUresult give_parameter_count(const Code* code, std::size_t* count) {
-  CUBIND_REQUIRE(code != nullptr, INVALID_HANDLE);
+  CUBIND_REQUIRE(code != nullptr, INVALID_VALUE);
   return give(count, declaration_of(code->name).parameters.size());
 }
 

@@ -40,6 +40,17 @@ CUresult check_cluster(const mock::launch& launch, const Function& function) {
   return CUDA_SUCCESS;
 }
 
+// The most that the device could hold; a kernel's registers and shared memory may allow fewer.
+bool is_resident_at_once(const mock::launch& launch, int device) {
+  const auto threads =
+      static_cast<std::int64_t>(round_up(static_cast<std::size_t>(volume(launch.block)), 32));
+  const std::int64_t blocks = std::min(
+      device_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+      device_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / threads);
+  return volume(launch.grid) <=
+         blocks * device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+}
+
 CUresult check_launch(const mock::launch& launch, const Function& function) {
   CUBIND_REQUIRE(fits(launch.grid, function.device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
                  INVALID_VALUE);
@@ -52,6 +63,9 @@ CUresult check_launch(const mock::launch& launch, const Function& function) {
                      function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES),
                  INVALID_VALUE);
   for (const CUlaunchAttribute& attribute : launch.attributes) {
+    if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && attribute.value.cooperative != 0) {
+      CUBIND_REQUIRE(is_resident_at_once(launch, function.device), COOPERATIVE_LAUNCH_TOO_LARGE);
+    }
     // Up to the synchronisation domain they only steer a running kernel, except for an event.
     if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT || attribute.id > 10) {
       return unmodelled("launch attribute", attribute.id);
@@ -118,8 +132,12 @@ CUBIND_MODEL(cuLaunchKernel, init, CUfunction function, unsigned grid_x, unsigne
 CUBIND_MODEL(cuLaunchCooperativeKernel, init, CUfunction function, unsigned grid_x, unsigned grid_y,
              unsigned grid_z, unsigned x, unsigned y, unsigned z, unsigned shared, CUstream stream,
              void** arguments) {
-  return model_cuLaunchKernel(function, grid_x, grid_y, grid_z, x, y, z, shared, stream, arguments,
-                              nullptr);
+  CUlaunchAttribute cooperative{};
+  cooperative.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+  cooperative.value.cooperative = 1;
+  return submit(function,
+                {"", {grid_x, grid_y, grid_z}, {x, y, z}, shared, stream, {cooperative}, {}},
+                arguments, nullptr);
 }
 
 CUBIND_MODEL(cuLaunchKernelEx, init, const CUlaunchConfig* config, CUfunction function,

@@ -74,7 +74,7 @@ CUBIND_MODEL(cuMemAllocPitch, context, CUdeviceptr* out, std::size_t* pitch, std
 
 CUBIND_MODEL(cuMemAllocManaged, context, CUdeviceptr* out, std::size_t size, unsigned flags) {
   CUBIND_REQUIRE(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST, INVALID_VALUE);
-  if (size == 0) return give(out, 0);
+  CUBIND_REQUIRE(size != 0, INVALID_VALUE);
   return allocate_here(out, Origin::managed, "managed memory", size, flags);
 }
 
@@ -209,6 +209,9 @@ Memory* allocate(Origin origin, const char* label, std::size_t size, int device,
 CUresult free_device_memory(CUdeviceptr address) {
   if (address == 0) return CUDA_SUCCESS;
   const Memory* memory = find<Memory>(address);
+  if (memory != nullptr && memory->origin == Origin::global) {
+    return unmodelled("freeing a module's global");
+  }
   const bool is_other =
       memory && (memory->origin == Origin::pooled || memory->origin == Origin::managed);
   return release_memory(address, is_other ? memory->origin : Origin::device,

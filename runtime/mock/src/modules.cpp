@@ -51,7 +51,7 @@ CUresult take_jit_options(unsigned count, const CUjit_option* options, void** va
 CUresult global_in(Module& module, const char* name, CUdeviceptr* address, std::size_t* size) {
   CUBIND_REQUIRE(name != nullptr && (address != nullptr || size != nullptr), INVALID_VALUE);
   if (state().globals.count(name) == 0) return not_added(name, "add_global");
-  std::size_t& place = module.globals[name];
+  Handle& place = module.globals[name];
   if (place == 0) {
     const Memory* memory =
         allocate(Origin::global, nullptr, state().globals[name], module.device, module.handle);
@@ -147,7 +147,7 @@ CUBIND_MODEL(cuLibraryLoadFromFile, init, CUlibrary* out, const char* path,
 
 CUBIND_MODEL(cuLibraryUnload, init, CUlibrary handle) {
   const Handle library = handle_of(handle);
-  if (!find<Library>(library)) return not_alive(Kind::library, library, CUDA_ERROR_INVALID_VALUE);
+  if (!find<Library>(library)) return not_alive(Kind::library, library, CUDA_ERROR_INVALID_HANDLE);
   for (const Object* module : all(Kind::module)) {
     if (static_cast<const Module*>(module)->library == library)
       destroy(Kind::module, module->handle);

@@ -6,14 +6,13 @@ namespace {
 
 CUresult pointer_attribute(void* out, CUpointer_attribute attribute, const Memory& memory,
                            Handle address) {
+  if (memory.origin == Origin::global) return unmodelled("an attribute of a module's global");
   const bool is_managed = memory.origin == Origin::managed;
   const Object* range =
       memory.origin == Origin::mapped ? containing(Kind::reservation, address) : &memory;
   switch (attribute) {
-    case CU_POINTER_ATTRIBUTE_CONTEXT: {
-      const Object* module = find(Kind::module, memory.parent);
-      return give_as<CUcontext>(out, module != nullptr ? module->parent : memory.parent);
-    }
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+      return give_as<CUcontext>(out, memory.parent);
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
       return give_as<unsigned>(out,
                                memory.is_on_host() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
@@ -56,11 +55,12 @@ CUBIND_MODEL(cuPointerGetAttribute, init, void* out, CUpointer_attribute attribu
 }
 
 // Unlike the call for one attribute, this gives empty values for what a pointer does not have.
-CUresult absent_attribute(void* out, CUpointer_attribute attribute) {
+CUresult absent_attribute(void* out, CUpointer_attribute attribute, Handle address) {
   switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_HOST_POINTER:
+      return give_as<void*>(out, memory_at(address) != nullptr ? 0 : address);
     case CU_POINTER_ATTRIBUTE_CONTEXT:
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
-    case CU_POINTER_ATTRIBUTE_HOST_POINTER:
     case CU_POINTER_ATTRIBUTE_BUFFER_ID:
       return give_as<std::uint64_t>(out, 0);
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
@@ -79,8 +79,9 @@ CUBIND_MODEL(cuPointerGetAttributes, init, unsigned count, CUpointer_attribute* 
   for (unsigned i = 0; i < count; ++i) {
     CUBIND_REQUIRE(attributes[i] > 0, INVALID_VALUE);
     const CUresult status = model_cuPointerGetAttribute(out[i], attributes[i], address);
-    CUBIND_PASS_ON(status == CUDA_ERROR_INVALID_VALUE ? absent_attribute(out[i], attributes[i])
-                                                      : status);
+    CUBIND_PASS_ON(status == CUDA_ERROR_INVALID_VALUE
+                       ? absent_attribute(out[i], attributes[i], address)
+                       : status);
   }
   return CUDA_SUCCESS;
 }

@@ -112,7 +112,11 @@ CUBIND_MODEL(cuMemMap, init, CUdeviceptr address, std::size_t size, std::size_t 
 
 CUBIND_MODEL(cuMemUnmap, init, CUdeviceptr address, std::size_t size) {
   const auto mappings = mappings_of(address, size);
-  if (mappings.empty()) return not_alive(Kind::memory, address, CUDA_ERROR_INVALID_VALUE);
+  if (mappings.empty()) {
+    // The driver lets a reserved range be unmapped again; it still counts as released twice.
+    const bool is_vacant = containing(Kind::reservation, address) && !has_mapping(address, size);
+    return not_alive(Kind::memory, address, is_vacant ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE);
+  }
   for (const Memory* mapping : mappings) destroy(Kind::memory, mapping->handle);
   return CUDA_SUCCESS;
 }
