@@ -9,6 +9,7 @@ option(CUBIND_INSTALL "Have `cmake --install` install cubind" ${PROJECT_IS_TOP_L
 include(cmake/development.cmake)
 
 include(cmake/consumer/bindings.cmake)
+include(cmake/consumer/loader.cmake)
 _cubind_set_sources("${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_SOURCE_DIR}/generated")
 if(CUBIND_BUILD_GENERATOR OR PROJECT_IS_TOP_LEVEL)
   cubind_add_bindings(cubind OPTIONAL)  # Neither the generator nor installing needs a toolkit.

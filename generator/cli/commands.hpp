@@ -31,6 +31,16 @@ struct GenerateOptions {
 };
 int run_generate(const GenerateOptions& options);
 
+struct LoaderOptions {
+  std::string functions;
+  std::string major;
+  std::string out;
+  std::string name = "cubind_loader";
+  bool drop_in = false;
+  bool check = false;
+};
+int run_loader(const LoaderOptions& options);
+
 struct UpdateOptions {
   std::string toolkit;
 };

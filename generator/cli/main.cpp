@@ -72,6 +72,25 @@ void add_generate(CLI::App& app, int& exit_code) {
                      "Write nothing and exit 1 if there is anything for a person to review");
 }
 
+void add_loader(CLI::App& app, int& exit_code) {
+  auto [loader, options] =
+      command(app, exit_code, run_loader, "loader",
+              "Write a standalone loader for a list of driver and NVRTC functions",
+              "cubind loader --functions functions.txt --major 12 --out src --namespace my_cuda");
+  add_path(*loader, "--functions", options->functions, "One name a line, or the output of nm",
+           "FILE")
+      ->required();
+  loader->add_option("--major", options->major, "The CUDA major that gives names their meaning")
+      ->type_name("N")
+      ->required();
+  add_path(*loader, "--out", options->out, "Gets NAME.hpp and NAME.cpp")->required();
+  loader->add_option("--namespace", options->name, "Names the files too (default: cubind_loader)")
+      ->type_name("NAME");
+  loader->add_flag("--drop-in", options->drop_in,
+                   "Write NAME.h and NAME.c, with NVIDIA's own names, to link in place of -lcuda");
+  loader->add_flag("--check", options->check, "Write nothing; exit 1 if either file differs");
+}
+
 void add_update(CLI::App& app, int& exit_code) {
   auto [update, options] =
       command(app, exit_code, run_update, "update", "Fold a release into specs/ and regenerate",
@@ -89,6 +108,7 @@ int run(int count, char** arguments) {
   int exit_code = exit_done;
   add_parse(app, exit_code);
   add_generate(app, exit_code);
+  add_loader(app, exit_code);
   add_update(app, exit_code);
   try {
     app.parse(count, arguments);
