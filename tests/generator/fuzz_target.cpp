@@ -2,6 +2,7 @@
 // fuzz_test.cpp calls this with seeded mutations; scripts/fuzz runs it under libFuzzer.
 #include <cstdint>
 
+#include "history/function_list.hpp"
 #include "history/history.hpp"
 #include "ir/error.hpp"
 #include "ir/json.hpp"
@@ -40,6 +41,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(data, data + size);
   attempt([&] { plan_from(ir::Node::parse(text, "fuzzed")); });
   attempt([&] { render::check_template_limits("fuzzed", text); });
+  attempt([&] { history::parse_function_list(text, "fuzzed"); });
   render::lay_out(text);
   ir::declare(text, "name");
   return 0;

@@ -23,4 +23,18 @@ lookup find(const symbol& wanted) noexcept {
   return {address, owner.missing_function, address != nullptr && stand_in_has == nullptr};
 }
 
+lookup bind(symbol& wanted, void* slot) noexcept {
+  const lookup found = find(wanted);
+  if (found.lasting) {
+#if defined(__GNUC__) || defined(__clang__)
+    using any_pointer __attribute__((may_alias)) = void*;
+    __atomic_store_n(static_cast<any_pointer*>(slot), found.address, __ATOMIC_RELEASE);
+#else
+    store_release(*static_cast<void**>(slot), found.address);
+#endif
+    store_release(wanted.bound, true);
+  }
+  return found;
+}
+
 }  // namespace cubind::detail

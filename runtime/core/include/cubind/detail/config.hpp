@@ -13,6 +13,13 @@
 #define CUBIND_PRAGMA(...) __pragma(__VA_ARGS__)
 #endif
 
+// There are hundreds of these, and GCC takes longer to optimise one than it will ever run.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define CUBIND_RUNS_ONCE __attribute__((cold, noinline, optimize("O0")))
+#else
+#define CUBIND_RUNS_ONCE CUBIND_COLD
+#endif
+
 // Each shared library gets its own copy of the loader's state, and reaches it without the GOT.
 #if defined(_WIN32)
 #define CUBIND_HIDDEN

@@ -41,6 +41,9 @@ struct lookup {
 
 CUBIND_HIDDEN lookup find(const symbol& wanted) noexcept;
 
+/// Finds the function and, if its address lasts, stores that in the function pointer at `slot`.
+CUBIND_HIDDEN lookup bind(symbol& wanted, void* slot) noexcept;
+
 /// What a call returns when there is nothing to call.
 template <class Result>
 Result unavailable(int status, [[maybe_unused]] bool integer_status = false) noexcept {
@@ -77,13 +80,15 @@ class function<Result(Parameters...)> {
   }
 
   /// Whether the installed library has this function. It loads the library, and calls nothing.
-  bool available() noexcept { return load_acquire(symbol_.bound) || bind().address != nullptr; }
+  bool available() noexcept {
+    return load_acquire(symbol_.bound) || bind(symbol_, &address_).address != nullptr;
+  }
 
   /// Where the pointer of a lazily loaded function starts.
   template <function& Self>
-  CUBIND_COLD static Result first_call(Parameters... arguments) noexcept {
+  CUBIND_RUNS_ONCE static Result first_call(Parameters... arguments) noexcept {
     CUBIND_BEGIN_QUIET
-    const lookup found = Self.bind();
+    const lookup found = bind(Self.symbol_, &Self.address_);
     const bool integer_status = Self.symbol_.owner->integer_status;
     CUBIND_END_QUIET
     if (found.address == nullptr) return unavailable<Result>(found.status, integer_status);
@@ -94,15 +99,6 @@ class function<Result(Parameters...)> {
   constexpr operator const symbol&() const noexcept { return symbol_; }
 
  private:
-  lookup bind() noexcept {
-    const lookup found = find(symbol_);
-    if (found.lasting) {
-      store_release(address_, reinterpret_cast<pointer>(found.address));
-      store_release(symbol_.bound, true);
-    }
-    return found;
-  }
-
   pointer address_;
   symbol symbol_;
 };
