@@ -39,10 +39,10 @@ function(_cubind_add_mock prefix runtime tree include_dirs)
   else()
     set_target_properties(${target} PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
     target_link_options(${target} PRIVATE "LINKER:-z,nodelete")
-    # As an option it precedes a libcuda that is linked too. The old kind of run path comes before
-    # LD_LIBRARY_PATH, where containers put the real driver.
+    # As options, it and its folder precede a libcuda that is linked too. The old kind of run path
+    # comes before LD_LIBRARY_PATH, where containers put the real driver.
     string(JOIN "$<COMMA>" options --push-state --no-as-needed "$<TARGET_FILE:${target}>"
-           --pop-state --disable-new-dtags)
+           --pop-state --disable-new-dtags -rpath "$<TARGET_FILE_DIR:${target}>")
     target_link_options(${target} INTERFACE "$<HOST_LINK:LINKER:${options}>")
   endif()
 endfunction()
