@@ -42,8 +42,26 @@ struct LoaderOptions {
 int run_loader(const LoaderOptions& options);
 
 struct UpdateOptions {
-  std::string toolkit;
+  std::vector<std::string> toolkits;
+  std::string format = "text";
 };
 int run_update(const UpdateOptions& options);
+
+struct DiffOptions {
+  std::string before;
+  std::string after;
+  std::string format = "text";
+  std::string functions;
+  std::vector<std::string> specs;
+  std::vector<std::string> libraries;
+  bool fail_on_breaking = false;
+};
+int run_diff(const DiffOptions& options);
+
+struct ShowOptions {
+  std::string name;
+  std::vector<std::string> libraries;
+};
+int run_show(const ShowOptions& options);
 
 }  // namespace cubind::cli

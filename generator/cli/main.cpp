@@ -34,12 +34,17 @@ void add_toolkit(CLI::App& app, std::string& toolkit) {
            "A toolkit's root or include folder, a conda prefix, or unpacked wheels");
 }
 
+void add_only(CLI::App& app, std::vector<std::string>& libraries) {
+  app.add_option("--library", libraries, "Only these libraries, and those they depend on")
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 template <class Options>
 void add_libraries(CLI::App& app, Options& options) {
   app.add_option("--spec", options.specs, "The spec of a library of your own")->type_name("FILE");
-  app.add_option("--library", options.libraries, "Only these libraries, and those they depend on")
-      ->type_name("NAME")
-      ->delimiter(',');
+  add_only(app, options.libraries);
 }
 
 void add_parse(CLI::App& app, int& exit_code) {
@@ -91,11 +96,42 @@ void add_loader(CLI::App& app, int& exit_code) {
   loader->add_flag("--check", options->check, "Write nothing; exit 1 if either file differs");
 }
 
+void add_format(CLI::App& app, std::string& format) {
+  app.add_option("--format", format, "How to print the diff; the default is text")
+      ->check(CLI::IsMember({"text", "markdown", "json"}));
+}
+
 void add_update(CLI::App& app, int& exit_code) {
-  auto [update, options] =
-      command(app, exit_code, run_update, "update", "Fold a release into specs/ and regenerate",
-              "cubind update --toolkit /usr/local/cuda");
-  add_toolkit(*update, options->toolkit);
+  auto [update, options] = command(app, exit_code, run_update, "update",
+                                   "Fold a release into specs/, regenerate, and print the diff",
+                                   "cubind update --toolkit /usr/local/cuda");
+  update->add_option("--toolkit", options->toolkits, "A toolkit; repeat it to fold in several")
+      ->type_name("DIR")
+      ->check([](const std::string& text) { return text.empty() ? "the path is empty" : ""; });
+  add_format(*update, options->format);
+}
+
+void add_diff(CLI::App& app, int& exit_code) {
+  auto [diff, options] =
+      command(app, exit_code, run_diff, "diff", "List what changed between two releases",
+              "cubind diff 12.9 /usr/local/cuda --functions used.txt --fail-on-breaking");
+  const char* side = "A release number, a toolkit, or a folder that `cubind parse` wrote";
+  diff->add_option("OLD", options->before, side)->required();
+  diff->add_option("NEW", options->after, side)->required();
+  add_format(*diff, options->format);
+  add_path(*diff, "--functions", options->functions,
+           "Only the names listed here, and the types that they reach", "FILE");
+  diff->add_flag("--fail-on-breaking", options->fail_on_breaking,
+                 "Exit 1 if a change breaks source or binaries");
+  add_libraries(*diff, *options);
+}
+
+void add_show(CLI::App& app, int& exit_code) {
+  auto [show, options] =
+      command(app, exit_code, run_show, "show", "Follow one declaration through the releases",
+              "cubind show cuCtxCreate");
+  show->add_option("NAME", options->name, "A C name, a symbol or a C++ name")->required();
+  add_only(*show, options->libraries);
 }
 
 int run(int count, char** arguments) {
@@ -110,6 +146,8 @@ int run(int count, char** arguments) {
   add_generate(app, exit_code);
   add_loader(app, exit_code);
   add_update(app, exit_code);
+  add_diff(app, exit_code);
+  add_show(app, exit_code);
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {

@@ -8,6 +8,7 @@
 #include "ir/parallel.hpp"
 #include "ir/text.hpp"
 #include "plan/steps.hpp"
+#include "plan/trampolines.hpp"
 
 namespace cubind::cli {
 namespace {
@@ -45,14 +46,16 @@ void load_published(const Project& project, int number, const std::vector<Major>
 }
 
 std::unique_ptr<PlannedLibrary> load(const Project& project, const std::string& name, int number,
-                                     ir::Library* parsed, const std::vector<Major>& planned) {
+                                     std::vector<ir::Library> parsed,
+                                     const std::vector<Major>& planned) {
   const auto own_spec = project.own_spec(name);
   auto stored = own_spec ? std::nullopt : project.store().load(number, name);
-  if (!stored && parsed == nullptr) return nullptr;
+  if (!stored && parsed.empty()) return nullptr;
   auto library = std::make_unique<PlannedLibrary>();
   library->history = std::move(stored).value_or(history::History{});
-  if (parsed != nullptr)
-    library->history = history::fold(std::move(library->history), std::move(*parsed));
+  for (auto& release : parsed) {
+    library->history = history::fold(std::move(library->history), std::move(release));
+  }
   library->whole_words =
       plan::read_whole_words(ir::Node::load(project.root() / "specs" / "words.json"));
   if (!own_spec) {
@@ -89,9 +92,9 @@ Major plan_major(const Project& project, int number, std::vector<ir::Library> re
                  const std::vector<Major>& planned) {
   const auto& specs = project.libraries();
   Major major{number, std::vector<std::unique_ptr<PlannedLibrary>>(specs.size())};
-  std::map<std::string, ir::Library*> parsed;
-  for (const auto& spec : specs) parsed[spec.library] = nullptr;
-  for (auto& library : release) parsed[library.library] = &library;
+  std::map<std::string, std::vector<ir::Library>> parsed;
+  for (const auto& spec : specs) parsed[spec.library] = {};
+  for (auto& library : release) parsed[library.library].push_back(std::move(library));
 
   const auto plan_one = [&](std::size_t index) {
     const ir::LibrarySpec& spec = specs[index];
@@ -101,12 +104,16 @@ Major plan_major(const Project& project, int number, std::vector<ir::Library> re
       if (!major.libraries[other]) return;
       dependencies.push_back(major.libraries[other]->context.get());
     }
-    auto library = load(project, spec.library, number, parsed.at(spec.library), planned);
+    auto library = load(project, spec.library, number, std::move(parsed.at(spec.library)), planned);
     if (!library) return;
     library->context =
         plan::plan_library({spec, project.version_source(spec), library->history,
                             library->annotations, library->whole_words, library->published,
                             library->others, library->nearest, dependencies});
+    const auto trampolines = project.root() / "specs" / "trampolines" / (spec.library + ".json");
+    if (!project.own_spec(spec.library) && std::filesystem::exists(trampolines)) {
+      plan::plan_trampolines(*library->context, ir::Node::load(trampolines));
+    }
     keep_promises(project, *library);
     major.libraries[index] = std::move(library);
   };
@@ -121,16 +128,12 @@ Major plan_major(const Project& project, int number, std::vector<ir::Library> re
 }
 
 std::vector<Major> plan_all_majors(const Project& project, std::vector<ir::Library> release) {
-  auto numbers = project.store().majors();
-  const int folded = release.empty() ? 0 : release.front().release.major;
-  if (folded != 0 && std::count(numbers.begin(), numbers.end(), folded) == 0)
-    numbers.push_back(folded);
   // Newest first: where nothing is published yet, it has the most enumerators to find a prefix in.
-  std::sort(numbers.rbegin(), numbers.rend());
+  std::map<int, std::vector<ir::Library>, std::greater<>> by_major;
+  for (const int number : project.store().majors()) by_major[number] = {};
+  for (auto& library : release) by_major[library.release.major].push_back(std::move(library));
   std::vector<Major> majors;
-  for (const int number : numbers) {
-    std::vector<ir::Library> arriving;
-    if (number == folded) arriving.swap(release);
+  for (auto& [number, arriving] : by_major) {
     Major major = plan_major(project, number, std::move(arriving), majors);
     if (!major.libraries.empty()) majors.insert(majors.begin(), std::move(major));
   }

@@ -32,7 +32,7 @@ struct Major {
 Major plan_major(const Project& project, int number, std::vector<ir::Library> release = {},
                  const std::vector<Major>& planned = {});
 
-/// Every stored major, and that of `release`, oldest first.
+/// Every stored major, and those in `release`, which may hold several releases; oldest first.
 std::vector<Major> plan_all_majors(const Project& project, std::vector<ir::Library> release = {});
 
 }  // namespace cubind::cli

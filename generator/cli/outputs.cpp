@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/comparison.hpp"
 #include "ir/text.hpp"
 #include "render/tree.hpp"
 
@@ -30,6 +31,7 @@ std::vector<render::Output> tree_outputs(const Project& project, const std::vect
     for (const auto& library : major.libraries) plans.push_back(&library->plan());
     outputs.push_back({out / history::Store::tree_name(major.number),
                        render::render_tree(engine, plans, with_kit, comments), true});
+    add_migration_page(project, engine, major, outputs.back().files);
   }
   return outputs;
 }

@@ -1,9 +1,51 @@
-// `cubind update`: folds a toolkit's release into specs/ and renders generated/ again.
+// `cubind update`: folds toolkits' releases into specs/, renders generated/ again, and says what
+// changed.
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "cli/commands.hpp"
+#include "cli/comparison.hpp"
 #include "cli/outputs.hpp"
 #include "ir/error.hpp"
 
 namespace cubind::cli {
+namespace {
+
+std::map<ir::Release, Snapshot> parse_all(const Project& project,
+                                          std::vector<std::string> folders) {
+  if (folders.empty()) folders.emplace_back();
+  std::map<ir::Release, Snapshot> releases;
+  for (const auto& folder : folders) {
+    auto parsed = project.parse(folder);
+    if (!releases.emplace(parsed.release, std::move(parsed.libraries)).second) {
+      throw ir::InputError(fmt::format("{}: an earlier --toolkit is of release {} too; drop one",
+                                       folder, parsed.release.text()));
+    }
+  }
+  return releases;
+}
+
+// What the newest arrival is compared with: the release before it, or, where a patch has changed a
+// known release, that release as it was.
+Snapshot baseline(const Project& project, const std::map<ir::Release, Snapshot>& arriving) {
+  const ir::Release release = arriving.rbegin()->first;
+  const Snapshot& newest = arriving.rbegin()->second;
+  Snapshot stored = snapshot_of(stored_histories(project, release.major), release);
+  const bool is_patched = std::any_of(stored.begin(), stored.end(), [&](const auto& was) {
+    return std::any_of(newest.begin(), newest.end(),
+                       [&](const auto& now) { return was.library == now.library && was != now; });
+  });
+  if (is_patched) return stored;
+  Snapshot previous = snapshot_before(project, release);
+  if (arriving.size() > 1) {
+    const auto& other = *std::next(arriving.rbegin());
+    if (previous.empty() || previous.front().release <= other.first) return other.second;
+  }
+  return previous.empty() ? newest : previous;
+}
+
+}  // namespace
 
 int run_update(const UpdateOptions& options) {
   const Project project;
@@ -16,7 +58,15 @@ int run_update(const UpdateOptions& options) {
   }
   const auto specs = project.root() / "specs";
   const render::FolderLock lock(specs);
-  const auto majors = plan_all_majors(project, project.parse(options.toolkit).libraries);
+  auto arriving = parse_all(project, options.toolkits);
+  auto report = compare(project, baseline(project, arriving), arriving.rbegin()->second);
+
+  // All are folded before any is planned, since a part of the history may not keep every promise.
+  std::vector<ir::Library> libraries;
+  for (auto& entry : arriving) {
+    std::move(entry.second.begin(), entry.second.end(), std::back_inserter(libraries));
+  }
+  const auto majors = plan_all_majors(project, std::move(libraries));
 
   auto outputs = tree_outputs(project, majors, project.root() / "generated");
   render::Output histories{specs / "ir", {}, false};
@@ -26,11 +76,17 @@ int run_update(const UpdateOptions& options) {
       const auto file = history::Store::file_name(major.number, library->plan().name);
       histories.files[file] = history::to_json(library->history);
       published.files[file] = plan::to_json(library->context->published);
+      for (const auto& finding : library->plan().findings) {
+        if (!finding.reviewed) report.unreviewed.push_back({library->plan().name, finding});
+      }
     }
   }
   outputs.push_back(std::move(histories));
   outputs.push_back(std::move(published));
+  const render::Engine engine({project.root() / "templates"});
+  const std::string diff = render::render_diff(engine, report, options.format);
   render::write(outputs);
+  fmt::print("{}", diff);
   print_findings(majors, true);
   print_summary(stderr, majors);
   return exit_done;

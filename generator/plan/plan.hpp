@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "plan/trampoline.hpp"
 #include "plan/wrapper.hpp"
 
 namespace cubind::plan {
@@ -155,6 +156,7 @@ struct Library {
   std::vector<Owner> owners;
   std::vector<RawFunction> functions;
   std::vector<Group> groups;
+  std::vector<Trampoline> trampolines;
 
   std::vector<Finding> findings;
   std::vector<Omission> omissions;

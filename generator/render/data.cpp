@@ -97,6 +97,7 @@ json summary_data(const plan::Library& library) {
   data["always_linked"] = library.always_linked;
   data["system_library"] = library.system_library;
   data["status"] = library.status;
+  data["has_trampolines"] = !library.trampolines.empty();
   data["counts"] = library.counts;
   data["groups"] = json::array();
   data["per_mode_groups"] = json::array();
@@ -132,6 +133,7 @@ json library_data(const plan::Library& library, const Spelling& spelling) {
                  (earlier.guard == function.guard || earlier.guard == "1");
         });
   }
+  data["trampolines"] = trampolines_data(library, functions, spelling);
   data["omissions"] = library.omissions;
   json& open = data["unclassified"] = json::array();
   for (const auto& finding : library.findings) {

@@ -22,4 +22,9 @@ nlohmann::json library_data(const plan::Library& library, const Spelling& spelli
 
 nlohmann::json group_data(const plan::Group& group, const Spelling& spelling);
 
+nlohmann::json trampoline_summary(const plan::Trampoline& trampoline);
+/// `functions` is the data of the library's raw functions.
+nlohmann::json trampolines_data(const plan::Library& library, const nlohmann::json& functions,
+                                const Spelling& spelling);
+
 }  // namespace cubind::render

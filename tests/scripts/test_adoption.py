@@ -6,6 +6,7 @@ local index, so that neither the network nor a later patch from NVIDIA can chang
 
 import json
 import os
+import re
 import shutil
 
 from workspace import SOURCE, Workspace, contents
@@ -18,6 +19,29 @@ class Adoption(Workspace):
             ours, committed = contents(self.root / folder), contents(SOURCE / folder)
             names += [f"{folder}/{n}" for n in ours | committed if ours.get(n) != committed.get(n)]
         return sorted(names)
+
+    def forget(self, major, release):
+        """Takes the release out of the history, and its names out of those published."""
+        shutil.rmtree(self.root / f"generated/ctk{major}")
+        for file in (self.root / f"specs/ir/ctk{major}").iterdir():
+            history = json.loads(file.read_text())
+            record = self.root / f"specs/published/ctk{major}" / file.name
+            if history["releases"] == [release]:
+                file.unlink()
+                record.unlink()
+                continue
+            history["releases"].remove(release)
+            for kind in ("functions", "enums", "records", "typedefs", "constants", "skipped"):
+                history[kind] = [each for each in history[kind] if each["since"] != release]
+                for each in history[kind]:
+                    if each.get("until") == release:
+                        del each["until"]
+            file.write_text(json.dumps(history))
+            known = set(re.findall(r"\w+", file.read_text()))
+            published = json.loads(record.read_text())
+            names = published["names"].items()
+            published["names"] = {k: v for k, v in names if k.partition(".")[0] in known}
+            record.write_text(json.dumps(published))
 
     def test_the_committed_tree_comes_back(self):
         cubind = os.environ["CUBIND"]
@@ -32,11 +56,7 @@ class Adoption(Workspace):
         toolkits = SOURCE / ".cache/toolkits"
 
         major = newest.partition(".")[0]
-        shutil.rmtree(self.root / f"specs/ir/ctk{major}")
-        shutil.rmtree(self.root / f"generated/ctk{major}")
-        for release in older:
-            if release.startswith(f"{major}."):
-                self.call(cubind, "update", "--toolkit", toolkits / release)
+        self.forget(major, newest)
         self.write_pins({"toolkit": ["headers"]}, {each: [] for each in older}, since=newest)
         self.assertIn(f"specs/ir/ctk{major}/driver.json", self.differences("specs/ir"))
 
@@ -50,5 +70,7 @@ class Adoption(Workspace):
         self.assertEqual([each["release"] for each in pinned], [*older, newest])
         self.assertEqual(pinned[-1]["wheels"], [pin])
         diff = (self.root / "build/adoption/diff.md").read_text()
-        self.assertIn(newest, diff)
+        self.assertIn(f"## CUDA {older[-1]} to {newest}", diff)
+        notices = (self.root / "build/adoption/notices.txt").read_text()
+        self.assertEqual("Published without review" in diff, "review: " in notices)
         self.assertIn(diff[:1000], (self.root / "build/adoption/body.md").read_text())

@@ -5,9 +5,12 @@ from workspace import Workspace, contents
 GENERATOR = """
 echo "$*"
 if [ "$1" = update ]; then
-  [ "${3##*/}" != "$BROKEN" ] || exit 2
   mkdir -p "$CUBIND_DATA/specs/ir"
-  echo "${3##*/}" >> "$CUBIND_DATA/specs/ir/releases"
+  while [ $# -gt 1 ]; do
+    [ "${3##*/}" != "$BROKEN" ] || exit 2
+    echo "${3##*/}" >> "$CUBIND_DATA/specs/ir/releases"
+    shift 2
+  done
 fi
 """
 

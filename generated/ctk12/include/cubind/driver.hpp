@@ -4,3 +4,5 @@
 
 #include <cubind/driver/api.hpp>
 #include <cubind/driver/constants.hpp>
+#include <cubind/driver/trampolines.hpp>
+#include <cubind/kit/driver.hpp>

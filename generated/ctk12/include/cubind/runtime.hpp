@@ -4,3 +4,4 @@
 
 #include <cubind/runtime/api.hpp>
 #include <cubind/runtime/constants.hpp>
+#include <cubind/kit/runtime.hpp>

@@ -4,3 +4,5 @@
 
 #include <cubind/runtime/api.hpp>
 #include <cubind/runtime/constants.hpp>
+#include <cubind/runtime/trampolines.hpp>
+#include <cubind/kit/runtime.hpp>

@@ -38,3 +38,4 @@
 #include "api/unified.cpp"
 #include "api/va.cpp"
 #include "api/version.cpp"
+#include "api/trampolines.cpp"

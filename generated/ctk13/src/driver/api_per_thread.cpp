@@ -17,3 +17,4 @@
 #include "api/stream.cpp"
 #include "api/unified.cpp"
 #include "api/va.cpp"
+#include "api/trampolines.cpp"

@@ -6,3 +6,4 @@
 #include "api/error.cpp"
 #include "api/precompiled_header.cpp"
 #include "api/query.cpp"
+#include "api/trampolines.cpp"

@@ -24,3 +24,4 @@
 #include "api/texture_object.cpp"
 #include "api/unified.cpp"
 #include "api/version.cpp"
+#include "api/trampolines.cpp"

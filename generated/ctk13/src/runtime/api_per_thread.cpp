@@ -13,3 +13,4 @@
 #include "api/memory.cpp"
 #include "api/memory_pools.cpp"
 #include "api/stream.cpp"
+#include "api/trampolines.cpp"

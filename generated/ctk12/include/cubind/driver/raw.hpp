@@ -4,6 +4,7 @@
 
 #include <cubind/detail/function.hpp>
 #include <cubind/driver/native.hpp>
+#include <cubind/driver/raw_trampolines.hpp>
 
 CUBIND_BEGIN_QUIET
 namespace cubind {

@@ -4,6 +4,7 @@
 
 #include <cubind/detail/function.hpp>
 #include <cubind/nvrtc/native.hpp>
+#include <cubind/nvrtc/raw_trampolines.hpp>
 
 CUBIND_BEGIN_QUIET
 namespace cubind {

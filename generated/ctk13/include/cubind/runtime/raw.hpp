@@ -4,6 +4,7 @@
 
 #include <cubind/detail/function.hpp>
 #include <cubind/runtime/native.hpp>
+#include <cubind/runtime/raw_trampolines.hpp>
 
 CUBIND_BEGIN_QUIET
 namespace cubind {

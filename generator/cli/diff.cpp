@@ -1,0 +1,169 @@
+// `cubind diff`: what changed between two releases, for everyone or for one project.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/commands.hpp"
+#include "cli/comparison.hpp"
+#include "history/function_list.hpp"
+#include "history/reach.hpp"
+#include "ir/error.hpp"
+#include "ir/json.hpp"
+#include "ir/text.hpp"
+
+namespace cubind::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+Snapshot read_parsed(const Project& project, const fs::path& folder) {
+  Snapshot snapshot;
+  for (const auto& spec : project.libraries()) {
+    const fs::path file = folder / (spec.library + ".json");
+    if (!fs::exists(file)) continue;
+    const auto root = ir::Node::load(file);
+    snapshot.push_back(ir::read_library(root));
+    if (snapshot.back().library != spec.library) {
+      root["library"].fail("this is not the library that the file is named after; rename the file");
+    }
+    if (snapshot.back().release != snapshot.front().release) {
+      root["release"].fail(snapshot.front().library + ".json beside it is of release " +
+                           snapshot.front().release.text() +
+                           "; run cubind parse again, into an empty folder");
+    }
+  }
+  return snapshot;
+}
+
+Snapshot read_side(const Project& project, const std::string& argument) {
+  Snapshot snapshot;
+  if (const auto release = ir::Release::parse(argument)) {
+    snapshot = snapshot_of(stored_histories(project, release->major), *release);
+  } else if (fs::is_directory(argument)) {
+    snapshot = read_parsed(project, argument);
+    if (snapshot.empty()) snapshot = project.parse(argument).libraries;
+    if (snapshot.empty()) {
+      throw ir::InputError(argument + ": this toolkit has none of the libraries; check --library");
+    }
+  }
+  if (!snapshot.empty()) return snapshot;
+  std::vector<std::string> known;
+  for (const auto release : stored_releases(project)) known.push_back(release.text());
+  throw ir::InputError(fmt::format(
+      "{} is neither a known release of these libraries nor the path of a folder; give a toolkit, "
+      "the output of cubind parse, or one of: {}",
+      ir::quoted_json(argument), ir::join(known, ", ")));
+}
+
+struct Declared {
+  std::string name;
+  std::string library;
+  bool is_skipped = false;
+};
+
+// By name, and then by symbol: `nm` prints symbols, and the plainest name is the one in the source.
+std::map<std::string, Declared> index_of(const Snapshot& snapshot, bool by_symbol) {
+  std::map<std::string, Declared> index;
+  for (const auto& library : snapshot) {
+    if (by_symbol) {
+      for (const auto& function : library.functions) {
+        index.emplace(function.symbol, Declared{function.name, library.library});
+        index.emplace(function.per_thread_symbol, Declared{function.name, library.library});
+      }
+      continue;
+    }
+    ir::for_each_kind(
+        [&](std::string_view kind, const auto& list) {
+          for (const auto& one : list) {
+            index.emplace(one.name, Declared{one.name, library.library, kind == "skipped"});
+          }
+        },
+        library);
+    for (const auto& values : library.enums) {
+      for (const auto& one : values.enumerators) {
+        index.emplace(one.name, Declared{one.name, library.library});
+      }
+    }
+  }
+  return index;
+}
+
+// A name that the gate would pass over unseen is an error, since a typo would otherwise disarm it.
+std::vector<std::string> resolve_list(const Project& project, const DiffOptions& options,
+                                      const Snapshot& before, const Snapshot& after,
+                                      const render::DiffReport& report) {
+  auto names = index_of(before, false);
+  auto symbols = index_of(before, true);
+  auto others = index_of(after, false);
+  others.merge(index_of(after, true));
+  std::vector<std::string> roots;
+  std::vector<std::string> problems;
+  for (const auto& listed : history::read_function_list(options.functions)) {
+    const Declared* found = nullptr;
+    for (const auto* index : {listed.from_nm ? &symbols : &names, &symbols, &names, &others}) {
+      if (found == nullptr && index->contains(listed.name)) found = &index->at(listed.name);
+    }
+    const std::string place = fmt::format("{}:{}: {}", options.functions, listed.line, listed.name);
+    const bool looks_ours = std::any_of(
+        project.libraries().begin(), project.libraries().end(),
+        [&](const auto& spec) { return history::looks_like(listed.name, spec.prefix); });
+    if (found == nullptr && !looks_ours && listed.from_nm) continue;
+    if (found == nullptr && !looks_ours && !options.libraries.empty()) {
+      fmt::print(stderr, "notice: {} is outside --library, and is not compared\n", place);
+    } else if (found == nullptr) {
+      std::vector<std::string> known;
+      known.reserve(names.size());
+      for (const auto& entry : names) known.push_back(entry.first);
+      problems.push_back(fmt::format("{} is in neither release; did you mean {}?", place,
+                                     ir::nearest(listed.name, known)));
+    } else if (plan::has_word(report.not_compared, {found->library})) {
+      problems.push_back(fmt::format("{} is of {}, which only one side has; add its headers", place,
+                                     found->library));
+    } else if (found->is_skipped) {
+      fmt::print(stderr, "notice: {} is not in the IR, and is not compared\n", place);
+    } else {
+      roots.push_back(found->name);
+    }
+  }
+  if (!problems.empty()) throw ir::InputError(ir::join(problems, "\n"));
+  if (roots.empty()) {
+    throw ir::InputError(options.functions + ": no name in it is of these libraries, so nothing " +
+                         "would be compared; list one C function a line");
+  }
+  return roots;
+}
+
+void keep_reached(const Snapshot& before, const std::vector<std::string>& roots,
+                  render::DiffReport& report) {
+  history::Side libraries;
+  for (const auto& library : before) libraries.push_back(&library);
+  std::set<std::string> used = history::reach(libraries, roots);
+  used.insert(roots.begin(), roots.end());
+  std::erase_if(report.changes, [&](const history::Change& change) {
+    return !used.contains(change.name) && !used.contains(change.parent);
+  });
+  report.is_filtered = true;
+}
+
+}  // namespace
+
+int run_diff(const DiffOptions& options) {
+  const Project project(options.specs, options.libraries);
+  const Snapshot before = read_side(project, options.before);
+  const Snapshot after = read_side(project, options.after);
+  auto report = compare(project, before, after);
+  if (report.libraries.empty()) {
+    throw ir::InputError(options.before + " and " + options.after +
+                         " have no library in common; give two releases of the same libraries");
+  }
+  if (!options.functions.empty()) {
+    keep_reached(before, resolve_list(project, options, before, after, report), report);
+  }
+  const render::Engine engine({project.root() / "templates"});
+  fmt::print("{}", render::render_diff(engine, report, options.format));
+  const bool breaks = !report.changes.empty() && is_breaking(report.changes.front().impact());
+  return breaks && options.fail_on_breaking ? exit_differences : exit_done;
+}
+
+}  // namespace cubind::cli

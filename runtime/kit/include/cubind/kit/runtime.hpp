@@ -1,0 +1,4 @@
+// What the kit adds to <cubind/runtime.hpp>.
+#pragma once
+
+#include <cubind/kit/runtime/locations.hpp>
