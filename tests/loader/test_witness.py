@@ -30,7 +30,9 @@ template <class R, class... P> struct map<R(P...)> { using type = c<R>(c<P>...);
 template <class Ours, class Theirs> constexpr bool same = std::is_same_v<c<Ours>, Theirs>;
 template <class T> constexpr bool in_place = std::is_same_v<c<T>, T> &&
     (std::is_class_v<std::remove_extent_t<T>> || std::is_union_v<std::remove_extent_t<T>>);
-constexpr bool equal(const char* a, const char* b) { return *a == *b && (!*a || equal(a + 1, b + 1)); }
+constexpr bool equal(const char* a, const char* b) {
+  return *a == *b && (!*a || equal(a + 1, b + 1));
+}
 #define TEXT(x) #x
 #define EXPANDED(x) TEXT(x)
 """
