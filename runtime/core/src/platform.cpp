@@ -17,30 +17,41 @@ namespace {
 
 #if defined(_WIN32)
 
-void* open_path(const char* path) {
+std::wstring widen(const char* text) {
+  const int bytes = static_cast<int>(std::strlen(text));
+  std::wstring wide(static_cast<std::size_t>(bytes), L'\0');
+  wide.resize(
+      static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text, bytes, wide.data(), bytes)));
+  return wide;
+}
+
+// Opens nothing by a relative path, which would be one from the current folder.
+void* open_absolute(std::wstring path) {
   // The system finds what the library depends on only beside a path with backslashes.
-  std::string native = path;
-  for (char& c : native) c = c == '/' ? '\\' : c;
-  return LoadLibraryExA(native.c_str(), nullptr,
+  for (wchar_t& c : path) c = c == L'/' ? L'\\' : c;
+  if (path.size() < 3 || (path.compare(1, 2, L":\\") != 0 && path.compare(0, 2, L"\\\\") != 0)) {
+    SetLastError(ERROR_MOD_NOT_FOUND);
+    return nullptr;
+  }
+  return LoadLibraryExW(path.c_str(), nullptr,
                         LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
 }
 
+void* open_path(const char* path) { return open_absolute(widen(path)); }
+
 // The toolkit's installer puts its folder on PATH. Windows' own search of PATH would also look in
-// the current folder, so the absolute entries are tried here instead.
+// the current folder, so the entries are tried here instead.
 void* open_on_path(const char* file) {
   std::wstring path(GetEnvironmentVariableW(L"PATH", nullptr, 0), L'\0');
   path.resize(GetEnvironmentVariableW(L"PATH", path.data(), static_cast<DWORD>(path.size())));
-  path += L';';
-  for (std::size_t start = 0, end = 0; (end = path.find(L';', start)) != std::wstring::npos;
-       start = end + 1) {
-    std::wstring entry = path.substr(start, end - start);
-    if (entry.size() < 3 || (entry.compare(1, 2, L":\\") != 0 && entry.rfind(L"\\\\", 0) != 0)) {
+  std::wstring entry;
+  for (const wchar_t c : path + L';') {
+    if (c != L';') {
+      if (c != L'"') entry += c;
       continue;
     }
-    entry.append(L"\\").append(file, file + std::strlen(file));
-    if (HMODULE module = LoadLibraryExW(entry.c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH)) {
-      return module;
-    }
+    if (void* handle = open_absolute(entry + L'\\' + widen(file))) return handle;
+    entry.clear();
   }
   return nullptr;
 }
@@ -55,6 +66,7 @@ void* open_name(const char* file, bool system) {
 
 std::string last_error(const char* file) {
   const DWORD code = GetLastError();
+  if (code == ERROR_MOD_NOT_FOUND) return std::string(file) + ": not found";
   return std::string(file) + ": Windows error " + std::to_string(code);
 }
 
