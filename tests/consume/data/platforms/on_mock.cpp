@@ -20,7 +20,11 @@ int main() {
     auto code = cu::module_load_data("image");
     float squares[4] = {};
     auto memory = cu::mem_alloc(sizeof(squares));
-    cu::launch(cu::module_get_function(code, "square"), cu::launch_config(1, 4), memory, 4U);
+    CUdeviceptr address = memory->native();
+    unsigned count = 4;
+    void* arguments[] = {&address, &count};
+    cu::raw::launch_kernel(cu::module_get_function(code, "square").native(), 1, 1, 1, 4, 1, 1, 0,
+                           nullptr, arguments, nullptr);
     cu::memcpy_dtoh(squares, memory, sizeof(squares));
     std::printf("square %g, ", static_cast<double>(squares[3]));
     std::printf("%zu GiB, ", cu::device_total_mem(cu::device_get(0)) >> 30);
