@@ -59,6 +59,7 @@ TEST_F(Installed, FindPackageBuildsAConsumerWhoseExportedLibraryServesAThirdProj
   const auto built = build("package", on_prefix_path() + R"( -DHEADERS="$TOOLKITS/12.9/include")");
   ASSERT_TRUE(succeeds(built));
   EXPECT_THAT(built.output, HasSubstr("cubind " VERSION));
+  EXPECT_THAT(read("package/other/libmy_loader.a"), HasSubstr("cuMemAlloc_v2"));
   EXPECT_EQ(shell("package/other/program").output, "ctk12 compiled with NVRTC 12\n");
 
   ASSERT_TRUE(succeeds(shell(R"("$CMAKE" --install package --prefix middle; rm -r package)")));
