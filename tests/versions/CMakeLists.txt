@@ -1,8 +1,8 @@
-# What changes between releases: the diff, `show`, trampolines, and source for both majors.
+# What changes between releases: `diff`, `update`, `show`, trampolines, and source for both majors.
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-foreach(name IN ITEMS rules releases stages)
+foreach(name IN ITEMS rules releases stages update)
   add_test(NAME versions_${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(versions_${name} PROPERTIES ENVIRONMENT "CUBIND=$<TARGET_FILE:cubind>")

@@ -144,5 +144,7 @@ class Trampolines(Scratch):
             cubind("generate", "--library", "nvrtc", "--out", out, *options)
             pages.append((out / "ctk13/docs/migration.md").read_text())
         self.assertEqual(pages[0], pages[1])
-        self.assertIn("| `get_nvvm` | `nvrtcGetNVVM` | `get_ltoir` | 13.0 | 13.3 | 13.5 |", pages[0])
+        self.assertIn(
+            "| `get_nvvm` | `nvrtcGetNVVM` | `get_ltoir` | 13.0 | 13.3 | 13.5 |", pages[0]
+        )
         self.assertIn("| function nvrtcGetNVVM | removed |", pages[0])

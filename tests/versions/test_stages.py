@@ -1,4 +1,4 @@
-"""The three stages of a trampoline under real compilers, and what the generator makes of its spec."""
+"""The stages of a trampoline under real compilers, and what the generator makes of its spec."""
 
 import json
 import shutil
@@ -26,7 +26,9 @@ class Stages(Scratch):
         command += ["-isystem", TOOLKITS / release / "include", "-S", "-o", self.folder / "out.s"]
         command.append(self.write("uses.cpp", USES))
         ran = subprocess.run(command, capture_output=True, text=True, check=False)
-        lines = [line for line in ran.stderr.splitlines() if ": warning:" in line or "error:" in line]
+        lines = [
+            line for line in ran.stderr.splitlines() if ": warning:" in line or "error:" in line
+        ]
         return ran.returncode, lines
 
     def expect(self, kind, status, found):

@@ -14,7 +14,7 @@ inline namespace CUBIND_TOOLKIT_NAMESPACE {
 namespace driver {
 namespace {
 
-// The driver refuses parameters that hold no affinity, so then there must be none.
+// Without affinities the call is a plain one, with no parameters.
 CUctxCreateParams* with_affinities(CUctxCreateParams& storage, const CUexecAffinityParam* first,
                                    int count) noexcept {
   storage.execAffinityParams = const_cast<CUexecAffinityParam*>(first);
