@@ -7,6 +7,7 @@
 #include "ir/error.hpp"
 #include "ir/parallel.hpp"
 #include "ir/text.hpp"
+#include "plan/property_spec.hpp"
 #include "plan/steps.hpp"
 #include "plan/trampolines.hpp"
 
@@ -68,6 +69,12 @@ std::unique_ptr<PlannedLibrary> load(const Project& project, const std::string& 
   return library;
 }
 
+plan::PropertySpec property_spec(const Project& project, const std::string& name) {
+  const auto file = project.root() / "specs" / "properties" / (name + ".json");
+  if (project.own_spec(name) || !std::filesystem::exists(file)) return {};
+  return plan::read_property_spec(ir::Node::load(file));
+}
+
 void keep_promises(const Project& project, const PlannedLibrary& library) {
   auto broken = plan::broken_promises(library.published, library.context->published);
   if (broken.empty()) return;
@@ -114,6 +121,8 @@ Major plan_major(const Project& project, int number, std::vector<ir::Library> re
     if (!project.own_spec(spec.library) && std::filesystem::exists(trampolines)) {
       plan::plan_trampolines(*library->context, ir::Node::load(trampolines));
     }
+    library->properties =
+        plan::plan_properties(*library->context, property_spec(project, spec.library));
     keep_promises(project, *library);
     major.libraries[index] = std::move(library);
   };

@@ -6,6 +6,7 @@
 
 #include "cli/project.hpp"
 #include "plan/context.hpp"
+#include "plan/properties.hpp"
 
 namespace cubind::cli {
 
@@ -18,6 +19,7 @@ struct PlannedLibrary {
   plan::Published others;
   plan::Published nearest;
   std::unique_ptr<plan::Context> context;
+  plan::Properties properties;
 
   const plan::Library& plan() const { return context->plan; }
 };

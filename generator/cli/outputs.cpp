@@ -27,10 +27,13 @@ std::vector<render::Output> tree_outputs(const Project& project, const std::vect
   std::vector<render::Output> outputs;
   for (const auto& major : majors) {
     std::vector<const plan::Library*> plans;
-    plans.reserve(major.libraries.size());
-    for (const auto& library : major.libraries) plans.push_back(&library->plan());
+    std::vector<const plan::Properties*> properties;
+    for (const auto& library : major.libraries) {
+      plans.push_back(&library->plan());
+      properties.push_back(&library->properties);
+    }
     outputs.push_back({out / history::Store::tree_name(major.number),
-                       render::render_tree(engine, plans, with_kit, comments), true});
+                       render::render_tree(engine, plans, with_kit, comments, properties), true});
     add_migration_page(project, engine, major, outputs.back().files);
   }
   return outputs;

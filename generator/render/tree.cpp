@@ -6,6 +6,7 @@
 #include "ir/text.hpp"
 #include "render/data.hpp"
 #include "render/layout.hpp"
+#include "render/property_data.hpp"
 
 namespace cubind::render {
 namespace {
@@ -51,10 +52,13 @@ std::string render_file(const Engine& engine, const std::string& name, const std
 }
 
 Files render_tree(const Engine& engine, const std::vector<const plan::Library*>& libraries,
-                  const std::vector<std::string>& with_kit, const Comments& comments) {
+                  const std::vector<std::string>& with_kit, const Comments& comments,
+                  const std::vector<const plan::Properties*>& properties) {
   const Spelling spelling(ir::Node::load(engine.file("roles.json")));
   const int major = libraries.front()->major;
   const json toolkit{{"major", major}, {"namespace", "ctk" + std::to_string(major)}};
+
+  const plan::Properties none;
 
   // Two jobs for each library: its own files, and those of its groups.
   std::vector<Files> rendered(2 * libraries.size());
@@ -67,6 +71,7 @@ Files render_tree(const Engine& engine, const std::vector<const plan::Library*>&
     data["library"]["has_kit"] = std::count(with_kit.begin(), with_kit.end(), library.name) != 0;
     if (!is_groups) {
       for (const char* kind : {"functions", "enums"}) add_comments(comments, data["library"][kind]);
+      add_property_data(properties.empty() ? none : *properties[job / 2], data["library"]);
       return render_scope(engine, Scope::library, data, rendered[job]);
     }
     for (const auto& group : library.groups) {

@@ -7,15 +7,18 @@
 #include <vector>
 
 #include "plan/plan.hpp"
+#include "plan/properties.hpp"
 #include "render/comment.hpp"
 #include "render/engine.hpp"
 #include "render/output.hpp"
 
 namespace cubind::render {
 
-/// `with_kit` names the libraries that runtime/kit adds to.
+/// `properties` is empty, or has an entry for each library. `with_kit` names the libraries that
+/// runtime/kit adds to.
 Files render_tree(const Engine& engine, const std::vector<const plan::Library*>& libraries,
-                  const std::vector<std::string>& with_kit, const Comments& comments = {});
+                  const std::vector<std::string>& with_kit, const Comments& comments = {},
+                  const std::vector<const plan::Properties*>& properties = {});
 
 /// Expands one template, and lays the text out if `path` is that of C++ source.
 std::string render_file(const Engine& engine, const std::string& name, const std::string& path,

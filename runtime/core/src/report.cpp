@@ -6,10 +6,6 @@
 namespace cubind::detail {
 namespace {
 
-std::string release_text(int version) {
-  return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
-}
-
 failure start(const char* function, const status_facts& status, std::string_view cause) {
   std::string message = function;
   message += " failed: ";
@@ -54,6 +50,10 @@ error_state* unshared(failure cause) {
 }
 
 }  // namespace
+
+std::string release_text(int version) {
+  return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+}
 
 failure call_failed(const symbol& called, const status_facts& status) {
   if (!load_acquire(called.bound) && find(called).address == nullptr) {

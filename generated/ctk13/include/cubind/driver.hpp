@@ -5,4 +5,5 @@
 #include <cubind/driver/api.hpp>
 #include <cubind/driver/constants.hpp>
 #include <cubind/driver/trampolines.hpp>
+#include <cubind/driver/properties.hpp>
 #include <cubind/kit/driver.hpp>

@@ -5,4 +5,5 @@
 #include <cubind/runtime/api.hpp>
 #include <cubind/runtime/constants.hpp>
 #include <cubind/runtime/trampolines.hpp>
+#include <cubind/runtime/properties.hpp>
 #include <cubind/kit/runtime.hpp>

@@ -4,6 +4,7 @@
 
 #include <cubind/detail/handle.hpp>
 #include <cubind/driver/enums.hpp>
+#include <cubind/property.hpp>
 #include <cubind/stream_protocol.hpp>
 
 namespace cubind::detail::kinds {
@@ -19,6 +20,43 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 namespace driver {
+
+// Properties refer to these. <cubind/driver/properties.hpp> defines every accessor.
+class allocation_handle;
+class async_callback_handle;
+class context;
+class cuda_array;
+class dev_resource_desc;
+class device;
+class device_ptr;
+class event;
+class external_memory;
+class external_semaphore;
+class function;
+class graph;
+class graph_conditional_handle;
+class graph_device_node;
+class graph_exec;
+class graph_node;
+class graphics_resource;
+class green_context;
+class kernel;
+class library;
+class link_state;
+class logs_callback_handle;
+class memory_pool;
+class mipmapped_array;
+class module;
+class stream;
+class surface_object;
+class surface_reference;
+class texture_object;
+class texture_reference;
+class user_object;
+class device_pair;
+class kernel_on_device;
+class graph_memory;
+class memory_range;
 
 /// Refers to a CUmemGenericAllocationHandle.
 class allocation_handle : public detail::basic_handle<CUmemGenericAllocationHandle,
@@ -83,6 +121,321 @@ class device : public detail::basic_handle<CUdevice, detail::kinds::device> {
   using basic_handle::basic_handle;
   constexpr device() noexcept = default;
   constexpr device(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
+
+  inline driver::device_pair to(driver::device destination) const noexcept;
+
+  inline driver::graph_memory graph_memory() const noexcept;
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK. Since 12.0.
+  inline unsigned int max_threads_per_block() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X. Since 12.0.
+  inline unsigned int max_block_dim_x() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y. Since 12.0.
+  inline unsigned int max_block_dim_y() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z. Since 12.0.
+  inline unsigned int max_block_dim_z() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X. Since 12.0.
+  inline unsigned int max_grid_dim_x() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y. Since 12.0.
+  inline unsigned int max_grid_dim_y() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z. Since 12.0.
+  inline unsigned int max_grid_dim_z() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK. Since 12.0.
+  inline size_t max_shared_memory_per_block() const;
+  /// CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY. Since 12.0.
+  inline size_t total_constant_memory() const;
+  /// CU_DEVICE_ATTRIBUTE_WARP_SIZE. Since 12.0.
+  inline int warp_size() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_PITCH. Since 12.0.
+  inline size_t max_pitch() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK. Since 12.0.
+  inline int max_registers_per_block() const;
+  /// CU_DEVICE_ATTRIBUTE_CLOCK_RATE. Since 12.0.
+  inline int clock_rate() const;
+  /// CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT. Since 12.0.
+  inline size_t texture_alignment() const;
+  /// CU_DEVICE_ATTRIBUTE_GPU_OVERLAP. Since 12.0.
+  [[deprecated]] inline bool gpu_overlap() const;
+  /// CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT. Since 12.0.
+  inline int multiprocessor_count() const;
+  /// CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT. Since 12.0.
+  inline bool kernel_exec_timeout() const;
+  /// CU_DEVICE_ATTRIBUTE_INTEGRATED. Since 12.0.
+  inline bool integrated() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY. Since 12.0.
+  inline bool can_map_host_memory() const;
+  /// CU_DEVICE_ATTRIBUTE_COMPUTE_MODE. Since 12.0.
+  inline driver::compute_mode compute_mode() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH. Since 12.0.
+  inline int maximum_texture1d_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH. Since 12.0.
+  inline int maximum_texture2d_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT. Since 12.0.
+  inline int maximum_texture2d_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH. Since 12.0.
+  inline int maximum_texture3d_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT. Since 12.0.
+  inline int maximum_texture3d_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH. Since 12.0.
+  inline int maximum_texture3d_depth() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH. Since 12.0.
+  inline int maximum_texture2d_layered_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT. Since 12.0.
+  inline int maximum_texture2d_layered_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS. Since 12.0.
+  inline int maximum_texture2d_layered_layers() const;
+  /// CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT. Since 12.0.
+  inline size_t surface_alignment() const;
+  /// CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS. Since 12.0.
+  inline bool concurrent_kernels() const;
+  /// CU_DEVICE_ATTRIBUTE_ECC_ENABLED. Since 12.0.
+  inline bool ecc_enabled() const;
+  /// CU_DEVICE_ATTRIBUTE_PCI_BUS_ID. Since 12.0.
+  inline int pci_bus_id() const;
+  /// CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID. Since 12.0.
+  inline int pci_device_id() const;
+  /// CU_DEVICE_ATTRIBUTE_TCC_DRIVER. Since 12.0.
+  inline bool tcc_driver() const;
+  /// CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE. Since 12.0.
+  inline int memory_clock_rate() const;
+  /// CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH. Since 12.0.
+  inline int global_memory_bus_width() const;
+  /// CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE. Since 12.0.
+  inline size_t l2_cache_size() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR. Since 12.0.
+  inline int max_threads_per_multiprocessor() const;
+  /// CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT. Since 12.0.
+  inline int async_engine_count() const;
+  /// CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING. Since 12.0.
+  inline bool unified_addressing() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH. Since 12.0.
+  inline int maximum_texture1d_layered_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS. Since 12.0.
+  inline int maximum_texture1d_layered_layers() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER. Since 12.0.
+  [[deprecated]] inline bool can_tex2d_gather() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH. Since 12.0.
+  inline int maximum_texture2d_gather_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT. Since 12.0.
+  inline int maximum_texture2d_gather_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE. Since 12.0.
+  inline int maximum_texture3d_width_alternate() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE. Since 12.0.
+  inline int maximum_texture3d_height_alternate() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE. Since 12.0.
+  inline int maximum_texture3d_depth_alternate() const;
+  /// CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID. Since 12.0.
+  inline int pci_domain_id() const;
+  /// CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT. Since 12.0.
+  inline size_t texture_pitch_alignment() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH. Since 12.0.
+  inline int maximum_texturecubemap_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH. Since 12.0.
+  inline int maximum_texturecubemap_layered_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS. Since 12.0.
+  inline int maximum_texturecubemap_layered_layers() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH. Since 12.0.
+  inline int maximum_surface1d_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH. Since 12.0.
+  inline int maximum_surface2d_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT. Since 12.0.
+  inline int maximum_surface2d_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH. Since 12.0.
+  inline int maximum_surface3d_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT. Since 12.0.
+  inline int maximum_surface3d_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH. Since 12.0.
+  inline int maximum_surface3d_depth() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH. Since 12.0.
+  inline int maximum_surface1d_layered_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS. Since 12.0.
+  inline int maximum_surface1d_layered_layers() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH. Since 12.0.
+  inline int maximum_surface2d_layered_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT. Since 12.0.
+  inline int maximum_surface2d_layered_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS. Since 12.0.
+  inline int maximum_surface2d_layered_layers() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH. Since 12.0.
+  inline int maximum_surfacecubemap_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH. Since 12.0.
+  inline int maximum_surfacecubemap_layered_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS. Since 12.0.
+  inline int maximum_surfacecubemap_layered_layers() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH. Since 12.0.
+  [[deprecated]] inline int maximum_texture1d_linear_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH. Since 12.0.
+  inline int maximum_texture2d_linear_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT. Since 12.0.
+  inline int maximum_texture2d_linear_height() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH. Since 12.0.
+  inline size_t maximum_texture2d_linear_pitch() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH. Since 12.0.
+  inline int maximum_texture2d_mipmapped_width() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT. Since 12.0.
+  inline int maximum_texture2d_mipmapped_height() const;
+  /// CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR. Since 12.0.
+  inline int compute_capability_major() const;
+  /// CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR. Since 12.0.
+  inline int compute_capability_minor() const;
+  /// CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH. Since 12.0.
+  inline int maximum_texture1d_mipmapped_width() const;
+  /// CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED. Since 12.0.
+  inline bool stream_priorities_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED. Since 12.0.
+  inline bool global_l1_cache_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED. Since 12.0.
+  inline bool local_l1_cache_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR. Since 12.0.
+  inline size_t max_shared_memory_per_multiprocessor() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR. Since 12.0.
+  inline int max_registers_per_multiprocessor() const;
+  /// CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY. Since 12.0.
+  inline bool managed_memory() const;
+  /// CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD. Since 12.0.
+  inline bool multi_gpu_board() const;
+  /// CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID. Since 12.0.
+  inline int multi_gpu_board_group_id() const;
+  /// CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED. Since 12.0.
+  inline bool host_native_atomic_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO. Since 12.0.
+  inline int single_to_double_precision_perf_ratio() const;
+  /// CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS. Since 12.0.
+  inline bool pageable_memory_access() const;
+  /// CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS. Since 12.0.
+  inline bool concurrent_managed_access() const;
+  /// CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED. Since 12.0.
+  inline bool compute_preemption_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM. Since 12.0.
+  inline bool can_use_host_pointer_for_registered_mem() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1. Since 12.0.
+  [[deprecated]] inline bool can_use_stream_mem_ops_v1() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1. Since 12.0.
+  [[deprecated]] inline bool can_use_64_bit_stream_mem_ops_v1() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1. Since 12.0.
+  [[deprecated]] inline bool can_use_stream_wait_value_nor_v1() const;
+  /// CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH. Since 12.0.
+  inline bool cooperative_launch() const;
+  /// CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH. Since 12.0.
+  [[deprecated]] inline bool cooperative_multi_device_launch() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN. Since 12.0.
+  inline size_t max_shared_memory_per_block_optin() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES. Since 12.0.
+  inline bool can_flush_remote_writes() const;
+  /// CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED. Since 12.0.
+  inline bool host_register_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES. Since 12.0.
+  inline bool pageable_memory_access_uses_host_page_tables() const;
+  /// CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST. Since 12.0.
+  inline bool direct_managed_mem_access_from_host() const;
+  /// CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED. Since 12.0.
+  inline bool virtual_memory_management_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED. Since 12.0.
+  inline bool handle_type_posix_file_descriptor_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED. Since 12.0.
+  inline bool handle_type_win32_handle_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED. Since 12.0.
+  inline bool handle_type_win32_kmt_handle_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR. Since 12.0.
+  inline int max_blocks_per_multiprocessor() const;
+  /// CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED. Since 12.0.
+  inline bool generic_compression_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE. Since 12.0.
+  inline size_t max_persisting_l2_cache_size() const;
+  /// CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE. Since 12.0.
+  inline size_t max_access_policy_window_size() const;
+  /// CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED. Since 12.0.
+  inline bool gpu_direct_rdma_with_cuda_vmm_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK. Since 12.0.
+  inline size_t reserved_shared_memory_per_block() const;
+  /// CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED. Since 12.0.
+  inline bool sparse_cuda_array_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED. Since 12.0.
+  inline bool read_only_host_register_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED. Since 12.0.
+  inline bool timeline_semaphore_interop_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED. Since 12.0.
+  inline bool memory_pools_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED. Since 12.0.
+  inline bool gpu_direct_rdma_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS. Since 12.0.
+  inline driver::flush_gpu_direct_rdma_writes_options gpu_direct_rdma_flush_writes_options() const;
+  /// CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING. Since 12.0.
+  inline driver::gpu_direct_rdma_writes_ordering gpu_direct_rdma_writes_ordering() const;
+  /// CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES. Since 12.0.
+  inline driver::mem_allocation_handle_type mempool_supported_handle_types() const;
+  /// CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH. Since 12.0.
+  inline bool cluster_launch() const;
+  /// CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED. Since 12.0.
+  inline bool deferred_mapping_cuda_array_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS. Since 12.0.
+  inline bool can_use_64_bit_stream_mem_ops() const;
+  /// CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR. Since 12.0.
+  inline bool can_use_stream_wait_value_nor() const;
+  /// CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED. Since 12.0.
+  inline bool dma_buf_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED. Since 12.0.
+  inline bool ipc_event_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT. Since 12.0.
+  inline int mem_sync_domain_count() const;
+  /// CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED. Since 12.0.
+  inline bool tensor_map_access_supported() const;
+#if CUDA_VERSION >= 12030
+  /// CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED. Since 12.3.
+  inline bool handle_type_fabric_supported() const;
+#endif
+  /// CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS. Since 12.0.
+  inline bool unified_function_pointers() const;
+#if CUDA_VERSION >= 12020
+  /// CU_DEVICE_ATTRIBUTE_NUMA_CONFIG. Since 12.2.
+  inline driver::device_numa_config numa_config() const;
+  /// CU_DEVICE_ATTRIBUTE_NUMA_ID. Since 12.2.
+  inline int numa_id() const;
+#endif
+#if CUDA_VERSION >= 12010
+  /// CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED. Since 12.1.
+  inline bool multicast_supported() const;
+#endif
+#if CUDA_VERSION >= 12030
+  /// CU_DEVICE_ATTRIBUTE_MPS_ENABLED. Since 12.3.
+  inline bool mps_enabled() const;
+#endif
+#if CUDA_VERSION >= 12020
+  /// CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID. Since 12.2.
+  inline int host_numa_id() const;
+#endif
+#if CUDA_VERSION >= 12050
+  /// CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED. Since 12.5.
+  inline bool d3d12_cig_supported() const;
+#endif
+#if CUDA_VERSION >= 12080
+  /// CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK. Since 12.8.
+  inline driver::mem_decompress_algorithm mem_decompress_algorithm_mask() const;
+  /// CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH. Since 12.8.
+  inline size_t mem_decompress_maximum_length() const;
+#endif
+#if CUDA_VERSION >= 12090
+  /// CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED. Since 12.9.
+  inline bool vulkan_cig_supported() const;
+#endif
+#if CUDA_VERSION >= 12080
+  /// CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID. Since 12.8.
+  inline int gpu_pci_device_id() const;
+  /// CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID. Since 12.8.
+  inline int gpu_pci_subsystem_id() const;
+#endif
+#if CUDA_VERSION >= 12090
+  /// CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED. Since 12.9.
+  inline bool host_numa_virtual_memory_management_supported() const;
+  /// CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED. Since 12.9.
+  inline bool host_numa_memory_pools_supported() const;
+#endif
+#if CUDA_VERSION >= 12080
+  /// CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED. Since 12.8.
+  inline bool host_numa_multinode_ipc_supported() const;
+#endif
 };
 
 /// Refers to a CUdeviceptr.
@@ -98,6 +451,56 @@ class device_ptr : public detail::basic_handle<CUdeviceptr, detail::kinds::devic
       std::size_t bytes) const noexcept { return device_ptr(native() + bytes); }
   constexpr device_ptr operator-(
       std::size_t bytes) const noexcept { return device_ptr(native() - bytes); }
+
+  inline driver::memory_range range(size_t bytes) const noexcept;
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// CU_POINTER_ATTRIBUTE_CONTEXT. Since 12.0.
+  inline driver::context context() const;
+  /// CU_POINTER_ATTRIBUTE_MEMORY_TYPE. Since 12.0.
+  inline driver::memory_type memory_type() const;
+  /// CU_POINTER_ATTRIBUTE_DEVICE_POINTER. Since 12.0.
+  inline driver::device_ptr device_pointer() const;
+  /// CU_POINTER_ATTRIBUTE_HOST_POINTER. Since 12.0.
+  inline void* host_pointer() const;
+  /// CU_POINTER_ATTRIBUTE_P2P_TOKENS. Since 12.0.
+  inline CUDA_POINTER_ATTRIBUTE_P2P_TOKENS p2p_tokens() const;
+  /// CU_POINTER_ATTRIBUTE_SYNC_MEMOPS. Since 12.0.
+  inline bool sync_memops() const;
+  void set_sync_memops(bool value) const;
+  /// CU_POINTER_ATTRIBUTE_BUFFER_ID. Since 12.0.
+  inline unsigned long long buffer_id() const;
+  /// CU_POINTER_ATTRIBUTE_IS_MANAGED. Since 12.0.
+  inline bool is_managed() const;
+  /// CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL. Since 12.0.
+  inline int device_ordinal() const;
+  /// CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE. Since 12.0.
+  inline bool is_legacy_cuda_ipc_capable() const;
+  /// CU_POINTER_ATTRIBUTE_RANGE_START_ADDR. Since 12.0.
+  inline driver::device_ptr range_start_addr() const;
+  /// CU_POINTER_ATTRIBUTE_RANGE_SIZE. Since 12.0.
+  inline size_t range_size() const;
+  /// CU_POINTER_ATTRIBUTE_MAPPED. Since 12.0.
+  inline bool mapped() const;
+  /// CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES. Since 12.0.
+  inline driver::mem_allocation_handle_type allowed_handle_types() const;
+  /// CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE. Since 12.0.
+  inline bool is_gpu_direct_rdma_capable() const;
+  /// CU_POINTER_ATTRIBUTE_ACCESS_FLAGS. Since 12.0.
+  inline driver::pointer_attribute_access_flags access_flags() const;
+  /// CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE. Since 12.0.
+  inline driver::memory_pool mempool_handle() const;
+  /// CU_POINTER_ATTRIBUTE_MAPPING_SIZE. Since 12.0.
+  inline size_t mapping_size() const;
+  /// CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR. Since 12.0.
+  inline driver::device_ptr mapping_base_addr() const;
+  /// CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID. Since 12.0.
+  inline unsigned long long memory_block_id() const;
+#if CUDA_VERSION >= 12080
+  /// CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE. Since 12.8.
+  inline bool is_hw_decompress_capable() const;
+#endif
 };
 
 /// Refers to a CUevent.
@@ -139,6 +542,51 @@ class function : public detail::basic_handle<CUfunction> {
   constexpr function(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr function(CUfunction native) noexcept : basic_handle(native) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK. Since 12.0.
+  inline unsigned int max_threads_per_block() const;
+  /// CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES. Since 12.0.
+  inline size_t shared_size_bytes() const;
+  /// CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES. Since 12.0.
+  inline size_t const_size_bytes() const;
+  /// CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES. Since 12.0.
+  inline size_t local_size_bytes() const;
+  /// CU_FUNC_ATTRIBUTE_NUM_REGS. Since 12.0.
+  inline int num_regs() const;
+  /// CU_FUNC_ATTRIBUTE_PTX_VERSION. Since 12.0.
+  inline int ptx_version() const;
+  /// CU_FUNC_ATTRIBUTE_BINARY_VERSION. Since 12.0.
+  inline int binary_version() const;
+  /// CU_FUNC_ATTRIBUTE_CACHE_MODE_CA. Since 12.0.
+  inline bool cache_mode_ca() const;
+  /// CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES. Since 12.0.
+  inline size_t max_dynamic_shared_size_bytes() const;
+  void set_max_dynamic_shared_size_bytes(size_t value) const;
+  /// CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT. Since 12.0.
+  inline int preferred_shared_memory_carveout() const;
+  void set_preferred_shared_memory_carveout(int value) const;
+  /// CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET. Since 12.0.
+  inline bool cluster_size_must_be_set() const;
+  /// CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH. Since 12.0.
+  inline unsigned int required_cluster_width() const;
+  void set_required_cluster_width(unsigned int value) const;
+  /// CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT. Since 12.0.
+  inline unsigned int required_cluster_height() const;
+  void set_required_cluster_height(unsigned int value) const;
+  /// CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH. Since 12.0.
+  inline unsigned int required_cluster_depth() const;
+  void set_required_cluster_depth(unsigned int value) const;
+  /// CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED. Since 12.0.
+  inline bool non_portable_cluster_size_allowed() const;
+  void set_non_portable_cluster_size_allowed(bool value) const;
+  /// CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE. Since 12.0.
+  inline driver::cluster_scheduling_policy cluster_scheduling_policy_preference() const;
+  void set_cluster_scheduling_policy_preference(driver::cluster_scheduling_policy value) const;
+  /// required_cluster_width, required_cluster_height, required_cluster_depth as one.
+  cubind::dimensions cluster_dimension() const;
+  void set_cluster_dimension(cubind::dimensions value) const;
 };
 
 /// Refers to a CUgraph.
@@ -194,6 +642,47 @@ class graph_node : public detail::basic_handle<CUgraphNode> {
   constexpr graph_node(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr graph_node(CUgraphNode native) noexcept : basic_handle(native) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW. Since 12.0.
+  inline CUaccessPolicyWindow access_policy_window() const;
+  void set_access_policy_window(const CUaccessPolicyWindow& value) const;
+  /// CU_LAUNCH_ATTRIBUTE_COOPERATIVE. Since 12.0.
+  inline bool cooperative() const;
+  void set_cooperative(bool value) const;
+  /// CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION. Since 12.0.
+  inline cubind::dimensions cluster_dimension() const;
+  void set_cluster_dimension(cubind::dimensions value) const;
+  /// CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE. Since 12.0.
+  inline driver::cluster_scheduling_policy cluster_scheduling_policy_preference() const;
+  void set_cluster_scheduling_policy_preference(driver::cluster_scheduling_policy value) const;
+  /// CU_LAUNCH_ATTRIBUTE_PRIORITY. Since 12.0.
+  inline int priority() const;
+  void set_priority(int value) const;
+  /// CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP. Since 12.0.
+  inline CUlaunchMemSyncDomainMap mem_sync_domain_map() const;
+  void set_mem_sync_domain_map(const CUlaunchMemSyncDomainMap& value) const;
+  /// CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN. Since 12.0.
+  inline driver::launch_mem_sync_domain mem_sync_domain() const;
+  void set_mem_sync_domain(driver::launch_mem_sync_domain value) const;
+#if CUDA_VERSION >= 12080
+  /// CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION. Since 12.8.
+  inline cubind::dimensions preferred_cluster_dimension() const;
+  void set_preferred_cluster_dimension(cubind::dimensions value) const;
+#endif
+#if CUDA_VERSION >= 12040
+  /// CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE. Since 12.4.
+  inline decltype(
+      CUlaunchAttributeValue::deviceUpdatableKernelNode) device_updatable_kernel_node() const;
+  void set_device_updatable_kernel_node(
+      const decltype(CUlaunchAttributeValue::deviceUpdatableKernelNode)& value) const;
+#endif
+#if CUDA_VERSION >= 12050
+  /// CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT. Since 12.5.
+  inline unsigned int preferred_shared_memory_carveout() const;
+  void set_preferred_shared_memory_carveout(unsigned int value) const;
+#endif
 };
 
 /// Refers to a CUgraphicsResource.
@@ -227,6 +716,8 @@ class kernel : public detail::basic_handle<CUkernel> {
   constexpr kernel(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr kernel(CUkernel native) noexcept : basic_handle(native) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  inline driver::kernel_on_device on(driver::device device) const noexcept;
 };
 
 /// Refers to a CUlibrary.
@@ -270,6 +761,31 @@ class memory_pool : public detail::basic_handle<CUmemoryPool> {
   constexpr memory_pool(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr memory_pool(CUmemoryPool native) noexcept : basic_handle(native) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES. Since 12.0.
+  inline bool reuse_follow_event_dependencies() const;
+  void set_reuse_follow_event_dependencies(bool value) const;
+  /// CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC. Since 12.0.
+  inline bool reuse_allow_opportunistic() const;
+  void set_reuse_allow_opportunistic(bool value) const;
+  /// CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES. Since 12.0.
+  inline bool reuse_allow_internal_dependencies() const;
+  void set_reuse_allow_internal_dependencies(bool value) const;
+  /// CU_MEMPOOL_ATTR_RELEASE_THRESHOLD. Since 12.0.
+  inline size_t release_threshold() const;
+  void set_release_threshold(size_t value) const;
+  /// CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT. Since 12.0.
+  inline size_t reserved_mem_current() const;
+  /// CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH. Since 12.0.
+  inline size_t reserved_mem_high() const;
+  void set_reserved_mem_high(size_t value) const;
+  /// CU_MEMPOOL_ATTR_USED_MEM_CURRENT. Since 12.0.
+  inline size_t used_mem_current() const;
+  /// CU_MEMPOOL_ATTR_USED_MEM_HIGH. Since 12.0.
+  inline size_t used_mem_high() const;
+  void set_used_mem_high(size_t value) const;
 };
 
 /// Refers to a CUmipmappedArray.
@@ -305,6 +821,28 @@ class stream : public detail::basic_handle<CUstream> {
 
   constexpr CUstream cuda_stream() const noexcept { return native(); }
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW. Since 12.0.
+  template <class = detail::stream_mode> CUaccessPolicyWindow access_policy_window() const;
+  template <class = detail::stream_mode> void set_access_policy_window(
+      const CUaccessPolicyWindow& value) const;
+  /// CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY. Since 12.0.
+  template <class = detail::stream_mode> driver::synchronization_policy synchronization_policy() const;
+  template <class = detail::stream_mode> void set_synchronization_policy(
+      driver::synchronization_policy value) const;
+  /// CU_LAUNCH_ATTRIBUTE_PRIORITY. Since 12.0.
+  template <class = detail::stream_mode> int priority() const;
+  template <class = detail::stream_mode> void set_priority(int value) const;
+  /// CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP. Since 12.0.
+  template <class = detail::stream_mode> CUlaunchMemSyncDomainMap mem_sync_domain_map() const;
+  template <class = detail::stream_mode> void set_mem_sync_domain_map(
+      const CUlaunchMemSyncDomainMap& value) const;
+  /// CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN. Since 12.0.
+  template <class = detail::stream_mode> driver::launch_mem_sync_domain mem_sync_domain() const;
+  template <class = detail::stream_mode> void set_mem_sync_domain(
+      driver::launch_mem_sync_domain value) const;
 };
 
 /// Refers to a CUsurfObject.

@@ -4,6 +4,7 @@
 
 #include <cubind/detail/handle.hpp>
 #include <cubind/runtime/enums.hpp>
+#include <cubind/property.hpp>
 #include <cubind/stream_protocol.hpp>
 
 namespace cubind::detail::kinds {
@@ -18,6 +19,33 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 namespace runtime {
+
+// Properties refer to these. <cubind/runtime/properties.hpp> defines every accessor.
+class async_callback_handle;
+class cuda_array;
+class device;
+class event;
+class external_memory;
+class external_semaphore;
+class function;
+class global_function;
+class graph;
+class graph_conditional_handle;
+class graph_device_node;
+class graph_exec;
+class graph_node;
+class graphics_resource;
+class kernel;
+class library;
+class memory_pool;
+class mipmapped_array;
+class stream;
+class surface_object;
+class texture_object;
+class user_object;
+class device_pair;
+class kernel_on_device;
+class graph_memory;
 
 #if CUDART_VERSION >= 12040
 /// Refers to a cudaAsyncCallbackHandle_t.
@@ -51,6 +79,275 @@ class device : public detail::basic_handle<int, detail::kinds::device> {
   constexpr device(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr device(int native) noexcept : basic_handle(native) {}
   constexpr operator int() const noexcept { return native(); }
+
+  inline runtime::device_pair to(runtime::device destination) const noexcept;
+
+  inline runtime::graph_memory graph_memory() const noexcept;
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// cudaDevAttrMaxThreadsPerBlock. Since 12.0.
+  inline unsigned int max_threads_per_block() const;
+  /// cudaDevAttrMaxBlockDimX. Since 12.0.
+  inline unsigned int max_block_dim_x() const;
+  /// cudaDevAttrMaxBlockDimY. Since 12.0.
+  inline unsigned int max_block_dim_y() const;
+  /// cudaDevAttrMaxBlockDimZ. Since 12.0.
+  inline unsigned int max_block_dim_z() const;
+  /// cudaDevAttrMaxGridDimX. Since 12.0.
+  inline unsigned int max_grid_dim_x() const;
+  /// cudaDevAttrMaxGridDimY. Since 12.0.
+  inline unsigned int max_grid_dim_y() const;
+  /// cudaDevAttrMaxGridDimZ. Since 12.0.
+  inline unsigned int max_grid_dim_z() const;
+  /// cudaDevAttrMaxSharedMemoryPerBlock. Since 12.0.
+  inline size_t max_shared_memory_per_block() const;
+  /// cudaDevAttrTotalConstantMemory. Since 12.0.
+  inline size_t total_constant_memory() const;
+  /// cudaDevAttrWarpSize. Since 12.0.
+  inline int warp_size() const;
+  /// cudaDevAttrMaxPitch. Since 12.0.
+  inline size_t max_pitch() const;
+  /// cudaDevAttrMaxRegistersPerBlock. Since 12.0.
+  inline int max_registers_per_block() const;
+  /// cudaDevAttrClockRate. Since 12.0.
+  inline int clock_rate() const;
+  /// cudaDevAttrTextureAlignment. Since 12.0.
+  inline size_t texture_alignment() const;
+  /// cudaDevAttrGpuOverlap. Since 12.0.
+  inline bool gpu_overlap() const;
+  /// cudaDevAttrMultiProcessorCount. Since 12.0.
+  inline int multiprocessor_count() const;
+  /// cudaDevAttrKernelExecTimeout. Since 12.0.
+  inline bool kernel_exec_timeout() const;
+  /// cudaDevAttrIntegrated. Since 12.0.
+  inline bool integrated() const;
+  /// cudaDevAttrCanMapHostMemory. Since 12.0.
+  inline bool can_map_host_memory() const;
+  /// cudaDevAttrComputeMode. Since 12.0.
+  inline runtime::compute_mode compute_mode() const;
+  /// cudaDevAttrMaxTexture1DWidth. Since 12.0.
+  inline int max_texture_1d_width() const;
+  /// cudaDevAttrMaxTexture2DWidth. Since 12.0.
+  inline int max_texture_2d_width() const;
+  /// cudaDevAttrMaxTexture2DHeight. Since 12.0.
+  inline int max_texture_2d_height() const;
+  /// cudaDevAttrMaxTexture3DWidth. Since 12.0.
+  inline int max_texture_3d_width() const;
+  /// cudaDevAttrMaxTexture3DHeight. Since 12.0.
+  inline int max_texture_3d_height() const;
+  /// cudaDevAttrMaxTexture3DDepth. Since 12.0.
+  inline int max_texture_3d_depth() const;
+  /// cudaDevAttrMaxTexture2DLayeredWidth. Since 12.0.
+  inline int max_texture_2d_layered_width() const;
+  /// cudaDevAttrMaxTexture2DLayeredHeight. Since 12.0.
+  inline int max_texture_2d_layered_height() const;
+  /// cudaDevAttrMaxTexture2DLayeredLayers. Since 12.0.
+  inline int max_texture_2d_layered_layers() const;
+  /// cudaDevAttrSurfaceAlignment. Since 12.0.
+  inline size_t surface_alignment() const;
+  /// cudaDevAttrConcurrentKernels. Since 12.0.
+  inline bool concurrent_kernels() const;
+  /// cudaDevAttrEccEnabled. Since 12.0.
+  inline bool ecc_enabled() const;
+  /// cudaDevAttrPciBusId. Since 12.0.
+  inline int pci_bus_id() const;
+  /// cudaDevAttrPciDeviceId. Since 12.0.
+  inline int pci_device_id() const;
+  /// cudaDevAttrTccDriver. Since 12.0.
+  inline bool tcc_driver() const;
+  /// cudaDevAttrMemoryClockRate. Since 12.0.
+  inline int memory_clock_rate() const;
+  /// cudaDevAttrGlobalMemoryBusWidth. Since 12.0.
+  inline int global_memory_bus_width() const;
+  /// cudaDevAttrL2CacheSize. Since 12.0.
+  inline size_t l2_cache_size() const;
+  /// cudaDevAttrMaxThreadsPerMultiProcessor. Since 12.0.
+  inline int max_threads_per_multiprocessor() const;
+  /// cudaDevAttrAsyncEngineCount. Since 12.0.
+  inline int async_engine_count() const;
+  /// cudaDevAttrUnifiedAddressing. Since 12.0.
+  inline bool unified_addressing() const;
+  /// cudaDevAttrMaxTexture1DLayeredWidth. Since 12.0.
+  inline int max_texture_1d_layered_width() const;
+  /// cudaDevAttrMaxTexture1DLayeredLayers. Since 12.0.
+  inline int max_texture_1d_layered_layers() const;
+  /// cudaDevAttrMaxTexture2DGatherWidth. Since 12.0.
+  inline int max_texture_2d_gather_width() const;
+  /// cudaDevAttrMaxTexture2DGatherHeight. Since 12.0.
+  inline int max_texture_2d_gather_height() const;
+  /// cudaDevAttrMaxTexture3DWidthAlt. Since 12.0.
+  inline int max_texture_3d_width_alt() const;
+  /// cudaDevAttrMaxTexture3DHeightAlt. Since 12.0.
+  inline int max_texture_3d_height_alt() const;
+  /// cudaDevAttrMaxTexture3DDepthAlt. Since 12.0.
+  inline int max_texture_3d_depth_alt() const;
+  /// cudaDevAttrPciDomainId. Since 12.0.
+  inline int pci_domain_id() const;
+  /// cudaDevAttrTexturePitchAlignment. Since 12.0.
+  inline size_t texture_pitch_alignment() const;
+  /// cudaDevAttrMaxTextureCubemapWidth. Since 12.0.
+  inline int max_texture_cubemap_width() const;
+  /// cudaDevAttrMaxTextureCubemapLayeredWidth. Since 12.0.
+  inline int max_texture_cubemap_layered_width() const;
+  /// cudaDevAttrMaxTextureCubemapLayeredLayers. Since 12.0.
+  inline int max_texture_cubemap_layered_layers() const;
+  /// cudaDevAttrMaxSurface1DWidth. Since 12.0.
+  inline int max_surface_1d_width() const;
+  /// cudaDevAttrMaxSurface2DWidth. Since 12.0.
+  inline int max_surface_2d_width() const;
+  /// cudaDevAttrMaxSurface2DHeight. Since 12.0.
+  inline int max_surface_2d_height() const;
+  /// cudaDevAttrMaxSurface3DWidth. Since 12.0.
+  inline int max_surface_3d_width() const;
+  /// cudaDevAttrMaxSurface3DHeight. Since 12.0.
+  inline int max_surface_3d_height() const;
+  /// cudaDevAttrMaxSurface3DDepth. Since 12.0.
+  inline int max_surface_3d_depth() const;
+  /// cudaDevAttrMaxSurface1DLayeredWidth. Since 12.0.
+  inline int max_surface_1d_layered_width() const;
+  /// cudaDevAttrMaxSurface1DLayeredLayers. Since 12.0.
+  inline int max_surface_1d_layered_layers() const;
+  /// cudaDevAttrMaxSurface2DLayeredWidth. Since 12.0.
+  inline int max_surface_2d_layered_width() const;
+  /// cudaDevAttrMaxSurface2DLayeredHeight. Since 12.0.
+  inline int max_surface_2d_layered_height() const;
+  /// cudaDevAttrMaxSurface2DLayeredLayers. Since 12.0.
+  inline int max_surface_2d_layered_layers() const;
+  /// cudaDevAttrMaxSurfaceCubemapWidth. Since 12.0.
+  inline int max_surface_cubemap_width() const;
+  /// cudaDevAttrMaxSurfaceCubemapLayeredWidth. Since 12.0.
+  inline int max_surface_cubemap_layered_width() const;
+  /// cudaDevAttrMaxSurfaceCubemapLayeredLayers. Since 12.0.
+  inline int max_surface_cubemap_layered_layers() const;
+  /// cudaDevAttrMaxTexture1DLinearWidth. Since 12.0.
+  inline int max_texture_1d_linear_width() const;
+  /// cudaDevAttrMaxTexture2DLinearWidth. Since 12.0.
+  inline int max_texture_2d_linear_width() const;
+  /// cudaDevAttrMaxTexture2DLinearHeight. Since 12.0.
+  inline int max_texture_2d_linear_height() const;
+  /// cudaDevAttrMaxTexture2DLinearPitch. Since 12.0.
+  inline size_t max_texture_2d_linear_pitch() const;
+  /// cudaDevAttrMaxTexture2DMipmappedWidth. Since 12.0.
+  inline int max_texture_2d_mipmapped_width() const;
+  /// cudaDevAttrMaxTexture2DMipmappedHeight. Since 12.0.
+  inline int max_texture_2d_mipmapped_height() const;
+  /// cudaDevAttrComputeCapabilityMajor. Since 12.0.
+  inline int compute_capability_major() const;
+  /// cudaDevAttrComputeCapabilityMinor. Since 12.0.
+  inline int compute_capability_minor() const;
+  /// cudaDevAttrMaxTexture1DMipmappedWidth. Since 12.0.
+  inline int max_texture_1d_mipmapped_width() const;
+  /// cudaDevAttrStreamPrioritiesSupported. Since 12.0.
+  inline bool stream_priorities_supported() const;
+  /// cudaDevAttrGlobalL1CacheSupported. Since 12.0.
+  inline bool global_l1_cache_supported() const;
+  /// cudaDevAttrLocalL1CacheSupported. Since 12.0.
+  inline bool local_l1_cache_supported() const;
+  /// cudaDevAttrMaxSharedMemoryPerMultiprocessor. Since 12.0.
+  inline size_t max_shared_memory_per_multiprocessor() const;
+  /// cudaDevAttrMaxRegistersPerMultiprocessor. Since 12.0.
+  inline int max_registers_per_multiprocessor() const;
+  /// cudaDevAttrManagedMemory. Since 12.0.
+  inline bool managed_memory() const;
+  /// cudaDevAttrIsMultiGpuBoard. Since 12.0.
+  inline bool is_multi_gpu_board() const;
+  /// cudaDevAttrMultiGpuBoardGroupID. Since 12.0.
+  inline int multi_gpu_board_group_id() const;
+  /// cudaDevAttrHostNativeAtomicSupported. Since 12.0.
+  inline bool host_native_atomic_supported() const;
+  /// cudaDevAttrSingleToDoublePrecisionPerfRatio. Since 12.0.
+  inline int single_to_double_precision_perf_ratio() const;
+  /// cudaDevAttrPageableMemoryAccess. Since 12.0.
+  inline bool pageable_memory_access() const;
+  /// cudaDevAttrConcurrentManagedAccess. Since 12.0.
+  inline bool concurrent_managed_access() const;
+  /// cudaDevAttrComputePreemptionSupported. Since 12.0.
+  inline bool compute_preemption_supported() const;
+  /// cudaDevAttrCanUseHostPointerForRegisteredMem. Since 12.0.
+  inline bool can_use_host_pointer_for_registered_mem() const;
+  /// cudaDevAttrCooperativeLaunch. Since 12.0.
+  inline bool cooperative_launch() const;
+  /// cudaDevAttrCooperativeMultiDeviceLaunch. Since 12.0.
+  [[deprecated]] inline bool cooperative_multi_device_launch() const;
+  /// cudaDevAttrMaxSharedMemoryPerBlockOptin. Since 12.0.
+  inline size_t max_shared_memory_per_block_optin() const;
+  /// cudaDevAttrCanFlushRemoteWrites. Since 12.0.
+  inline bool can_flush_remote_writes() const;
+  /// cudaDevAttrHostRegisterSupported. Since 12.0.
+  inline bool host_register_supported() const;
+  /// cudaDevAttrPageableMemoryAccessUsesHostPageTables. Since 12.0.
+  inline bool pageable_memory_access_uses_host_page_tables() const;
+  /// cudaDevAttrDirectManagedMemAccessFromHost. Since 12.0.
+  inline bool direct_managed_mem_access_from_host() const;
+  /// cudaDevAttrMaxBlocksPerMultiprocessor. Since 12.0.
+  inline int max_blocks_per_multiprocessor() const;
+  /// cudaDevAttrMaxPersistingL2CacheSize. Since 12.0.
+  inline size_t max_persisting_l2_cache_size() const;
+  /// cudaDevAttrMaxAccessPolicyWindowSize. Since 12.0.
+  inline size_t max_access_policy_window_size() const;
+  /// cudaDevAttrReservedSharedMemoryPerBlock. Since 12.0.
+  inline size_t reserved_shared_memory_per_block() const;
+  /// cudaDevAttrSparseCudaArraySupported. Since 12.0.
+  inline bool sparse_cuda_array_supported() const;
+  /// cudaDevAttrHostRegisterReadOnlySupported. Since 12.0.
+  inline bool host_register_read_only_supported() const;
+  /// cudaDevAttrTimelineSemaphoreInteropSupported. Since 12.0.
+  inline bool timeline_semaphore_interop_supported() const;
+  /// cudaDevAttrMemoryPoolsSupported. Since 12.0.
+  inline bool memory_pools_supported() const;
+  /// cudaDevAttrGPUDirectRDMASupported. Since 12.0.
+  inline bool gpu_direct_rdma_supported() const;
+  /// cudaDevAttrGPUDirectRDMAFlushWritesOptions. Since 12.0.
+  inline runtime::flush_gpu_direct_rdma_writes_options gpu_direct_rdma_flush_writes_options() const;
+  /// cudaDevAttrGPUDirectRDMAWritesOrdering. Since 12.0.
+  inline runtime::gpu_direct_rdma_writes_ordering gpu_direct_rdma_writes_ordering() const;
+  /// cudaDevAttrMemoryPoolSupportedHandleTypes. Since 12.0.
+  inline runtime::mem_allocation_handle_type memory_pool_supported_handle_types() const;
+  /// cudaDevAttrClusterLaunch. Since 12.0.
+  inline bool cluster_launch() const;
+  /// cudaDevAttrDeferredMappingCudaArraySupported. Since 12.0.
+  inline bool deferred_mapping_cuda_array_supported() const;
+  /// cudaDevAttrIpcEventSupport. Since 12.0.
+  inline bool ipc_event_support() const;
+  /// cudaDevAttrMemSyncDomainCount. Since 12.0.
+  inline int mem_sync_domain_count() const;
+#if CUDART_VERSION >= 12020
+  /// cudaDevAttrNumaConfig. Since 12.2.
+  inline runtime::device_numa_config numa_config() const;
+  /// cudaDevAttrNumaId. Since 12.2.
+  inline int numa_id() const;
+#endif
+#if CUDART_VERSION >= 12030
+  /// cudaDevAttrMpsEnabled. Since 12.3.
+  inline bool mps_enabled() const;
+#endif
+#if CUDART_VERSION >= 12020
+  /// cudaDevAttrHostNumaId. Since 12.2.
+  inline int host_numa_id() const;
+#endif
+#if CUDART_VERSION >= 12050
+  /// cudaDevAttrD3D12CigSupported. Since 12.5.
+  inline bool d3d12_cig_supported() const;
+#endif
+#if CUDART_VERSION >= 12090
+  /// cudaDevAttrVulkanCigSupported. Since 12.9.
+  inline bool vulkan_cig_supported() const;
+#endif
+#if CUDART_VERSION >= 12080
+  /// cudaDevAttrGpuPciDeviceId. Since 12.8.
+  inline int gpu_pci_device_id() const;
+  /// cudaDevAttrGpuPciSubsystemId. Since 12.8.
+  inline int gpu_pci_subsystem_id() const;
+#endif
+#if CUDART_VERSION >= 12090
+  /// cudaDevAttrHostNumaMemoryPoolsSupported. Since 12.9.
+  inline bool host_numa_memory_pools_supported() const;
+#endif
+#if CUDART_VERSION >= 12080
+  /// cudaDevAttrHostNumaMultinodeIpcSupported. Since 12.8.
+  inline bool host_numa_multinode_ipc_supported() const;
+#endif
 };
 
 /// Refers to a cudaEvent_t.
@@ -105,6 +402,51 @@ class global_function : public detail::basic_handle<const void*, detail::kinds::
   global_function(
       void (*entry)(Parameters...)) noexcept : basic_handle(reinterpret_cast<const void*>(entry)) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// cudaFuncAttributeMaxDynamicSharedMemorySize. Since 12.0.
+  inline size_t max_dynamic_shared_size_bytes() const;
+  void set_max_dynamic_shared_size_bytes(size_t value) const;
+  /// cudaFuncAttributePreferredSharedMemoryCarveout. Since 12.0.
+  inline int preferred_shared_memory_carveout() const;
+  void set_preferred_shared_memory_carveout(int value) const;
+  /// cudaFuncAttributeClusterDimMustBeSet. Since 12.0.
+  inline bool cluster_size_must_be_set() const;
+  /// cudaFuncAttributeRequiredClusterWidth. Since 12.0.
+  inline unsigned int required_cluster_width() const;
+  void set_required_cluster_width(unsigned int value) const;
+  /// cudaFuncAttributeRequiredClusterHeight. Since 12.0.
+  inline unsigned int required_cluster_height() const;
+  void set_required_cluster_height(unsigned int value) const;
+  /// cudaFuncAttributeRequiredClusterDepth. Since 12.0.
+  inline unsigned int required_cluster_depth() const;
+  void set_required_cluster_depth(unsigned int value) const;
+  /// cudaFuncAttributeNonPortableClusterSizeAllowed. Since 12.0.
+  inline bool non_portable_cluster_size_allowed() const;
+  void set_non_portable_cluster_size_allowed(bool value) const;
+  /// cudaFuncAttributeClusterSchedulingPolicyPreference. Since 12.0.
+  inline runtime::cluster_scheduling_policy cluster_scheduling_policy_preference() const;
+  void set_cluster_scheduling_policy_preference(runtime::cluster_scheduling_policy value) const;
+  /// cudaFuncAttributes.sharedSizeBytes. Since 12.0.
+  inline size_t shared_size_bytes() const;
+  /// cudaFuncAttributes.constSizeBytes. Since 12.0.
+  inline size_t const_size_bytes() const;
+  /// cudaFuncAttributes.localSizeBytes. Since 12.0.
+  inline size_t local_size_bytes() const;
+  /// cudaFuncAttributes.maxThreadsPerBlock. Since 12.0.
+  inline unsigned int max_threads_per_block() const;
+  /// cudaFuncAttributes.numRegs. Since 12.0.
+  inline int num_regs() const;
+  /// cudaFuncAttributes.ptxVersion. Since 12.0.
+  inline int ptx_version() const;
+  /// cudaFuncAttributes.binaryVersion. Since 12.0.
+  inline int binary_version() const;
+  /// cudaFuncAttributes.cacheModeCA. Since 12.0.
+  inline bool cache_mode_ca() const;
+  /// required_cluster_width, required_cluster_height, required_cluster_depth as one.
+  cubind::dimensions cluster_dimension() const;
+  void set_cluster_dimension(cubind::dimensions value) const;
 };
 
 /// Refers to a cudaGraph_t.
@@ -160,6 +502,47 @@ class graph_node : public detail::basic_handle<cudaGraphNode_t> {
   constexpr graph_node(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr graph_node(cudaGraphNode_t native) noexcept : basic_handle(native) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// cudaLaunchAttributeAccessPolicyWindow. Since 12.0.
+  inline cudaAccessPolicyWindow access_policy_window() const;
+  void set_access_policy_window(const cudaAccessPolicyWindow& value) const;
+  /// cudaLaunchAttributeCooperative. Since 12.0.
+  inline bool cooperative() const;
+  void set_cooperative(bool value) const;
+  /// cudaLaunchAttributeClusterDimension. Since 12.0.
+  inline cubind::dimensions cluster_dimension() const;
+  void set_cluster_dimension(cubind::dimensions value) const;
+  /// cudaLaunchAttributeClusterSchedulingPolicyPreference. Since 12.0.
+  inline runtime::cluster_scheduling_policy cluster_scheduling_policy_preference() const;
+  void set_cluster_scheduling_policy_preference(runtime::cluster_scheduling_policy value) const;
+  /// cudaLaunchAttributePriority. Since 12.0.
+  inline int priority() const;
+  void set_priority(int value) const;
+  /// cudaLaunchAttributeMemSyncDomainMap. Since 12.0.
+  inline cudaLaunchMemSyncDomainMap mem_sync_domain_map() const;
+  void set_mem_sync_domain_map(const cudaLaunchMemSyncDomainMap& value) const;
+  /// cudaLaunchAttributeMemSyncDomain. Since 12.0.
+  inline runtime::launch_mem_sync_domain mem_sync_domain() const;
+  void set_mem_sync_domain(runtime::launch_mem_sync_domain value) const;
+#if CUDART_VERSION >= 12080
+  /// cudaLaunchAttributePreferredClusterDimension. Since 12.8.
+  inline cubind::dimensions preferred_cluster_dimension() const;
+  void set_preferred_cluster_dimension(cubind::dimensions value) const;
+#endif
+#if CUDART_VERSION >= 12040
+  /// cudaLaunchAttributeDeviceUpdatableKernelNode. Since 12.4.
+  inline decltype(
+      cudaLaunchAttributeValue::deviceUpdatableKernelNode) device_updatable_kernel_node() const;
+  void set_device_updatable_kernel_node(
+      const decltype(cudaLaunchAttributeValue::deviceUpdatableKernelNode)& value) const;
+#endif
+#if CUDART_VERSION >= 12050
+  /// cudaLaunchAttributePreferredSharedMemoryCarveout. Since 12.5.
+  inline unsigned int preferred_shared_memory_carveout() const;
+  void set_preferred_shared_memory_carveout(unsigned int value) const;
+#endif
 };
 
 /// Refers to a cudaGraphicsResource_t.
@@ -182,6 +565,10 @@ class kernel : public detail::basic_handle<cudaKernel_t> {
   constexpr kernel(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr kernel(cudaKernel_t native) noexcept : basic_handle(native) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+#if CUDART_VERSION >= 12080
+  inline runtime::kernel_on_device on(runtime::device device) const noexcept;
+#endif
 };
 #endif
 
@@ -205,6 +592,31 @@ class memory_pool : public detail::basic_handle<cudaMemPool_t> {
   constexpr memory_pool(const basic_handle& same_object) noexcept : basic_handle(same_object) {}
   constexpr memory_pool(cudaMemPool_t native) noexcept : basic_handle(native) {}
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// cudaMemPoolReuseFollowEventDependencies. Since 12.0.
+  inline bool reuse_follow_event_dependencies() const;
+  void set_reuse_follow_event_dependencies(bool value) const;
+  /// cudaMemPoolReuseAllowOpportunistic. Since 12.0.
+  inline bool reuse_allow_opportunistic() const;
+  void set_reuse_allow_opportunistic(bool value) const;
+  /// cudaMemPoolReuseAllowInternalDependencies. Since 12.0.
+  inline bool reuse_allow_internal_dependencies() const;
+  void set_reuse_allow_internal_dependencies(bool value) const;
+  /// cudaMemPoolAttrReleaseThreshold. Since 12.0.
+  inline size_t release_threshold() const;
+  void set_release_threshold(size_t value) const;
+  /// cudaMemPoolAttrReservedMemCurrent. Since 12.0.
+  inline size_t reserved_mem_current() const;
+  /// cudaMemPoolAttrReservedMemHigh. Since 12.0.
+  inline size_t reserved_mem_high() const;
+  void set_reserved_mem_high(size_t value) const;
+  /// cudaMemPoolAttrUsedMemCurrent. Since 12.0.
+  inline size_t used_mem_current() const;
+  /// cudaMemPoolAttrUsedMemHigh. Since 12.0.
+  inline size_t used_mem_high() const;
+  void set_used_mem_high(size_t value) const;
 };
 
 /// Refers to a cudaMipmappedArray_t.
@@ -230,6 +642,28 @@ class stream : public detail::basic_handle<cudaStream_t> {
 
   constexpr cudaStream_t cuda_stream() const noexcept { return native(); }
   constexpr explicit operator bool() const noexcept { return native() != native_type{}; }
+
+  CUBIND_GENERIC_ACCESSORS
+
+  /// cudaLaunchAttributeAccessPolicyWindow. Since 12.0.
+  template <class = detail::stream_mode> cudaAccessPolicyWindow access_policy_window() const;
+  template <class = detail::stream_mode> void set_access_policy_window(
+      const cudaAccessPolicyWindow& value) const;
+  /// cudaLaunchAttributeSynchronizationPolicy. Since 12.0.
+  template <class = detail::stream_mode> runtime::synchronization_policy synchronization_policy() const;
+  template <class = detail::stream_mode> void set_synchronization_policy(
+      runtime::synchronization_policy value) const;
+  /// cudaLaunchAttributePriority. Since 12.0.
+  template <class = detail::stream_mode> int priority() const;
+  template <class = detail::stream_mode> void set_priority(int value) const;
+  /// cudaLaunchAttributeMemSyncDomainMap. Since 12.0.
+  template <class = detail::stream_mode> cudaLaunchMemSyncDomainMap mem_sync_domain_map() const;
+  template <class = detail::stream_mode> void set_mem_sync_domain_map(
+      const cudaLaunchMemSyncDomainMap& value) const;
+  /// cudaLaunchAttributeMemSyncDomain. Since 12.0.
+  template <class = detail::stream_mode> runtime::launch_mem_sync_domain mem_sync_domain() const;
+  template <class = detail::stream_mode> void set_mem_sync_domain(
+      runtime::launch_mem_sync_domain value) const;
 };
 
 /// Refers to a cudaSurfaceObject_t.

@@ -25,6 +25,9 @@ CUBIND_COLD failure call_failed(const symbol& called, const status_facts& status
 CUBIND_COLD failure call_refused(const char* function, const status_facts& status,
                                  std::string_view why);
 
+/// 12030 gives "12.3".
+std::string release_text(int version);
+
 std::string wrong_length_text(const char* parameter, std::size_t given, std::size_t wanted);
 
 /// Adds a sentence to the message.

@@ -3,3 +3,5 @@
 
 #include <cubind/kit/driver/locations.hpp>
 #include <cubind/kit/driver/trampolines.hpp>
+#include <cubind/kit/jit_options.hpp>
+#include <cubind/kit/launch_config.hpp>

@@ -2,3 +2,5 @@
 #pragma once
 
 #include <cubind/kit/runtime/locations.hpp>
+#include <cubind/kit/runtime_jit_options.hpp>
+#include <cubind/kit/runtime_launch_config.hpp>
