@@ -1,0 +1,48 @@
+// What a launch's argument becomes on its way to a kernel, for the driver and the runtime alike.
+#pragma once
+
+#include <cstddef>
+#include <cubind/unique.hpp>
+#include <type_traits>
+
+namespace cubind::detail {
+
+template <class>
+inline constexpr bool never = false;
+
+/// The base of an array, by which the runtime's launch knows one without including the driver.
+struct typed_device_memory {};
+
+template <class T>
+inline constexpr bool is_unique = false;
+template <class Held, class Release>
+inline constexpr bool is_unique<unique<Held, Release>> = true;
+
+/// An array gives its address, and an owner what it holds. Anything else stays as it is.
+template <class T>
+decltype(auto) unwrap_argument(T& argument) noexcept {
+  using plain = std::remove_cv_t<T>;
+  if constexpr (std::is_base_of_v<typed_device_memory, plain>) {
+    return argument.device_data();
+  } else if constexpr (is_unique<plain>) {
+    return argument.get();
+  } else if constexpr (std::is_null_pointer_v<plain>) {
+    return static_cast<void*>(nullptr);  // The bytes of a nullptr_t need not be zero.
+  } else {
+    return (argument);
+  }
+}
+
+/// Where the driver copies an argument from.
+template <class T>
+void* argument_address(const T& value) noexcept {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "a kernel's arguments are copied as bytes, so each must be trivially copyable; to "
+                "pass a container's elements, put them in a cubind::driver::array");
+  static_assert(!std::is_array_v<T>,
+                "a C array is neither a device pointer nor a value; put its elements in a "
+                "cubind::driver::array, or wrap it in a struct to pass it by value");
+  return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(value)));
+}
+
+}  // namespace cubind::detail
