@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cubind/detail/handle.hpp>
 #include <cubind/unique.hpp>
 #include <type_traits>
 
@@ -17,6 +18,22 @@ template <class T>
 inline constexpr bool is_unique = false;
 template <class Held, class Release>
 inline constexpr bool is_unique<unique<Held, Release>> = true;
+
+namespace kinds {
+struct device_ptr;
+}  // namespace kinds
+
+template <class Native, class Kind>
+std::true_type derives_from_handle(const basic_handle<Native, Kind>*);
+std::false_type derives_from_handle(...);
+
+template <class T>
+inline constexpr bool is_typed_handle =
+    decltype(detail::derives_from_handle(std::declval<T*>()))::value;
+
+template <class T>
+inline constexpr bool is_device_ptr =
+    std::is_base_of_v<basic_handle<unsigned long long, kinds::device_ptr>, T>;
 
 /// An array gives its address, and an owner what it holds. Anything else stays as it is.
 template <class T>
