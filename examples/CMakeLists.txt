@@ -12,3 +12,6 @@ foreach(source IN LISTS examples)
     cubind_needs_gpu(${name}_${bindings})
   endforeach()
 endforeach()
+
+add_subdirectory(python_interop)
+add_subdirectory(runtime_launch)

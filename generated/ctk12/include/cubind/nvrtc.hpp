@@ -4,3 +4,4 @@
 
 #include <cubind/nvrtc/api.hpp>
 #include <cubind/nvrtc/constants.hpp>
+#include <cubind/kit/nvrtc.hpp>

@@ -5,3 +5,4 @@
 #include <cubind/nvrtc/api.hpp>
 #include <cubind/nvrtc/constants.hpp>
 #include <cubind/nvrtc/trampolines.hpp>
+#include <cubind/kit/nvrtc.hpp>

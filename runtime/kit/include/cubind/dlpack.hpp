@@ -16,7 +16,8 @@ namespace cubind {
 /// Specialise this, with `static constexpr DLDataType value`, for an element type of your own.
 template <class T, class Enable = void>
 struct dlpack_type {
-  static_assert(detail::never<T>, "DLPack has no name for this type: specialise cubind::dlpack_type");
+  static_assert(detail::never<T>,
+                "DLPack has no name for this type: specialise cubind::dlpack_type");
 };
 
 namespace detail::dlpack {

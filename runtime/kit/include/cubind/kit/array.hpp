@@ -133,7 +133,9 @@ class array : detail::typed_device_memory {
   }
 
   /// To a host range of the same length. It waits.
-  void copy_to(span<value_type> host, any_stream stream) const { try_copy_to(host, stream).value(); }
+  void copy_to(span<value_type> host, any_stream stream) const {
+    try_copy_to(host, stream).value();
+  }
   result<void> try_copy_to(span<value_type> host, any_stream stream) const {
     return buffer_.download(host.data(), host.size(), sizeof(T), stream.get());
   }

@@ -3,4 +3,6 @@
 
 #include <cubind/kit/runtime/locations.hpp>
 #include <cubind/kit/runtime_jit_options.hpp>
+#include <cubind/kit/runtime_launch.hpp>
 #include <cubind/kit/runtime_launch_config.hpp>
+#include <cubind/kit/scoped_device.hpp>

@@ -13,7 +13,8 @@ enum class memory_kind {
   device,          ///< Device memory.
   pinned,          ///< Page-locked host memory, which kernels reach too.
   managed,         ///< Migrates between the host and the devices.
-  stream_ordered,  ///< Device memory from the current pool; `reset(stream)` frees it without a wait.
+  stream_ordered,  ///< Device memory from the current pool; `reset(stream)` frees it without a
+                   ///< wait.
 };
 
 namespace detail {
