@@ -73,6 +73,7 @@ class Kit : public testing::Test {
     context.reset();
     EXPECT_TRUE(mock::leaks().empty());
     EXPECT_TRUE(mock::double_releases().empty());
+    EXPECT_THAT(mock::complaints(), testing::IsEmpty());
   }
 
   std::optional<cu::scoped_context> context;

@@ -97,6 +97,14 @@ CUBIND_MODEL(cuStreamIsCapturing, init, CUstream stream, CUstreamCaptureStatus* 
   return give(status, CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
+// Nothing is ever captured, but arrays set the mode around every allocation.
+CUBIND_MODEL(cuThreadExchangeStreamCaptureMode, init, CUstreamCaptureMode* mode) {
+  thread_local CUstreamCaptureMode current = CU_STREAM_CAPTURE_MODE_GLOBAL;
+  CUBIND_REQUIRE(mode != nullptr, INVALID_VALUE);
+  std::swap(current, *mode);
+  return CUDA_SUCCESS;
+}
+
 CUBIND_MODEL(cuStreamWaitEvent, init, CUstream stream, CUevent event, unsigned flags) {
   CUBIND_PASS_ON(check_stream(stream));
   CUBIND_REQUIRE(find<Event>(event), INVALID_HANDLE);

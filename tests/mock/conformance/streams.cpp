@@ -30,6 +30,11 @@ TEST_F(Driver, Streams) {
     GIVES(green, 0, stream_get_ctx_v2(one, &seen, &green));
     GIVES(capture, CU_STREAM_CAPTURE_STATUS_NONE, stream_is_capturing(one, &capture));
   }
+  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  WORKS(thread_exchange_stream_capture_mode(&mode));
+  EXPECT_EQ(mode, CU_STREAM_CAPTURE_MODE_GLOBAL);
+  WORKS(thread_exchange_stream_capture_mode(&mode));
+  EXPECT_EQ(mode, CU_STREAM_CAPTURE_MODE_RELAXED);
   FAILS(INVALID_VALUE, stream_create(&other, 0x100));
   FAILS(INVALID_VALUE, stream_create(nullptr, 0));
   FAILS(INVALID_HANDLE, stream_destroy(nullptr));
