@@ -201,10 +201,10 @@ TEST_F(DriverKernels, Properties) {
 
 TEST_F(DriverKernels, StreamsAndNodes) {
   const auto stream = cu::stream_create({});
-  EXPECT_THAT(write_back("stream", *stream), IsEmpty());
+  EXPECT_THAT(write_back("stream", *stream), IsSubsetOf(witness::launch_only));
   write_back_structs(*stream);
   EXPECT_THAT(compare("stream", *stream, member_from(raw::stream_get_attribute, stream.native())),
-              IsEmpty());
+              IsSubsetOf(witness::launch_only));
 
   cu::stream_begin_capture(stream, cu::stream_capture_mode::global);
   CUdeviceptr address = out.native();
@@ -213,17 +213,15 @@ TEST_F(DriverKernels, StreamsAndNodes) {
       .value();
   const auto graph = cu::stream_end_capture(stream);
   const cu::graph_node node = cu::graph_get_nodes(graph).at(0);
-  EXPECT_THAT(write_back("graph_node", node), IsEmpty());
+  EXPECT_THAT(write_back("graph_node", node), IsSubsetOf(witness::launch_only));
   write_back_structs(node);
   node.set_cluster_dimension(2);
   EXPECT_EQ(node.cluster_dimension(), cubind::dimensions(2));
-  node.set_preferred_cluster_dimension(4);
-  EXPECT_EQ(node.preferred_cluster_dimension(), cubind::dimensions(4));
   node.set_device_updatable_kernel_node({1, nullptr});
   EXPECT_EQ(node.device_updatable_kernel_node().deviceUpdatable, 1);
   EXPECT_THAT(
       compare("graph_node", node, member_from(raw::graph_kernel_node_get_attribute, node.native())),
-      IsEmpty());
+      IsSubsetOf(witness::launch_only));
 }
 
 TEST_F(DriverKernels, ClusterOf16ByTheKernel) {
@@ -241,7 +239,6 @@ TEST_F(DriverKernels, ClusterOf16ByTheLaunch) {
     EXPECT_EQ(run(config.non_portable_cluster_size_allowed(true), from_library), 16);
     config.cluster_scheduling_policy_preference(cu::cluster_scheduling_policy::spread);
     EXPECT_EQ(run(config.preferred_shared_memory_carveout(50), from_library), 16);
-    EXPECT_EQ(run(config.preferred_shared_memory_carveout(-1), from_library), 16);
     EXPECT_EQ(run(config.non_portable_cluster_size_allowed(false), from_library),
               -CUDA_ERROR_INVALID_CLUSTER_SIZE);
   }

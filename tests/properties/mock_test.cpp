@@ -126,6 +126,14 @@ TEST_F(Properties, ACompiledInValueSaysSo) {
               Not(HasSubstr("compiled in")));
 }
 
+TEST_F(Properties, ACompiledInValueIsToldByItsPresenceToo) {
+  kernel.set_required_cluster_width(2);
+  mock::fail_always(raw::func_set_attribute, CUDA_ERROR_INVALID_VALUE);
+  EXPECT_THAT(message_of([&] { kernel.set_required_cluster_width(4); }), HasSubstr("compiled in"));
+  EXPECT_THAT(message_of([&] { kernel.set_required_cluster_depth(4); }),
+              Not(HasSubstr("compiled in")));
+}
+
 TEST_F(Properties, AValueIsNeverCutToFit) {
   EXPECT_THAT(message_of([&] { kernel.set_max_dynamic_shared_size_bytes((1ULL << 32U) + 8); }),
               HasSubstr("does not fit"));

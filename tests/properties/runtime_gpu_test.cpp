@@ -122,24 +122,24 @@ TEST(Runtime, KernelsStreamsAndNodes) {
   count.set_cluster_dimension({0, 0, 0});
 
   const auto stream = rt::stream_create();
-  EXPECT_THAT(write_back("rt stream", *stream), IsEmpty());
+  EXPECT_THAT(write_back("rt stream", *stream), IsSubsetOf(witness::launch_only));
   EXPECT_THAT(
       compare("rt stream", *stream, member_of<cudaLaunchAttributeValue>([&](int id, auto* to) {
                 return cudaStreamGetAttribute(stream.native(), cudaLaunchAttributeID(id), to);
               })),
-      IsEmpty());
+      IsSubsetOf(witness::launch_only));
   rt::stream_begin_capture(stream, rt::stream_capture_mode::global);
   rt::detail::launch_with(rt::launch_config(4, 32).stream(stream), count.native(), arguments)
       .value();
   const auto graph = rt::stream_end_capture(stream);
   const rt::graph_node node = rt::graph_get_nodes(graph).at(0);
-  EXPECT_THAT(write_back("rt graph_node", node), IsEmpty());
+  EXPECT_THAT(write_back("rt graph_node", node), IsSubsetOf(witness::launch_only));
   EXPECT_THAT(
       compare("rt graph_node", node, member_of<cudaLaunchAttributeValue>([&](int id, auto* to) {
                 return cudaGraphKernelNodeGetAttribute(node.native(), cudaLaunchAttributeID(id),
                                                        to);
               })),
-      IsEmpty());
+      IsSubsetOf(witness::launch_only));
 }
 
 }  // namespace

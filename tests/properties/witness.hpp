@@ -153,6 +153,10 @@ inline constexpr const char* kernels = R"(
 .visible .entry paired() .explicitcluster .reqnctapercluster 2, 1, 1 { ret; }
 )";
 
+/// The headers allow these on streams or nodes, and driver 13.0 refuses them in C too.
+inline const std::vector<std::string> launch_only = {"nvlink_util_centric_scheduling",
+                                                     "preferred_cluster_dimension"};
+
 inline const std::map<std::string, long long> values = {{"max_dynamic_shared_size_bytes", 100000},
                                                         {"preferred_shared_memory_carveout", 50},
                                                         {"required_cluster_width", 2},

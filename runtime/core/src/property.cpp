@@ -4,11 +4,20 @@
 #include <cubind/detail/report.hpp>
 #include <cubind/property_table.hpp>
 
+#include "error_state.hpp"
+
 namespace cubind::detail {
 
 std::string newer_than_driver_text(const char* c_name, int since, int driver_version) {
   return std::string(c_name) + " needs driver " + release_text(since) + " or newer, and " +
          release_text(driver_version) + " was found";
+}
+
+failure was_compiled_in(failure cause) {
+  constexpr std::string_view note =
+      "its value was compiled in, so it cannot be set at run time: change it in the kernel's "
+      "source, or leave it out there";
+  return cause.state->message.find(note) == std::string::npos ? with_note(cause, note) : cause;
 }
 
 failure about_property(failure cause, const property_info& tag, int driver_version,
@@ -17,12 +26,9 @@ failure about_property(failure cause, const property_info& tag, int driver_versi
   if (driver_version != 0 && driver_version < tag.since) {
     return with_note(cause, newer_than_driver_text("it", tag.since, driver_version));
   }
-  if (was_not_permitted && tag.fixed == fixed_at::run_time_unless_compiled_in) {
-    return with_note(cause,
-                     "its value was compiled in, so it cannot be set at run time: change it in the "
-                     "kernel's source, or leave it out there");
-  }
-  return cause;
+  if (tag.fixed != fixed_at::run_time_unless_compiled_in) return cause;
+  if (was_not_permitted) return was_compiled_in(cause);
+  return tag.readable ? cause : with_note(cause, "it cannot be set if its value was compiled in");
 }
 
 std::string address_text(unsigned long long address) {

@@ -131,6 +131,8 @@ result<typename Property::value_type> read_property(const Subject& subject, cons
   }
 }
 
+CUBIND_COLD failure was_compiled_in(failure cause);
+
 template <class Subject, class Property>
 result<void> write_property(const Subject& subject, const Property& tag,
                             const typename Property::value_type& value) {
@@ -151,7 +153,15 @@ result<void> write_property(const Subject& subject, const Property& tag,
   } else {
     if (!fits<storage>(value)) return route::does_not_fit(tag);
     auto stored = to_storage<storage>(value);
-    return route::write(subject, tag, &stored, sizeof(storage));
+    const failure cause = route::write(subject, tag, &stored, sizeof(storage));
+    if constexpr (Property::is_readable && std::is_same_v<storage, int>) {
+      // Drivers do not all answer with the documented status. Zero stands for "not given".
+      if (cause.state != nullptr && tag.fixed == fixed_at::run_time_unless_compiled_in) {
+        const result<void> read = route::read(subject, tag, &stored, sizeof(storage));
+        if (read && stored != 0) return was_compiled_in(cause);
+      }
+    }
+    return cause;
   }
 }
 
