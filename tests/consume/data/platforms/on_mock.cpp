@@ -1,4 +1,4 @@
-// Owners, copies, a launch, an error and a missing function, against the mock. Prints what it saw.
+// An array, a launch, a property, an error and a missing function, against the mock.
 #include <cstdio>
 #include <cubind/driver.hpp>
 #include <cubind/mock.hpp>
@@ -18,15 +18,13 @@ int main() {
     auto context = cu::device_primary_ctx_retain(cu::device_get(0));
     cu::ctx_set_current(context);
     auto code = cu::module_load_data("image");
-    float squares[4] = {};
-    auto memory = cu::mem_alloc(sizeof(squares));
-    CUdeviceptr address = memory->native();
-    unsigned count = 4;
-    void* arguments[] = {&address, &count};
-    cu::raw::launch_kernel(cu::module_get_function(code, "square").native(), 1, 1, 1, 4, 1, 1, 0,
-                           nullptr, arguments, nullptr);
-    cu::memcpy_dtoh(squares, memory, sizeof(squares));
-    std::printf("square %g, ", static_cast<double>(squares[3]));
+    const cu::function kernel = cu::module_get_function(code, "square");
+    const cu::stream stream = cu::stream(CUstream{});
+    cu::array<float> squares(4, stream);
+    cu::launch(kernel, cu::launch_config(1, 4).stream(stream), squares, 4U);
+    std::printf("square %g, ", static_cast<double>(squares.to_host(stream)[3]));
+    kernel.set_preferred_shared_memory_carveout(50);
+    std::printf("carveout %d, ", static_cast<int>(kernel.preferred_shared_memory_carveout()));
     std::printf("%zu GiB, ", cu::device_total_mem(cu::device_get(0)) >> 30);
 
     mock::fail("cuMemAlloc", CUDA_ERROR_OUT_OF_MEMORY);
