@@ -21,6 +21,15 @@ std::string usual_owner(const Context& context, const Argument& argument) {
   return context.owners.contains(name) ? name : "";
 }
 
+bool can_be_released(const Context& context, const Argument& handle) {
+  return std::any_of(context.functions.begin(), context.functions.end(), [&](const auto& entry) {
+    const auto& parameters = entry.second.function->parameters;
+    return parameters.size() == 1 && parameters[0].type == handle.element &&
+           has_word(context.naming.stem(entry.first),
+                    {"destroy", "free", "release", "close", "unload", "unregister"});
+  });
+}
+
 std::vector<std::string> owner_state(const Owner& owner, const Role& role, const Wrapper& wrapper) {
   const Words given = role.has("with") ? ir::split(role["with"], ',') : Words{};
   std::vector<std::string> state;
@@ -81,9 +90,16 @@ bool is_ownership_open(const Context& context, const FunctionForm& form, const R
       has_word(context.naming.stem(form.function->name), {"get"})) {
     return false;
   }
-  return std::any_of(context.owners.begin(), context.owners.end(), [&](const auto& entry) {
-    return planned(*entry.second.second, entry.first).holds == argument.type;
-  });
+  const bool has_owner =
+      std::any_of(context.owners.begin(), context.owners.end(), [&](const auto& entry) {
+        return planned(*entry.second.second, entry.first).holds == argument.type;
+      });
+  // What is added to something, as a node is to a graph, belongs to that.
+  const Words verbs = context.naming.stem(form.function->name);
+  const bool acquires = !has_word(verbs, {"add"}) &&
+                        has_word(verbs, {"create", "alloc", "open", "load", "register", "retain"});
+  return has_owner ||
+         (acquires && argument.conversion == "handle" && can_be_released(context, argument));
 }
 
 void plan_release(const Context& context, const Roles& noted, Wrapper& wrapper) {

@@ -167,6 +167,15 @@ class Rules {
            std::any_of(place, parameters_.end(), is_number);
   }
 
+  // Beside another output, a struct without const may well say what to get.
+  bool has_other_output(std::size_t i) const {
+    for (std::size_t other = 0; other < parameters_.size(); ++other) {
+      const auto target = pointee(other);
+      if (other != i && target && !ir::is_const(*target) && *target != "void") return true;
+    }
+    return false;
+  }
+
   // Such a member may be a buffer for the caller to supply.
   bool holds_pointer(const ir::Record& record) const {
     return std::any_of(record.fields.begin(), record.fields.end(), [&](const auto& field) {
@@ -180,7 +189,8 @@ class Rules {
     if (direction != "out" && !(direction.empty() && gives)) return false;
     if (direction.empty() && stands_among_inputs(i)) return false;
     if (type.kind == Type::record) {
-      return direction == "out" || (has_word(verbs_, {"get"}) && !holds_pointer(*type.fields));
+      return direction == "out" ||
+             (has_word(verbs_, {"get"}) && !holds_pointer(*type.fields) && !has_other_output(i));
     }
     if (type.kind == Type::handle && type.cpp.ends_with("::" + ir::join(words_[i], "_")))
       return true;

@@ -73,6 +73,7 @@ void add_body(const plan::Wrapper& wrapper, const Spelling& spelling, json& data
     }
   }
   data["probe_function"] = wrapper.probe ? wrapper.probe->function : "";
+  data["probe_count"] = wrapper.probe ? wrapper.arguments[wrapper.probe->count].name : "";
   data["probe_arguments"] = ir::join(probed, ", ");
 }
 

@@ -55,7 +55,10 @@ cubind::result<std::vector<unsigned int>> try_device_get_accounting_pids(nvml::d
     std::vector<unsigned int> pids(detail::length(count));
     c_status = nvml::raw::device_get_accounting_pids(device.native(), &count,
         detail::data_or_null(pids));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_accounting_pids,
         c_status);
     detail::keep_first(pids, count);

@@ -256,7 +256,10 @@ cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_pr
     std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
     c_status = nvml::raw::device_get_compute_running_processes(device.native(), &info_count,
         detail::data_or_null(infos));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(info_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_compute_running_processes, c_status);
     detail::keep_first(infos, info_count);
     return {std::move(infos)};
@@ -280,7 +283,10 @@ cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_compute_running_pr
     std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
     c_status = nvml::raw::device_get_compute_running_processes_v3(device.native(), &info_count,
         detail::data_or_null(infos));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(info_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_compute_running_processes_v3, c_status);
     detail::keep_first(infos, info_count);
     return {std::move(infos)};
@@ -644,7 +650,10 @@ cubind::result<std::vector<nvmlEncoderSessionInfo_t>> try_device_get_encoder_ses
     std::vector<nvmlEncoderSessionInfo_t> session_infos(detail::length(session_count));
     c_status = nvml::raw::device_get_encoder_sessions(device.native(), &session_count,
         detail::data_or_null(session_infos));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(session_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_encoder_sessions,
         c_status);
     detail::keep_first(session_infos, session_count);
@@ -708,7 +717,10 @@ cubind::result<std::vector<nvmlFBCSessionInfo_t>> try_device_get_fbc_sessions(nv
     std::vector<nvmlFBCSessionInfo_t> session_info(detail::length(session_count));
     c_status = nvml::raw::device_get_fbc_sessions(device.native(), &session_count,
         detail::data_or_null(session_info));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(session_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_fbc_sessions, c_status);
     detail::keep_first(session_info, session_count);
     return {std::move(session_info)};
@@ -872,7 +884,10 @@ cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_p
     std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
     c_status = nvml::raw::device_get_graphics_running_processes(device.native(), &info_count,
         detail::data_or_null(infos));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(info_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_graphics_running_processes, c_status);
     detail::keep_first(infos, info_count);
     return {std::move(infos)};
@@ -896,7 +911,10 @@ cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_graphics_running_p
     std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
     c_status = nvml::raw::device_get_graphics_running_processes_v3(device.native(), &info_count,
         detail::data_or_null(infos));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(info_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_graphics_running_processes_v3, c_status);
     detail::keep_first(infos, info_count);
     return {std::move(infos)};
@@ -1132,7 +1150,10 @@ cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_runnin
     std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
     c_status = nvml::raw::device_get_mps_compute_running_processes(device.native(), &info_count,
         detail::data_or_null(infos));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(info_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_mps_compute_running_processes, c_status);
     detail::keep_first(infos, info_count);
     return {std::move(infos)};
@@ -1156,7 +1177,10 @@ cubind::result<std::vector<nvmlProcessInfo_t>> try_device_get_mps_compute_runnin
     std::vector<nvmlProcessInfo_t> infos(detail::length(info_count));
     c_status = nvml::raw::device_get_mps_compute_running_processes_v3(device.native(), &info_count,
         detail::data_or_null(infos));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(info_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_mps_compute_running_processes_v3, c_status);
     detail::keep_first(infos, info_count);
     return {std::move(infos)};
@@ -1678,7 +1702,10 @@ cubind::result<std::vector<nvmlProcessUtilizationSample_t>> try_device_get_proce
     std::vector<nvmlProcessUtilizationSample_t> utilization(detail::length(process_samples_count));
     c_status = nvml::raw::device_get_process_utilization(device.native(),
         detail::data_or_null(utilization), &process_samples_count, last_seen_time_stamp);
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(process_samples_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_process_utilization,
         c_status);
     detail::keep_first(utilization, process_samples_count);
@@ -1736,7 +1763,10 @@ cubind::result<std::vector<unsigned long long>> try_device_get_retired_pages(nvm
     c_status = nvml::raw::device_get_retired_pages(device.native(),
         static_cast<nvmlPageRetirementCause_t>(cause), &page_count,
         detail::data_or_null(addresses));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(page_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_retired_pages,
         c_status);
     detail::keep_first(addresses, page_count);
@@ -1777,7 +1807,10 @@ cubind::result<device_get_retired_pages_v2_result> try_device_get_retired_pages_
     c_status = nvml::raw::device_get_retired_pages_v2(device.native(),
         static_cast<nvmlPageRetirementCause_t>(cause), &page_count, detail::data_or_null(addresses),
         detail::data_or_null(timestamps));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(page_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_retired_pages_v2,
         c_status);
     detail::keep_first(addresses, page_count);
@@ -1908,7 +1941,10 @@ cubind::result<std::vector<unsigned int>> try_device_get_supported_graphics_cloc
     std::vector<unsigned int> clocks_m_hz(detail::length(count));
     c_status = nvml::raw::device_get_supported_graphics_clocks(device.native(), memory_clock_m_hz,
         &count, detail::data_or_null(clocks_m_hz));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_graphics_clocks, c_status);
     detail::keep_first(clocks_m_hz, count);
     return {std::move(clocks_m_hz)};
@@ -1932,7 +1968,10 @@ cubind::result<std::vector<unsigned int>> try_device_get_supported_memory_clocks
     std::vector<unsigned int> clocks_m_hz(detail::length(count));
     c_status = nvml::raw::device_get_supported_memory_clocks(device.native(), &count,
         detail::data_or_null(clocks_m_hz));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_memory_clocks,
         c_status);
     detail::keep_first(clocks_m_hz, count);

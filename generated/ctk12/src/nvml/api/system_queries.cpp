@@ -69,7 +69,10 @@ cubind::result<std::vector<nvmlHwbcEntry_t>> try_system_get_hic_version() {
   for (int c_attempt = 1;; ++c_attempt) {
     std::vector<nvmlHwbcEntry_t> hwbc_entries(detail::length(hwbc_count));
     c_status = nvml::raw::system_get_hic_version(&hwbc_count, detail::data_or_null(hwbc_entries));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(hwbc_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_hic_version, c_status);
     detail::keep_first(hwbc_entries, hwbc_count);
     return {std::move(hwbc_entries)};

@@ -20,7 +20,10 @@ cubind::result<std::vector<nvmlVgpuInstance_t>> try_device_get_active_vgpus(nvml
     std::vector<nvmlVgpuInstance_t> vgpu_instances(detail::length(vgpu_count));
     c_status = nvml::raw::device_get_active_vgpus(device.native(), &vgpu_count,
         detail::data_or_null(vgpu_instances));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(vgpu_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_active_vgpus, c_status);
     detail::keep_first(vgpu_instances, vgpu_count);
     return {std::move(vgpu_instances)};
@@ -42,7 +45,10 @@ cubind::result<std::vector<nvmlVgpuTypeId_t>> try_device_get_creatable_vgpus(nvm
     std::vector<nvmlVgpuTypeId_t> vgpu_type_ids(detail::length(vgpu_count));
     c_status = nvml::raw::device_get_creatable_vgpus(device.native(), &vgpu_count,
         detail::data_or_null(vgpu_type_ids));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(vgpu_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_creatable_vgpus,
         c_status);
     detail::keep_first(vgpu_type_ids, vgpu_count);
@@ -65,7 +71,10 @@ cubind::result<std::vector<nvmlVgpuTypeId_t>> try_device_get_supported_vgpus(nvm
     std::vector<nvmlVgpuTypeId_t> vgpu_type_ids(detail::length(vgpu_count));
     c_status = nvml::raw::device_get_supported_vgpus(device.native(), &vgpu_count,
         detail::data_or_null(vgpu_type_ids));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(vgpu_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_supported_vgpus,
         c_status);
     detail::keep_first(vgpu_type_ids, vgpu_count);
@@ -255,7 +264,10 @@ cubind::result<std::vector<nvmlEncoderSessionInfo_t>> try_vgpu_instance_get_enco
     std::vector<nvmlEncoderSessionInfo_t> session_info(detail::length(session_count));
     c_status = nvml::raw::vgpu_instance_get_encoder_sessions(vgpu_instance, &session_count,
         detail::data_or_null(session_info));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(session_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_encoder_sessions,
         c_status);
     detail::keep_first(session_info, session_count);
@@ -297,7 +309,10 @@ cubind::result<std::vector<nvmlFBCSessionInfo_t>> try_vgpu_instance_get_fbc_sess
     std::vector<nvmlFBCSessionInfo_t> session_info(detail::length(session_count));
     c_status = nvml::raw::vgpu_instance_get_fbc_sessions(vgpu_instance, &session_count,
         detail::data_or_null(session_info));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(session_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_fbc_sessions,
         c_status);
     detail::keep_first(session_info, session_count);

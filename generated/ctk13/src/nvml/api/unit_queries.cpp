@@ -31,7 +31,10 @@ cubind::result<std::vector<nvml::device>> try_unit_get_devices(nvml::unit unit) 
     std::vector<nvml::device> devices(detail::length(device_count));
     c_status = nvml::raw::unit_get_devices(unit.native(), &device_count,
         detail::as<nvmlDevice_t*>(detail::data_or_null(devices)));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(device_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::unit_get_devices, c_status);
     detail::keep_first(devices, device_count);
     return {std::move(devices)};

@@ -35,7 +35,10 @@ cubind::result<std::vector<nvmlVgpuProcessUtilizationSample_t>> try_device_get_v
         detail::length(vgpu_process_samples_count));
     c_status = nvml::raw::device_get_vgpu_process_utilization(device.native(), last_seen_time_stamp,
         &vgpu_process_samples_count, detail::data_or_null(utilization_samples));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(vgpu_process_samples_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_process_utilization, c_status);
     detail::keep_first(utilization_samples, vgpu_process_samples_count);
     return {std::move(utilization_samples)};
@@ -75,7 +78,10 @@ cubind::result<device_get_vgpu_utilization_result> try_device_get_vgpu_utilizati
         detail::length(vgpu_instance_samples_count));
     c_status = nvml::raw::device_get_vgpu_utilization(device.native(), last_seen_time_stamp,
         &value_type, &vgpu_instance_samples_count, detail::data_or_null(samples));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(vgpu_instance_samples_count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_vgpu_utilization,
         c_status);
     detail::keep_first(samples, vgpu_instance_samples_count);
@@ -125,7 +131,10 @@ cubind::result<std::vector<unsigned int>> try_vgpu_instance_get_accounting_pids(
     std::vector<unsigned int> pids(detail::length(count));
     c_status = nvml::raw::vgpu_instance_get_accounting_pids(vgpu_instance, &count,
         detail::data_or_null(pids));
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(count);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::vgpu_instance_get_accounting_pids,
         c_status);
     detail::keep_first(pids, count);

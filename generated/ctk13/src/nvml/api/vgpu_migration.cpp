@@ -21,7 +21,10 @@ cubind::result<std::string> try_device_get_pgpu_metadata_string(nvml::device dev
     std::string pgpu_metadata(detail::length(buffer_size), '\0');
     c_status = nvml::raw::device_get_pgpu_metadata_string(device.native(), pgpu_metadata.data(),
         &buffer_size);
-    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) continue;
+    if (c_status == NVML_ERROR_INSUFFICIENT_SIZE && c_attempt < detail::most_attempts) {
+      detail::add_room(buffer_size);
+      continue;
+    }
     if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_pgpu_metadata_string,
         c_status);
     detail::cut_at_nul(pgpu_metadata);

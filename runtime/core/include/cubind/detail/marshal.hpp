@@ -40,6 +40,13 @@ span<const T> view(const void* data, Count count) noexcept {
 /// How often a wrapper fetches a list that keeps outgrowing its buffer, before it fails.
 inline constexpr int most_attempts = 8;
 
+/// More than was asked for: the list may grow again, and NVML can refuse an empty buffer for an
+/// empty list.
+template <class Count>
+void add_room(Count& count) noexcept {
+  count = static_cast<Count>(2 * length(count) + 64);
+}
+
 /// Keeps what the library filled in, which is never more than there was room for.
 template <class Vector, class Count>
 void keep_first(Vector& items, Count count) {
