@@ -28,5 +28,7 @@ endif()
 
 if(CUBIND_BUILD_TESTS)
   enable_testing()
+  set(CUBIND_TOOLKITS "${PROJECT_SOURCE_DIR}/.cache/toolkits")  # Where scripts/test fetches to.
+  add_subdirectory(benchmarks)
   add_subdirectory(tests)
 endif()

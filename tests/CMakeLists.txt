@@ -7,7 +7,6 @@ add_compile_options(-O0)
 
 # The bindings under test, as cuda12::driver, cuda13::nvrtc and so on. scripts/test fetches these two
 # releases with their libraries.
-set(CUBIND_TOOLKITS "${PROJECT_SOURCE_DIR}/.cache/toolkits")
 cubind_add_bindings(cuda12 INCLUDE_DIR "${CUBIND_TOOLKITS}/12.9/include")
 cubind_add_bindings(cuda13 INCLUDE_DIR "${CUBIND_TOOLKITS}/13.0/include")
 

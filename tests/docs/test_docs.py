@@ -1,0 +1,64 @@
+"""The manual: its samples compile, and its links lead somewhere."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TOOLKIT = ROOT / ".cache/toolkits/13.0/include"
+
+
+def blocks(page, language):
+    text = page.read_text()
+    for match in re.finditer(rf"^ *```{language}\n(.*?)^ *```", text, re.S | re.M):
+        yield text.count("\n", 0, match.start()) + 2, match[1]
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.S | re.M)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+class Manual(unittest.TestCase):
+    def test_every_sample_compiles(self):
+        folders = [*ROOT.glob("runtime/*/include"), ROOT / "generated/ctk13/include"]
+        system = [TOOLKIT, TOOLKIT / "cccl", *Path(os.environ["BUILD"]).glob("_deps/*/include")]
+        flags = [f"-I{folder}" for folder in folders] + [f"-isystem{folder}" for folder in system]
+        compiled = 0
+        with tempfile.TemporaryDirectory() as scratch:
+            for page in PAGES:
+                for line, code in blocks(page, "cpp"):
+                    with self.subTest(page=page.name, line=line):
+                        ran = subprocess.run(
+                            [os.environ["CXX"], "-std=c++17", "-fsyntax-only", "-xc++", "-"]
+                            + [f"-I{scratch}", *flags],
+                            input=f'#line {line} "{page}"\n{code}',
+                            capture_output=True,
+                            text=True,
+                        )
+                        self.assertEqual(ran.returncode, 0, ran.stderr)
+                        compiled += 1
+        self.assertGreater(compiled, 10)
+
+    def test_every_link_leads_somewhere(self):
+        for page in PAGES:
+            prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
+            for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+                with self.subTest(page=page.name, link=target, anchor=anchor):
+                    linked = page.parent / target if target else page
+                    self.assertTrue(linked.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(linked))
+
+    def test_every_page_is_in_the_readme(self):
+        for page in PAGES[1:]:
+            self.assertIn(f"(docs/{page.name})", PAGES[0].read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()
