@@ -9,5 +9,6 @@ target_link_libraries(cubind PRIVATE cubind_cli CLI11::CLI11)
 target_compile_definitions(cubind PRIVATE CUBIND_VERSION="${PROJECT_VERSION}")
 set_target_properties(cubind PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 cubind_warnings(cubind)
-# Reading arguments takes no time worth the half minute that optimising CLI11 would.
-target_compile_options(cubind PRIVATE -O0)
+# Optimising CLI11 fully takes long and gains nothing. Not -O0: the linker would prefer this file's
+# slow copies of std::string's members to everyone else's.
+target_compile_options(cubind PRIVATE $<$<CONFIG:Release>:-O1>)
