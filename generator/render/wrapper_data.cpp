@@ -1,4 +1,5 @@
 // The checked wrappers of one group, as templates see them.
+#include <algorithm>
 #include <set>
 
 #include "ir/text.hpp"
@@ -77,6 +78,14 @@ void add_body(const plan::Wrapper& wrapper, const Spelling& spelling, json& data
   data["probe_arguments"] = ir::join(probed, ", ");
 }
 
+// Beside an allocation, one more call between the two spellings costs nothing.
+bool allocates(const plan::Wrapper& wrapper) {
+  return std::any_of(wrapper.arguments.begin(), wrapper.arguments.end(), [](const auto& argument) {
+    return argument.conversion == "text" || argument.role == "text" ||
+           argument.role.starts_with("array") || argument.role.starts_with("query");
+  });
+}
+
 json wrapper_data(const plan::Wrapper& wrapper, const Spelling& spelling) {
   json data;
   data["name"] = wrapper.name;
@@ -94,6 +103,7 @@ json wrapper_data(const plan::Wrapper& wrapper, const Spelling& spelling) {
   data["not_ready"] = wrapper.not_ready;
   data["released_by"] = wrapper.released_by;
   data["borrows"] = wrapper.borrows;
+  data["allocates"] = allocates(wrapper);
   add_signature(wrapper, spelling, data);
   add_body(wrapper, spelling, data);
   return data;

@@ -18,7 +18,8 @@ cubind::result<void> try_checkpoint_process_checkpoint(int pid,
   return {};
 }
 
-void checkpoint_process_checkpoint(int pid, cubind::optional_ref<CUcheckpointCheckpointArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_checkpoint(int pid,
+    cubind::optional_ref<CUcheckpointCheckpointArgs> args) {
   return try_checkpoint_process_checkpoint(pid, args).value();
 }
 
@@ -29,7 +30,7 @@ cubind::result<int> try_checkpoint_process_get_restore_thread_id(int pid) {
   return {tid};
 }
 
-int checkpoint_process_get_restore_thread_id(int pid) {
+CUBIND_FLATTEN int checkpoint_process_get_restore_thread_id(int pid) {
   return try_checkpoint_process_get_restore_thread_id(pid).value();
 }
 
@@ -41,7 +42,7 @@ cubind::result<driver::process_state> try_checkpoint_process_get_state(int pid) 
   return {static_cast<driver::process_state>(state)};
 }
 
-driver::process_state checkpoint_process_get_state(int pid) {
+CUBIND_FLATTEN driver::process_state checkpoint_process_get_state(int pid) {
   return try_checkpoint_process_get_state(pid).value();
 }
 
@@ -53,7 +54,8 @@ cubind::result<void> try_checkpoint_process_lock(int pid,
   return {};
 }
 
-void checkpoint_process_lock(int pid, cubind::optional_ref<const CUcheckpointLockArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_lock(int pid,
+    cubind::optional_ref<const CUcheckpointLockArgs> args) {
   return try_checkpoint_process_lock(pid, args).value();
 }
 
@@ -65,7 +67,8 @@ cubind::result<void> try_checkpoint_process_restore(int pid,
   return {};
 }
 
-void checkpoint_process_restore(int pid, cubind::optional_ref<CUcheckpointRestoreArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_restore(int pid,
+    cubind::optional_ref<CUcheckpointRestoreArgs> args) {
   return try_checkpoint_process_restore(pid, args).value();
 }
 
@@ -78,7 +81,8 @@ cubind::result<void> try_checkpoint_process_unlock(int pid,
   return {};
 }
 
-void checkpoint_process_unlock(int pid, cubind::optional_ref<const CUcheckpointUnlockArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_unlock(int pid,
+    cubind::optional_ref<const CUcheckpointUnlockArgs> args) {
   return try_checkpoint_process_unlock(pid, args).value();
 }
 #endif

@@ -18,7 +18,8 @@ cubind::result<void> try_coredump_get_attribute(driver::coredump_settings attrib
   return {};
 }
 
-void coredump_get_attribute(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_get_attribute(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_get_attribute(attrib, value, size).value();
 }
 
@@ -31,7 +32,8 @@ cubind::result<void> try_coredump_get_attribute_global(driver::coredump_settings
   return {};
 }
 
-void coredump_get_attribute_global(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_get_attribute_global(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_get_attribute_global(attrib, value, size).value();
 }
 
@@ -43,7 +45,8 @@ cubind::result<void> try_coredump_set_attribute(driver::coredump_settings attrib
   return {};
 }
 
-void coredump_set_attribute(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_set_attribute(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_set_attribute(attrib, value, size).value();
 }
 
@@ -56,7 +59,8 @@ cubind::result<void> try_coredump_set_attribute_global(driver::coredump_settings
   return {};
 }
 
-void coredump_set_attribute_global(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_set_attribute_global(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_set_attribute_global(attrib, value, size).value();
 }
 #endif

@@ -16,7 +16,7 @@ cubind::result<driver::unique_attached_context> try_ctx_attach(unsigned int flag
   return {driver::unique_attached_context(driver::context(pctx))};
 }
 
-driver::unique_attached_context ctx_attach(unsigned int flags) {
+CUBIND_FLATTEN driver::unique_attached_context ctx_attach(unsigned int flags) {
   return try_ctx_attach(flags).value();
 }
 
@@ -28,7 +28,7 @@ cubind::result<driver::unique_context> try_ctx_create(driver::ctx_flags flags, d
   return {driver::unique_context(driver::context(pctx))};
 }
 
-driver::unique_context ctx_create(driver::ctx_flags flags, driver::device dev) {
+CUBIND_FLATTEN driver::unique_context ctx_create(driver::ctx_flags flags, driver::device dev) {
   return try_ctx_create(flags, dev).value();
 }
 
@@ -48,8 +48,9 @@ cubind::result<driver::unique_context> try_ctx_create_v3(
   return {driver::unique_context(driver::context(pctx))};
 }
 
-driver::unique_context ctx_create_v3(cubind::span<const CUexecAffinityParam> params_array,
-    driver::ctx_flags flags, driver::device dev) {
+CUBIND_FLATTEN driver::unique_context ctx_create_v3(
+    cubind::span<const CUexecAffinityParam> params_array, driver::ctx_flags flags,
+    driver::device dev) {
   return try_ctx_create_v3(params_array, flags, dev).value();
 }
 
@@ -64,7 +65,7 @@ cubind::result<driver::unique_context> try_ctx_create_v4(driver::ctx_flags flags
   return {driver::unique_context(driver::context(pctx))};
 }
 
-driver::unique_context ctx_create_v4(driver::ctx_flags flags, driver::device dev,
+CUBIND_FLATTEN driver::unique_context ctx_create_v4(driver::ctx_flags flags, driver::device dev,
     cubind::optional_ref<const CUctxCreateParams> ctx_create_params) {
   return try_ctx_create_v4(flags, dev, ctx_create_params).value();
 }
@@ -77,7 +78,8 @@ cubind::result<void> try_ctx_destroy(cubind::released<driver::context,
   return {};
 }
 
-void ctx_destroy(cubind::released<driver::context, driver::unique_context_release> ctx) {
+CUBIND_FLATTEN void ctx_destroy(cubind::released<driver::context,
+    driver::unique_context_release> ctx) {
   return try_ctx_destroy(ctx).value();
 }
 
@@ -88,7 +90,8 @@ cubind::result<void> try_ctx_detach(cubind::released<driver::context,
   return {};
 }
 
-void ctx_detach(cubind::released<driver::context, driver::unique_attached_context_release> ctx) {
+CUBIND_FLATTEN void ctx_detach(cubind::released<driver::context,
+    driver::unique_attached_context_release> ctx) {
   return try_ctx_detach(ctx).value();
 }
 
@@ -99,7 +102,7 @@ cubind::result<unsigned int> try_ctx_get_api_version(driver::context ctx) {
   return {version};
 }
 
-unsigned int ctx_get_api_version(driver::context ctx) {
+CUBIND_FLATTEN unsigned int ctx_get_api_version(driver::context ctx) {
   return try_ctx_get_api_version(ctx).value();
 }
 
@@ -110,7 +113,7 @@ cubind::result<driver::func_cache> try_ctx_get_cache_config() {
   return {static_cast<driver::func_cache>(pconfig)};
 }
 
-driver::func_cache ctx_get_cache_config() {
+CUBIND_FLATTEN driver::func_cache ctx_get_cache_config() {
   return try_ctx_get_cache_config().value();
 }
 
@@ -121,7 +124,7 @@ cubind::result<driver::context> try_ctx_get_current() {
   return {driver::context(pctx)};
 }
 
-driver::context ctx_get_current() {
+CUBIND_FLATTEN driver::context ctx_get_current() {
   return try_ctx_get_current().value();
 }
 
@@ -132,7 +135,7 @@ cubind::result<driver::device> try_ctx_get_device() {
   return {driver::device(device)};
 }
 
-driver::device ctx_get_device() {
+CUBIND_FLATTEN driver::device ctx_get_device() {
   return try_ctx_get_device().value();
 }
 
@@ -144,7 +147,7 @@ cubind::result<CUexecAffinityParam> try_ctx_get_exec_affinity(driver::exec_affin
   return {exec_affinity};
 }
 
-CUexecAffinityParam ctx_get_exec_affinity(driver::exec_affinity_type type) {
+CUBIND_FLATTEN CUexecAffinityParam ctx_get_exec_affinity(driver::exec_affinity_type type) {
   return try_ctx_get_exec_affinity(type).value();
 }
 
@@ -155,7 +158,7 @@ cubind::result<driver::ctx_flags> try_ctx_get_flags() {
   return {static_cast<driver::ctx_flags>(flags)};
 }
 
-driver::ctx_flags ctx_get_flags() {
+CUBIND_FLATTEN driver::ctx_flags ctx_get_flags() {
   return try_ctx_get_flags().value();
 }
 
@@ -166,7 +169,7 @@ cubind::result<unsigned long long> try_ctx_get_id(driver::context ctx) {
   return {ctx_id};
 }
 
-unsigned long long ctx_get_id(driver::context ctx) {
+CUBIND_FLATTEN unsigned long long ctx_get_id(driver::context ctx) {
   return try_ctx_get_id(ctx).value();
 }
 
@@ -177,7 +180,7 @@ cubind::result<size_t> try_ctx_get_limit(driver::limit limit) {
   return {pvalue};
 }
 
-size_t ctx_get_limit(driver::limit limit) {
+CUBIND_FLATTEN size_t ctx_get_limit(driver::limit limit) {
   return try_ctx_get_limit(limit).value();
 }
 
@@ -190,7 +193,7 @@ cubind::result<driver::shared_config> try_ctx_get_shared_mem_config() {
   return {static_cast<driver::shared_config>(config)};
 }
 
-driver::shared_config ctx_get_shared_mem_config() {
+CUBIND_FLATTEN driver::shared_config ctx_get_shared_mem_config() {
   return try_ctx_get_shared_mem_config().value();
 }
 #endif
@@ -204,7 +207,7 @@ cubind::result<driver::shared_config> try_ctx_get_shared_mem_config() {
   return {static_cast<driver::shared_config>(config)};
 }
 
-driver::shared_config ctx_get_shared_mem_config() {
+CUBIND_FLATTEN driver::shared_config ctx_get_shared_mem_config() {
   return try_ctx_get_shared_mem_config().value();
 }
 #endif
@@ -219,7 +222,7 @@ cubind::result<ctx_get_stream_priority_range_result> try_ctx_get_stream_priority
   return ctx_get_stream_priority_range_result{least_priority, greatest_priority};
 }
 
-ctx_get_stream_priority_range_result ctx_get_stream_priority_range() {
+CUBIND_FLATTEN ctx_get_stream_priority_range_result ctx_get_stream_priority_range() {
   return try_ctx_get_stream_priority_range().value();
 }
 
@@ -230,7 +233,7 @@ cubind::result<driver::context> try_ctx_pop_current() {
   return {driver::context(pctx)};
 }
 
-driver::context ctx_pop_current() {
+CUBIND_FLATTEN driver::context ctx_pop_current() {
   return try_ctx_pop_current().value();
 }
 
@@ -240,7 +243,7 @@ cubind::result<void> try_ctx_push_current(driver::context ctx) {
   return {};
 }
 
-void ctx_push_current(driver::context ctx) {
+CUBIND_FLATTEN void ctx_push_current(driver::context ctx) {
   return try_ctx_push_current(ctx).value();
 }
 
@@ -251,7 +254,7 @@ cubind::result<void> try_ctx_record_event(driver::context ctx, driver::event eve
   return {};
 }
 
-void ctx_record_event(driver::context ctx, driver::event event) {
+CUBIND_FLATTEN void ctx_record_event(driver::context ctx, driver::event event) {
   return try_ctx_record_event(ctx, event).value();
 }
 #endif
@@ -263,7 +266,7 @@ cubind::result<void> try_ctx_reset_persisting_l2_cache() {
   return {};
 }
 
-void ctx_reset_persisting_l2_cache() {
+CUBIND_FLATTEN void ctx_reset_persisting_l2_cache() {
   return try_ctx_reset_persisting_l2_cache().value();
 }
 
@@ -273,7 +276,7 @@ cubind::result<void> try_ctx_set_cache_config(driver::func_cache config) {
   return {};
 }
 
-void ctx_set_cache_config(driver::func_cache config) {
+CUBIND_FLATTEN void ctx_set_cache_config(driver::func_cache config) {
   return try_ctx_set_cache_config(config).value();
 }
 
@@ -283,7 +286,7 @@ cubind::result<void> try_ctx_set_current(driver::context ctx) {
   return {};
 }
 
-void ctx_set_current(driver::context ctx) {
+CUBIND_FLATTEN void ctx_set_current(driver::context ctx) {
   return try_ctx_set_current(ctx).value();
 }
 
@@ -294,7 +297,7 @@ cubind::result<void> try_ctx_set_flags(driver::ctx_flags flags) {
   return {};
 }
 
-void ctx_set_flags(driver::ctx_flags flags) {
+CUBIND_FLATTEN void ctx_set_flags(driver::ctx_flags flags) {
   return try_ctx_set_flags(flags).value();
 }
 #endif
@@ -305,7 +308,7 @@ cubind::result<void> try_ctx_set_limit(driver::limit limit, size_t value) {
   return {};
 }
 
-void ctx_set_limit(driver::limit limit, size_t value) {
+CUBIND_FLATTEN void ctx_set_limit(driver::limit limit, size_t value) {
   return try_ctx_set_limit(limit, value).value();
 }
 
@@ -317,7 +320,7 @@ cubind::result<void> try_ctx_set_shared_mem_config(driver::shared_config config)
   return {};
 }
 
-void ctx_set_shared_mem_config(driver::shared_config config) {
+CUBIND_FLATTEN void ctx_set_shared_mem_config(driver::shared_config config) {
   return try_ctx_set_shared_mem_config(config).value();
 }
 #endif
@@ -330,7 +333,7 @@ cubind::result<void> try_ctx_set_shared_mem_config(driver::shared_config config)
   return {};
 }
 
-void ctx_set_shared_mem_config(driver::shared_config config) {
+CUBIND_FLATTEN void ctx_set_shared_mem_config(driver::shared_config config) {
   return try_ctx_set_shared_mem_config(config).value();
 }
 #endif
@@ -341,7 +344,7 @@ cubind::result<void> try_ctx_synchronize() {
   return {};
 }
 
-void ctx_synchronize() {
+CUBIND_FLATTEN void ctx_synchronize() {
   return try_ctx_synchronize().value();
 }
 
@@ -352,7 +355,7 @@ cubind::result<void> try_ctx_wait_event(driver::context ctx, driver::event event
   return {};
 }
 
-void ctx_wait_event(driver::context ctx, driver::event event) {
+CUBIND_FLATTEN void ctx_wait_event(driver::context ctx, driver::event event) {
   return try_ctx_wait_event(ctx, event).value();
 }
 #endif

@@ -18,7 +18,7 @@ cubind::result<device_compute_capability_result> try_device_compute_capability(d
   return device_compute_capability_result{major, minor};
 }
 
-device_compute_capability_result device_compute_capability(driver::device dev) {
+CUBIND_FLATTEN device_compute_capability_result device_compute_capability(driver::device dev) {
   return try_device_compute_capability(dev).value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<driver::device> try_device_get(int ordinal) {
   return {driver::device(device)};
 }
 
-driver::device device_get(int ordinal) {
+CUBIND_FLATTEN driver::device device_get(int ordinal) {
   return try_device_get(ordinal).value();
 }
 
@@ -41,7 +41,7 @@ cubind::result<int> try_device_get_attribute(driver::device_attribute attrib, dr
   return {pi};
 }
 
-int device_get_attribute(driver::device_attribute attrib, driver::device dev) {
+CUBIND_FLATTEN int device_get_attribute(driver::device_attribute attrib, driver::device dev) {
   return try_device_get_attribute(attrib, dev).value();
 }
 
@@ -52,7 +52,7 @@ cubind::result<int> try_device_get_count() {
   return {count};
 }
 
-int device_get_count() {
+CUBIND_FLATTEN int device_get_count() {
   return try_device_get_count().value();
 }
 
@@ -64,7 +64,7 @@ cubind::result<driver::memory_pool> try_device_get_default_mem_pool(driver::devi
   return {driver::memory_pool(pool)};
 }
 
-driver::memory_pool device_get_default_mem_pool(driver::device dev) {
+CUBIND_FLATTEN driver::memory_pool device_get_default_mem_pool(driver::device dev) {
   return try_device_get_default_mem_pool(dev).value();
 }
 
@@ -78,7 +78,8 @@ cubind::result<bool> try_device_get_exec_affinity_support(driver::exec_affinity_
   return {supported != 0};
 }
 
-bool device_get_exec_affinity_support(driver::exec_affinity_type type, driver::device dev) {
+CUBIND_FLATTEN bool device_get_exec_affinity_support(driver::exec_affinity_type type,
+    driver::device dev) {
   return try_device_get_exec_affinity_support(type, dev).value();
 }
 
@@ -102,7 +103,7 @@ cubind::result<driver::memory_pool> try_device_get_mem_pool(driver::device dev) 
   return {driver::memory_pool(pool)};
 }
 
-driver::memory_pool device_get_mem_pool(driver::device dev) {
+CUBIND_FLATTEN driver::memory_pool device_get_mem_pool(driver::device dev) {
   return try_device_get_mem_pool(dev).value();
 }
 
@@ -128,8 +129,8 @@ cubind::result<void> try_device_get_nv_sci_sync_attributes(void* nv_sci_sync_att
   return {};
 }
 
-void device_get_nv_sci_sync_attributes(void* nv_sci_sync_attr_list, driver::device dev,
-    driver::nv_sci_sync_flags flags) {
+CUBIND_FLATTEN void device_get_nv_sci_sync_attributes(void* nv_sci_sync_attr_list,
+    driver::device dev, driver::nv_sci_sync_flags flags) {
   return try_device_get_nv_sci_sync_attributes(nv_sci_sync_attr_list, dev, flags).value();
 }
 
@@ -140,7 +141,7 @@ cubind::result<CUdevprop> try_device_get_properties(driver::device dev) {
   return {prop};
 }
 
-CUdevprop device_get_properties(driver::device dev) {
+CUBIND_FLATTEN CUdevprop device_get_properties(driver::device dev) {
   return try_device_get_properties(dev).value();
 }
 
@@ -153,7 +154,7 @@ cubind::result<size_t> try_device_get_texture_1d_linear_max_width(driver::array_
   return {max_width_in_elements};
 }
 
-size_t device_get_texture_1d_linear_max_width(driver::array_format format,
+CUBIND_FLATTEN size_t device_get_texture_1d_linear_max_width(driver::array_format format,
     unsigned int num_channels, driver::device dev) {
   return try_device_get_texture_1d_linear_max_width(format, num_channels, dev).value();
 }
@@ -165,7 +166,7 @@ cubind::result<CUuuid> try_device_get_uuid(driver::device dev) {
   return {uuid};
 }
 
-CUuuid device_get_uuid(driver::device dev) {
+CUBIND_FLATTEN CUuuid device_get_uuid(driver::device dev) {
   return try_device_get_uuid(dev).value();
 }
 
@@ -176,7 +177,7 @@ cubind::result<CUuuid> try_device_get_uuid_v2(driver::device dev) {
   return {uuid};
 }
 
-CUuuid device_get_uuid_v2(driver::device dev) {
+CUBIND_FLATTEN CUuuid device_get_uuid_v2(driver::device dev) {
   return try_device_get_uuid_v2(dev).value();
 }
 
@@ -186,7 +187,7 @@ cubind::result<void> try_device_set_mem_pool(driver::device dev, driver::memory_
   return {};
 }
 
-void device_set_mem_pool(driver::device dev, driver::memory_pool pool) {
+CUBIND_FLATTEN void device_set_mem_pool(driver::device dev, driver::memory_pool pool) {
   return try_device_set_mem_pool(dev, pool).value();
 }
 
@@ -197,7 +198,7 @@ cubind::result<size_t> try_device_total_mem(driver::device dev) {
   return {bytes};
 }
 
-size_t device_total_mem(driver::device dev) {
+CUBIND_FLATTEN size_t device_total_mem(driver::device dev) {
   return try_device_total_mem(dev).value();
 }
 
@@ -212,7 +213,7 @@ cubind::result<void> try_flush_gpu_direct_rdma_writes(
   return {};
 }
 
-void flush_gpu_direct_rdma_writes(driver::flush_gpu_direct_rdma_writes_target target,
+CUBIND_FLATTEN void flush_gpu_direct_rdma_writes(driver::flush_gpu_direct_rdma_writes_target target,
     driver::flush_gpu_direct_rdma_writes_scope scope) {
   return try_flush_gpu_direct_rdma_writes(target, scope).value();
 }

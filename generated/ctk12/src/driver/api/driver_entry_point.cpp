@@ -22,7 +22,7 @@ cubind::result<void*> try_get_proc_address(cubind::c_string symbol, int cuda_ver
   return {pfn};
 }
 
-void* get_proc_address(cubind::c_string symbol, int cuda_version,
+CUBIND_FLATTEN void* get_proc_address(cubind::c_string symbol, int cuda_version,
     driver::driver_proc_address_flags flags,
     cubind::optional_ref<driver::driver_proc_address_query_result> symbol_status) {
   return try_get_proc_address(symbol, cuda_version, flags, symbol_status).value();

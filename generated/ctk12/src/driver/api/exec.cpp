@@ -20,7 +20,7 @@ cubind::result<int> try_func_get_attribute(driver::function_attribute attrib,
   return {pi};
 }
 
-int func_get_attribute(driver::function_attribute attrib, driver::function hfunc) {
+CUBIND_FLATTEN int func_get_attribute(driver::function_attribute attrib, driver::function hfunc) {
   return try_func_get_attribute(attrib, hfunc).value();
 }
 
@@ -31,7 +31,7 @@ cubind::result<driver::module> try_func_get_module(driver::function hfunc) {
   return {driver::module(hmod)};
 }
 
-driver::module func_get_module(driver::function hfunc) {
+CUBIND_FLATTEN driver::module func_get_module(driver::function hfunc) {
   return try_func_get_module(hfunc).value();
 }
 
@@ -59,7 +59,8 @@ cubind::result<func_get_param_info_result> try_func_get_param_info(driver::funct
   return func_get_param_info_result{offset, size};
 }
 
-func_get_param_info_result func_get_param_info(driver::function func, size_t param_index) {
+CUBIND_FLATTEN func_get_param_info_result func_get_param_info(driver::function func,
+    size_t param_index) {
   return try_func_get_param_info(func, param_index).value();
 }
 
@@ -70,7 +71,7 @@ cubind::result<driver::function_loading_state> try_func_is_loaded(driver::functi
   return {static_cast<driver::function_loading_state>(state)};
 }
 
-driver::function_loading_state func_is_loaded(driver::function function) {
+CUBIND_FLATTEN driver::function_loading_state func_is_loaded(driver::function function) {
   return try_func_is_loaded(function).value();
 }
 
@@ -80,7 +81,7 @@ cubind::result<void> try_func_load(driver::function function) {
   return {};
 }
 
-void func_load(driver::function function) {
+CUBIND_FLATTEN void func_load(driver::function function) {
   return try_func_load(function).value();
 }
 #endif
@@ -93,7 +94,8 @@ cubind::result<void> try_func_set_attribute(driver::function hfunc,
   return {};
 }
 
-void func_set_attribute(driver::function hfunc, driver::function_attribute attrib, int value) {
+CUBIND_FLATTEN void func_set_attribute(driver::function hfunc, driver::function_attribute attrib,
+    int value) {
   return try_func_set_attribute(hfunc, attrib, value).value();
 }
 
@@ -103,7 +105,7 @@ cubind::result<void> try_func_set_block_shape(driver::function hfunc, int x, int
   return {};
 }
 
-void func_set_block_shape(driver::function hfunc, int x, int y, int z) {
+CUBIND_FLATTEN void func_set_block_shape(driver::function hfunc, int x, int y, int z) {
   return try_func_set_block_shape(hfunc, x, y, z).value();
 }
 
@@ -114,7 +116,7 @@ cubind::result<void> try_func_set_cache_config(driver::function hfunc, driver::f
   return {};
 }
 
-void func_set_cache_config(driver::function hfunc, driver::func_cache config) {
+CUBIND_FLATTEN void func_set_cache_config(driver::function hfunc, driver::func_cache config) {
   return try_func_set_cache_config(hfunc, config).value();
 }
 
@@ -128,7 +130,8 @@ cubind::result<void> try_func_set_shared_mem_config(driver::function hfunc,
   return {};
 }
 
-void func_set_shared_mem_config(driver::function hfunc, driver::shared_config config) {
+CUBIND_FLATTEN void func_set_shared_mem_config(driver::function hfunc,
+    driver::shared_config config) {
   return try_func_set_shared_mem_config(hfunc, config).value();
 }
 #endif
@@ -143,7 +146,8 @@ cubind::result<void> try_func_set_shared_mem_config(driver::function hfunc,
   return {};
 }
 
-void func_set_shared_mem_config(driver::function hfunc, driver::shared_config config) {
+CUBIND_FLATTEN void func_set_shared_mem_config(driver::function hfunc,
+    driver::shared_config config) {
   return try_func_set_shared_mem_config(hfunc, config).value();
 }
 #endif
@@ -154,7 +158,7 @@ cubind::result<void> try_func_set_shared_size(driver::function hfunc, unsigned i
   return {};
 }
 
-void func_set_shared_size(driver::function hfunc, unsigned int bytes) {
+CUBIND_FLATTEN void func_set_shared_size(driver::function hfunc, unsigned int bytes) {
   return try_func_set_shared_size(hfunc, bytes).value();
 }
 
@@ -164,7 +168,7 @@ cubind::result<void> try_launch(driver::function f) {
   return {};
 }
 
-void launch(driver::function f) {
+CUBIND_FLATTEN void launch(driver::function f) {
   return try_launch(f).value();
 }
 
@@ -183,7 +187,7 @@ cubind::result<void> try_launch_cooperative_kernel_multi_device(
   return {};
 }
 
-void launch_cooperative_kernel_multi_device(
+CUBIND_FLATTEN void launch_cooperative_kernel_multi_device(
     cubind::span<const CUDA_LAUNCH_PARAMS> launch_params_list,
     driver::multi_device_launch_flags flags) {
   return try_launch_cooperative_kernel_multi_device(launch_params_list, flags).value();
@@ -195,7 +199,7 @@ cubind::result<void> try_launch_grid(driver::function f, int grid_width, int gri
   return {};
 }
 
-void launch_grid(driver::function f, int grid_width, int grid_height) {
+CUBIND_FLATTEN void launch_grid(driver::function f, int grid_width, int grid_height) {
   return try_launch_grid(f, grid_width, grid_height).value();
 }
 
@@ -207,7 +211,8 @@ cubind::result<void> try_launch_grid_async(driver::function f, int grid_width, i
   return {};
 }
 
-void launch_grid_async(driver::function f, int grid_width, int grid_height, driver::stream stream) {
+CUBIND_FLATTEN void launch_grid_async(driver::function f, int grid_width, int grid_height,
+    driver::stream stream) {
   return try_launch_grid_async(f, grid_width, grid_height, stream).value();
 }
 
@@ -217,7 +222,7 @@ cubind::result<void> try_param_set_size(driver::function hfunc, unsigned int num
   return {};
 }
 
-void param_set_size(driver::function hfunc, unsigned int numbytes) {
+CUBIND_FLATTEN void param_set_size(driver::function hfunc, unsigned int numbytes) {
   return try_param_set_size(hfunc, numbytes).value();
 }
 
@@ -228,7 +233,8 @@ cubind::result<void> try_param_set_tex_ref(driver::function hfunc, int texunit,
   return {};
 }
 
-void param_set_tex_ref(driver::function hfunc, int texunit, driver::texture_reference tex_ref) {
+CUBIND_FLATTEN void param_set_tex_ref(driver::function hfunc, int texunit,
+    driver::texture_reference tex_ref) {
   return try_param_set_tex_ref(hfunc, texunit, tex_ref).value();
 }
 
@@ -238,7 +244,7 @@ cubind::result<void> try_param_setf(driver::function hfunc, int offset, float va
   return {};
 }
 
-void param_setf(driver::function hfunc, int offset, float value) {
+CUBIND_FLATTEN void param_setf(driver::function hfunc, int offset, float value) {
   return try_param_setf(hfunc, offset, value).value();
 }
 
@@ -248,7 +254,7 @@ cubind::result<void> try_param_seti(driver::function hfunc, int offset, unsigned
   return {};
 }
 
-void param_seti(driver::function hfunc, int offset, unsigned int value) {
+CUBIND_FLATTEN void param_seti(driver::function hfunc, int offset, unsigned int value) {
   return try_param_seti(hfunc, offset, value).value();
 }
 
@@ -264,7 +270,7 @@ cubind::result<void> try_param_setv(driver::function hfunc, int offset, cubind::
   return {};
 }
 
-void param_setv(driver::function hfunc, int offset, cubind::const_bytes ptr) {
+CUBIND_FLATTEN void param_setv(driver::function hfunc, int offset, cubind::const_bytes ptr) {
   return try_param_setv(hfunc, offset, ptr).value();
 }
 #endif
@@ -283,10 +289,10 @@ cubind::result<void> try_launch_cooperative_kernel(driver::function f, unsigned 
   return {};
 }
 
-void launch_cooperative_kernel(driver::function f, unsigned int grid_dim_x, unsigned int grid_dim_y,
-    unsigned int grid_dim_z, unsigned int block_dim_x, unsigned int block_dim_y,
-    unsigned int block_dim_z, unsigned int shared_mem_bytes, driver::stream stream,
-    void** kernel_params) {
+CUBIND_FLATTEN void launch_cooperative_kernel(driver::function f, unsigned int grid_dim_x,
+    unsigned int grid_dim_y, unsigned int grid_dim_z, unsigned int block_dim_x,
+    unsigned int block_dim_y, unsigned int block_dim_z, unsigned int shared_mem_bytes,
+    driver::stream stream, void** kernel_params) {
   return try_launch_cooperative_kernel(f, grid_dim_x, grid_dim_y, grid_dim_z, block_dim_x,
       block_dim_y, block_dim_z, shared_mem_bytes, stream, kernel_params).value();
 }
@@ -297,7 +303,7 @@ cubind::result<void> try_launch_host_func(driver::stream stream, CUhostFn fn, vo
   return {};
 }
 
-void launch_host_func(driver::stream stream, CUhostFn fn, void* user_data) {
+CUBIND_FLATTEN void launch_host_func(driver::stream stream, CUhostFn fn, void* user_data) {
   return try_launch_host_func(stream, fn, user_data).value();
 }
 
@@ -312,10 +318,10 @@ cubind::result<void> try_launch_kernel(driver::function f, unsigned int grid_dim
   return {};
 }
 
-void launch_kernel(driver::function f, unsigned int grid_dim_x, unsigned int grid_dim_y,
-    unsigned int grid_dim_z, unsigned int block_dim_x, unsigned int block_dim_y,
-    unsigned int block_dim_z, unsigned int shared_mem_bytes, driver::stream stream,
-    void** kernel_params, void** extra) {
+CUBIND_FLATTEN void launch_kernel(driver::function f, unsigned int grid_dim_x,
+    unsigned int grid_dim_y, unsigned int grid_dim_z, unsigned int block_dim_x,
+    unsigned int block_dim_y, unsigned int block_dim_z, unsigned int shared_mem_bytes,
+    driver::stream stream, void** kernel_params, void** extra) {
   return try_launch_kernel(f, grid_dim_x, grid_dim_y, grid_dim_z, block_dim_x, block_dim_y,
       block_dim_z, shared_mem_bytes, stream, kernel_params, extra).value();
 }
@@ -327,8 +333,8 @@ cubind::result<void> try_launch_kernel_ex(const CUlaunchConfig& config, driver::
   return {};
 }
 
-void launch_kernel_ex(const CUlaunchConfig& config, driver::function f, void** kernel_params,
-    void** extra) {
+CUBIND_FLATTEN void launch_kernel_ex(const CUlaunchConfig& config, driver::function f,
+    void** kernel_params, void** extra) {
   return try_launch_kernel_ex(config, f, kernel_params, extra).value();
 }
 

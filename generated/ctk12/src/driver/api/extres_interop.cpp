@@ -18,7 +18,7 @@ cubind::result<void> try_destroy_external_memory(cubind::released<driver::extern
   return {};
 }
 
-void destroy_external_memory(cubind::released<driver::external_memory,
+CUBIND_FLATTEN void destroy_external_memory(cubind::released<driver::external_memory,
     driver::unique_external_memory_release> ext_mem) {
   return try_destroy_external_memory(ext_mem).value();
 }
@@ -31,7 +31,7 @@ cubind::result<void> try_destroy_external_semaphore(cubind::released<driver::ext
   return {};
 }
 
-void destroy_external_semaphore(cubind::released<driver::external_semaphore,
+CUBIND_FLATTEN void destroy_external_semaphore(cubind::released<driver::external_semaphore,
     driver::unique_external_semaphore_release> ext_sem) {
   return try_destroy_external_semaphore(ext_sem).value();
 }
@@ -46,8 +46,8 @@ cubind::result<driver::unique_device_memory> try_external_memory_get_mapped_buff
   return {driver::unique_device_memory(driver::device_ptr(dev_ptr))};
 }
 
-driver::unique_device_memory external_memory_get_mapped_buffer(driver::external_memory ext_mem,
-    const CUDA_EXTERNAL_MEMORY_BUFFER_DESC& buffer_desc) {
+CUBIND_FLATTEN driver::unique_device_memory external_memory_get_mapped_buffer(
+    driver::external_memory ext_mem, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC& buffer_desc) {
   return try_external_memory_get_mapped_buffer(ext_mem, buffer_desc).value();
 }
 
@@ -60,7 +60,7 @@ cubind::result<driver::unique_mipmapped_array> try_external_memory_get_mapped_mi
   return {driver::unique_mipmapped_array(driver::mipmapped_array(mipmap))};
 }
 
-driver::unique_mipmapped_array external_memory_get_mapped_mipmapped_array(
+CUBIND_FLATTEN driver::unique_mipmapped_array external_memory_get_mapped_mipmapped_array(
     driver::external_memory ext_mem, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC& mipmap_desc) {
   return try_external_memory_get_mapped_mipmapped_array(ext_mem, mipmap_desc).value();
 }
@@ -73,7 +73,7 @@ cubind::result<driver::unique_external_memory> try_import_external_memory(
   return {driver::unique_external_memory(driver::external_memory(ext_mem))};
 }
 
-driver::unique_external_memory import_external_memory(
+CUBIND_FLATTEN driver::unique_external_memory import_external_memory(
     const CUDA_EXTERNAL_MEMORY_HANDLE_DESC& mem_handle_desc) {
   return try_import_external_memory(mem_handle_desc).value();
 }
@@ -87,7 +87,7 @@ cubind::result<driver::unique_external_semaphore> try_import_external_semaphore(
   return {driver::unique_external_semaphore(driver::external_semaphore(ext_sem))};
 }
 
-driver::unique_external_semaphore import_external_semaphore(
+CUBIND_FLATTEN driver::unique_external_semaphore import_external_semaphore(
     const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC& sem_handle_desc) {
   return try_import_external_semaphore(sem_handle_desc).value();
 }
@@ -115,7 +115,8 @@ cubind::result<void> try_signal_external_semaphores_async(
   return {};
 }
 
-void signal_external_semaphores_async(cubind::span<const driver::external_semaphore> ext_sem_array,
+CUBIND_FLATTEN void signal_external_semaphores_async(
+    cubind::span<const driver::external_semaphore> ext_sem_array,
     cubind::span<const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS> params_array, driver::stream stream) {
   return try_signal_external_semaphores_async(ext_sem_array, params_array, stream).value();
 }
@@ -140,7 +141,8 @@ cubind::result<void> try_wait_external_semaphores_async(
   return {};
 }
 
-void wait_external_semaphores_async(cubind::span<const driver::external_semaphore> ext_sem_array,
+CUBIND_FLATTEN void wait_external_semaphores_async(
+    cubind::span<const driver::external_semaphore> ext_sem_array,
     cubind::span<const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS> params_array, driver::stream stream) {
   return try_wait_external_semaphores_async(ext_sem_array, params_array, stream).value();
 }

@@ -20,8 +20,8 @@ cubind::result<void> try_device_get_graph_mem_attribute(driver::device device,
   return {};
 }
 
-void device_get_graph_mem_attribute(driver::device device, driver::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_get_graph_mem_attribute(driver::device device,
+    driver::graph_mem_attribute attr, void* value) {
   return try_device_get_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -31,7 +31,7 @@ cubind::result<void> try_device_graph_mem_trim(driver::device device) {
   return {};
 }
 
-void device_graph_mem_trim(driver::device device) {
+CUBIND_FLATTEN void device_graph_mem_trim(driver::device device) {
   return try_device_graph_mem_trim(device).value();
 }
 
@@ -44,8 +44,8 @@ cubind::result<void> try_device_set_graph_mem_attribute(driver::device device,
   return {};
 }
 
-void device_set_graph_mem_attribute(driver::device device, driver::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_set_graph_mem_attribute(driver::device device,
+    driver::graph_mem_attribute attr, void* value) {
   return try_device_set_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -62,7 +62,7 @@ cubind::result<driver::graph_node> try_graph_add_batch_mem_op_node(driver::graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_batch_mem_op_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_batch_mem_op_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
   return try_graph_add_batch_mem_op_node(graph, dependencies, node_params).value();
@@ -80,7 +80,7 @@ cubind::result<driver::graph_node> try_graph_add_child_graph_node(driver::graph 
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_child_graph_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_child_graph_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::graph child_graph) {
   return try_graph_add_child_graph_node(graph, dependencies, child_graph).value();
 }
@@ -99,8 +99,8 @@ cubind::result<void> try_graph_add_dependencies(driver::graph graph,
   return {};
 }
 
-void graph_add_dependencies(driver::graph graph, cubind::span<const driver::graph_node> from,
-    cubind::span<const driver::graph_node> to) {
+CUBIND_FLATTEN void graph_add_dependencies(driver::graph graph,
+    cubind::span<const driver::graph_node> from, cubind::span<const driver::graph_node> to) {
   return try_graph_add_dependencies(graph, from, to).value();
 }
 
@@ -126,8 +126,9 @@ cubind::result<void> try_graph_add_dependencies_v2(driver::graph graph,
   return {};
 }
 
-void graph_add_dependencies_v2(driver::graph graph, cubind::span<const driver::graph_node> from,
-    cubind::span<const driver::graph_node> to, cubind::span<const CUgraphEdgeData> edge_data) {
+CUBIND_FLATTEN void graph_add_dependencies_v2(driver::graph graph,
+    cubind::span<const driver::graph_node> from, cubind::span<const driver::graph_node> to,
+    cubind::span<const CUgraphEdgeData> edge_data) {
   return try_graph_add_dependencies_v2(graph, from, to, edge_data).value();
 }
 #endif
@@ -142,7 +143,7 @@ cubind::result<driver::graph_node> try_graph_add_empty_node(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_empty_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_empty_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies) {
   return try_graph_add_empty_node(graph, dependencies).value();
 }
@@ -159,7 +160,7 @@ cubind::result<driver::graph_node> try_graph_add_event_record_node(driver::graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_event_record_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_event_record_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::event event) {
   return try_graph_add_event_record_node(graph, dependencies, event).value();
 }
@@ -176,7 +177,7 @@ cubind::result<driver::graph_node> try_graph_add_event_wait_node(driver::graph g
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_event_wait_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_event_wait_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::event event) {
   return try_graph_add_event_wait_node(graph, dependencies, event).value();
 }
@@ -193,7 +194,7 @@ cubind::result<driver::graph_node> try_graph_add_external_semaphores_signal_node
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_external_semaphores_signal_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_external_semaphores_signal_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
   return try_graph_add_external_semaphores_signal_node(graph, dependencies, node_params).value();
@@ -211,7 +212,7 @@ cubind::result<driver::graph_node> try_graph_add_external_semaphores_wait_node(d
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_external_semaphores_wait_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_external_semaphores_wait_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
   return try_graph_add_external_semaphores_wait_node(graph, dependencies, node_params).value();
@@ -228,7 +229,7 @@ cubind::result<driver::graph_node> try_graph_add_host_node(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_host_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_host_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, const CUDA_HOST_NODE_PARAMS& node_params) {
   return try_graph_add_host_node(graph, dependencies, node_params).value();
 }
@@ -245,7 +246,7 @@ cubind::result<driver::graph_node> try_graph_add_kernel_node(driver::graph graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_kernel_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_kernel_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_KERNEL_NODE_PARAMS& node_params) {
   return try_graph_add_kernel_node(graph, dependencies, node_params).value();
@@ -263,7 +264,7 @@ cubind::result<driver::graph_node> try_graph_add_mem_alloc_node(driver::graph gr
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_mem_alloc_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_mem_alloc_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, CUDA_MEM_ALLOC_NODE_PARAMS& node_params) {
   return try_graph_add_mem_alloc_node(graph, dependencies, node_params).value();
 }
@@ -279,7 +280,7 @@ cubind::result<driver::graph_node> try_graph_add_mem_free_node(driver::graph gra
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_mem_free_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_mem_free_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::device_ptr dptr) {
   return try_graph_add_mem_free_node(graph, dependencies, dptr).value();
 }
@@ -296,7 +297,7 @@ cubind::result<driver::graph_node> try_graph_add_memcpy_node(driver::graph graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_memcpy_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_memcpy_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, const CUDA_MEMCPY3D& copy_params,
     driver::context ctx) {
   return try_graph_add_memcpy_node(graph, dependencies, copy_params, ctx).value();
@@ -314,7 +315,7 @@ cubind::result<driver::graph_node> try_graph_add_memset_node(driver::graph graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_memset_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_memset_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_MEMSET_NODE_PARAMS& memset_params, driver::context ctx) {
   return try_graph_add_memset_node(graph, dependencies, memset_params, ctx).value();
@@ -332,7 +333,7 @@ cubind::result<driver::graph_node> try_graph_add_node(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, CUgraphNodeParams& node_params) {
   return try_graph_add_node(graph, dependencies, node_params).value();
 }
@@ -355,7 +356,7 @@ cubind::result<driver::graph_node> try_graph_add_node_v2(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_node_v2(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_node_v2(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, CUgraphNodeParams& node_params,
     cubind::span<const CUgraphEdgeData> dependency_data) {
   return try_graph_add_node_v2(graph, dependencies, node_params, dependency_data).value();
@@ -372,7 +373,8 @@ cubind::result<CUDA_BATCH_MEM_OP_NODE_PARAMS> try_graph_batch_mem_op_node_get_pa
   return {node_params};
 }
 
-CUDA_BATCH_MEM_OP_NODE_PARAMS graph_batch_mem_op_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_BATCH_MEM_OP_NODE_PARAMS graph_batch_mem_op_node_get_params(
+    driver::graph_node node) {
   return try_graph_batch_mem_op_node_get_params(node).value();
 }
 
@@ -385,7 +387,7 @@ cubind::result<void> try_graph_batch_mem_op_node_set_params(driver::graph_node n
   return {};
 }
 
-void graph_batch_mem_op_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_batch_mem_op_node_set_params(driver::graph_node node,
     const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
   return try_graph_batch_mem_op_node_set_params(node, node_params).value();
 }
@@ -398,7 +400,7 @@ cubind::result<driver::graph> try_graph_child_graph_node_get_graph(driver::graph
   return {driver::graph(graph)};
 }
 
-driver::graph graph_child_graph_node_get_graph(driver::graph_node node) {
+CUBIND_FLATTEN driver::graph graph_child_graph_node_get_graph(driver::graph_node node) {
   return try_graph_child_graph_node_get_graph(node).value();
 }
 
@@ -409,7 +411,7 @@ cubind::result<driver::unique_graph> try_graph_clone(driver::graph original_grap
   return {driver::unique_graph(driver::graph(graph_clone))};
 }
 
-driver::unique_graph graph_clone(driver::graph original_graph) {
+CUBIND_FLATTEN driver::unique_graph graph_clone(driver::graph original_graph) {
   return try_graph_clone(original_graph).value();
 }
 
@@ -425,7 +427,7 @@ cubind::result<driver::graph_conditional_handle> try_graph_conditional_handle_cr
   return {driver::graph_conditional_handle(handle)};
 }
 
-driver::graph_conditional_handle graph_conditional_handle_create(driver::graph graph,
+CUBIND_FLATTEN driver::graph_conditional_handle graph_conditional_handle_create(driver::graph graph,
     driver::context ctx, unsigned int default_launch_value,
     driver::graph_conditional_handle_flags flags) {
   return try_graph_conditional_handle_create(graph, ctx, default_launch_value, flags).value();
@@ -439,7 +441,7 @@ cubind::result<driver::unique_graph> try_graph_create(unsigned int flags) {
   return {driver::unique_graph(driver::graph(graph))};
 }
 
-driver::unique_graph graph_create(unsigned int flags) {
+CUBIND_FLATTEN driver::unique_graph graph_create(unsigned int flags) {
   return try_graph_create(flags).value();
 }
 
@@ -451,7 +453,7 @@ cubind::result<void> try_graph_debug_dot_print(driver::graph graph, cubind::c_st
   return {};
 }
 
-void graph_debug_dot_print(driver::graph graph, cubind::c_string path,
+CUBIND_FLATTEN void graph_debug_dot_print(driver::graph graph, cubind::c_string path,
     driver::graph_debug_dot_flags flags) {
   return try_graph_debug_dot_print(graph, path, flags).value();
 }
@@ -463,7 +465,8 @@ cubind::result<void> try_graph_destroy(cubind::released<driver::graph,
   return {};
 }
 
-void graph_destroy(cubind::released<driver::graph, driver::unique_graph_release> graph) {
+CUBIND_FLATTEN void graph_destroy(cubind::released<driver::graph,
+    driver::unique_graph_release> graph) {
   return try_graph_destroy(graph).value();
 }
 
@@ -473,7 +476,7 @@ cubind::result<void> try_graph_destroy_node(driver::graph_node node) {
   return {};
 }
 
-void graph_destroy_node(driver::graph_node node) {
+CUBIND_FLATTEN void graph_destroy_node(driver::graph_node node) {
   return try_graph_destroy_node(node).value();
 }
 
@@ -485,7 +488,7 @@ cubind::result<driver::event> try_graph_event_record_node_get_event(driver::grap
   return {driver::event(event)};
 }
 
-driver::event graph_event_record_node_get_event(driver::graph_node node) {
+CUBIND_FLATTEN driver::event graph_event_record_node_get_event(driver::graph_node node) {
   return try_graph_event_record_node_get_event(node).value();
 }
 
@@ -498,7 +501,8 @@ cubind::result<void> try_graph_event_record_node_set_event(driver::graph_node no
   return {};
 }
 
-void graph_event_record_node_set_event(driver::graph_node node, driver::event event) {
+CUBIND_FLATTEN void graph_event_record_node_set_event(driver::graph_node node,
+    driver::event event) {
   return try_graph_event_record_node_set_event(node, event).value();
 }
 
@@ -510,7 +514,7 @@ cubind::result<driver::event> try_graph_event_wait_node_get_event(driver::graph_
   return {driver::event(event)};
 }
 
-driver::event graph_event_wait_node_get_event(driver::graph_node node) {
+CUBIND_FLATTEN driver::event graph_event_wait_node_get_event(driver::graph_node node) {
   return try_graph_event_wait_node_get_event(node).value();
 }
 
@@ -522,7 +526,7 @@ cubind::result<void> try_graph_event_wait_node_set_event(driver::graph_node node
   return {};
 }
 
-void graph_event_wait_node_set_event(driver::graph_node node, driver::event event) {
+CUBIND_FLATTEN void graph_event_wait_node_set_event(driver::graph_node node, driver::event event) {
   return try_graph_event_wait_node_set_event(node, event).value();
 }
 
@@ -534,8 +538,8 @@ cubind::result<void> try_graph_exec_batch_mem_op_node_set_params(driver::graph_e
   return {};
 }
 
-void graph_exec_batch_mem_op_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_batch_mem_op_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
   return try_graph_exec_batch_mem_op_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -547,8 +551,8 @@ cubind::result<void> try_graph_exec_child_graph_node_set_params(driver::graph_ex
   return {};
 }
 
-void graph_exec_child_graph_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    driver::graph child_graph) {
+CUBIND_FLATTEN void graph_exec_child_graph_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, driver::graph child_graph) {
   return try_graph_exec_child_graph_node_set_params(graph_exec, node, child_graph).value();
 }
 
@@ -559,7 +563,7 @@ cubind::result<void> try_graph_exec_destroy(cubind::released<driver::graph_exec,
   return {};
 }
 
-void graph_exec_destroy(cubind::released<driver::graph_exec,
+CUBIND_FLATTEN void graph_exec_destroy(cubind::released<driver::graph_exec,
     driver::unique_graph_exec_release> graph_exec) {
   return try_graph_exec_destroy(graph_exec).value();
 }
@@ -572,8 +576,8 @@ cubind::result<void> try_graph_exec_event_record_node_set_event(driver::graph_ex
   return {};
 }
 
-void graph_exec_event_record_node_set_event(driver::graph_exec graph_exec, driver::graph_node node,
-    driver::event event) {
+CUBIND_FLATTEN void graph_exec_event_record_node_set_event(driver::graph_exec graph_exec,
+    driver::graph_node node, driver::event event) {
   return try_graph_exec_event_record_node_set_event(graph_exec, node, event).value();
 }
 
@@ -585,8 +589,8 @@ cubind::result<void> try_graph_exec_event_wait_node_set_event(driver::graph_exec
   return {};
 }
 
-void graph_exec_event_wait_node_set_event(driver::graph_exec graph_exec, driver::graph_node node,
-    driver::event event) {
+CUBIND_FLATTEN void graph_exec_event_wait_node_set_event(driver::graph_exec graph_exec,
+    driver::graph_node node, driver::event event) {
   return try_graph_exec_event_wait_node_set_event(graph_exec, node, event).value();
 }
 
@@ -599,8 +603,9 @@ cubind::result<void> try_graph_exec_external_semaphores_signal_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_signal_node_set_params(driver::graph_exec graph_exec,
-    driver::graph_node node, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_signal_node_set_params(
+    driver::graph_exec graph_exec, driver::graph_node node,
+    const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
   return try_graph_exec_external_semaphores_signal_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -614,8 +619,9 @@ cubind::result<void> try_graph_exec_external_semaphores_wait_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_wait_node_set_params(driver::graph_exec graph_exec,
-    driver::graph_node node, const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_wait_node_set_params(
+    driver::graph_exec graph_exec, driver::graph_node node,
+    const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
   return try_graph_exec_external_semaphores_wait_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -628,7 +634,7 @@ cubind::result<driver::graph_instantiate_flags> try_graph_exec_get_flags(
   return {static_cast<driver::graph_instantiate_flags>(flags)};
 }
 
-driver::graph_instantiate_flags graph_exec_get_flags(driver::graph_exec graph_exec) {
+CUBIND_FLATTEN driver::graph_instantiate_flags graph_exec_get_flags(driver::graph_exec graph_exec) {
   return try_graph_exec_get_flags(graph_exec).value();
 }
 
@@ -641,8 +647,8 @@ cubind::result<void> try_graph_exec_host_node_set_params(driver::graph_exec grap
   return {};
 }
 
-void graph_exec_host_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_HOST_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_host_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_HOST_NODE_PARAMS& node_params) {
   return try_graph_exec_host_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -655,8 +661,8 @@ cubind::result<void> try_graph_exec_kernel_node_set_params(driver::graph_exec gr
   return {};
 }
 
-void graph_exec_kernel_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_KERNEL_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_kernel_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_KERNEL_NODE_PARAMS& node_params) {
   return try_graph_exec_kernel_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -669,8 +675,8 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params(driver::graph_exec gr
   return {};
 }
 
-void graph_exec_memcpy_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_MEMCPY3D& copy_params, driver::context ctx) {
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_MEMCPY3D& copy_params, driver::context ctx) {
   return try_graph_exec_memcpy_node_set_params(graph_exec, node, copy_params, ctx).value();
 }
 
@@ -683,8 +689,8 @@ cubind::result<void> try_graph_exec_memset_node_set_params(driver::graph_exec gr
   return {};
 }
 
-void graph_exec_memset_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_MEMSET_NODE_PARAMS& memset_params, driver::context ctx) {
+CUBIND_FLATTEN void graph_exec_memset_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_MEMSET_NODE_PARAMS& memset_params, driver::context ctx) {
   return try_graph_exec_memset_node_set_params(graph_exec, node, memset_params, ctx).value();
 }
 
@@ -698,8 +704,8 @@ cubind::result<void> try_graph_exec_node_set_params(driver::graph_exec graph_exe
   return {};
 }
 
-void graph_exec_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    CUgraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, CUgraphNodeParams& node_params) {
   return try_graph_exec_node_set_params(graph_exec, node, node_params).value();
 }
 #endif
@@ -713,7 +719,7 @@ cubind::result<void> try_graph_exec_update(driver::graph_exec graph_exec, driver
   return {};
 }
 
-void graph_exec_update(driver::graph_exec graph_exec, driver::graph graph,
+CUBIND_FLATTEN void graph_exec_update(driver::graph_exec graph_exec, driver::graph graph,
     cubind::optional_ref<CUgraphExecUpdateResultInfo> result_info) {
   return try_graph_exec_update(graph_exec, graph, result_info).value();
 }
@@ -726,7 +732,7 @@ cubind::result<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS> try_graph_external_semaphores_si
   return {params};
 }
 
-CUDA_EXT_SEM_SIGNAL_NODE_PARAMS graph_external_semaphores_signal_node_get_params(
+CUBIND_FLATTEN CUDA_EXT_SEM_SIGNAL_NODE_PARAMS graph_external_semaphores_signal_node_get_params(
     driver::graph_node node) {
   return try_graph_external_semaphores_signal_node_get_params(node).value();
 }
@@ -739,7 +745,7 @@ cubind::result<void> try_graph_external_semaphores_signal_node_set_params(driver
   return {};
 }
 
-void graph_external_semaphores_signal_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_signal_node_set_params(driver::graph_node node,
     const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
   return try_graph_external_semaphores_signal_node_set_params(node, node_params).value();
 }
@@ -753,7 +759,7 @@ cubind::result<CUDA_EXT_SEM_WAIT_NODE_PARAMS> try_graph_external_semaphores_wait
   return {params};
 }
 
-CUDA_EXT_SEM_WAIT_NODE_PARAMS graph_external_semaphores_wait_node_get_params(
+CUBIND_FLATTEN CUDA_EXT_SEM_WAIT_NODE_PARAMS graph_external_semaphores_wait_node_get_params(
     driver::graph_node node) {
   return try_graph_external_semaphores_wait_node_get_params(node).value();
 }
@@ -766,7 +772,7 @@ cubind::result<void> try_graph_external_semaphores_wait_node_set_params(driver::
   return {};
 }
 
-void graph_external_semaphores_wait_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_wait_node_set_params(driver::graph_node node,
     const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
   return try_graph_external_semaphores_wait_node_set_params(node, node_params).value();
 }
@@ -864,7 +870,7 @@ cubind::result<CUDA_HOST_NODE_PARAMS> try_graph_host_node_get_params(driver::gra
   return {node_params};
 }
 
-CUDA_HOST_NODE_PARAMS graph_host_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_HOST_NODE_PARAMS graph_host_node_get_params(driver::graph_node node) {
   return try_graph_host_node_get_params(node).value();
 }
 
@@ -876,7 +882,8 @@ cubind::result<void> try_graph_host_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_host_node_set_params(driver::graph_node node, const CUDA_HOST_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_host_node_set_params(driver::graph_node node,
+    const CUDA_HOST_NODE_PARAMS& node_params) {
   return try_graph_host_node_set_params(node, node_params).value();
 }
 
@@ -889,7 +896,7 @@ cubind::result<driver::unique_graph_exec> try_graph_instantiate(driver::graph gr
   return {driver::unique_graph_exec(driver::graph_exec(graph_exec))};
 }
 
-driver::unique_graph_exec graph_instantiate(driver::graph graph,
+CUBIND_FLATTEN driver::unique_graph_exec graph_instantiate(driver::graph graph,
     driver::graph_instantiate_flags flags) {
   return try_graph_instantiate(graph, flags).value();
 }
@@ -902,7 +909,8 @@ cubind::result<void> try_graph_kernel_node_copy_attributes(driver::graph_node ds
   return {};
 }
 
-void graph_kernel_node_copy_attributes(driver::graph_node dst, driver::graph_node src) {
+CUBIND_FLATTEN void graph_kernel_node_copy_attributes(driver::graph_node dst,
+    driver::graph_node src) {
   return try_graph_kernel_node_copy_attributes(dst, src).value();
 }
 
@@ -916,7 +924,7 @@ cubind::result<CUkernelNodeAttrValue> try_graph_kernel_node_get_attribute(driver
   return {value};
 }
 
-CUkernelNodeAttrValue graph_kernel_node_get_attribute(driver::graph_node node,
+CUBIND_FLATTEN CUkernelNodeAttrValue graph_kernel_node_get_attribute(driver::graph_node node,
     driver::launch_attribute_id attr) {
   return try_graph_kernel_node_get_attribute(node, attr).value();
 }
@@ -929,7 +937,7 @@ cubind::result<CUDA_KERNEL_NODE_PARAMS> try_graph_kernel_node_get_params(driver:
   return {node_params};
 }
 
-CUDA_KERNEL_NODE_PARAMS graph_kernel_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_KERNEL_NODE_PARAMS graph_kernel_node_get_params(driver::graph_node node) {
   return try_graph_kernel_node_get_params(node).value();
 }
 
@@ -942,8 +950,8 @@ cubind::result<void> try_graph_kernel_node_set_attribute(driver::graph_node node
   return {};
 }
 
-void graph_kernel_node_set_attribute(driver::graph_node node, driver::launch_attribute_id attr,
-    const CUkernelNodeAttrValue& value) {
+CUBIND_FLATTEN void graph_kernel_node_set_attribute(driver::graph_node node,
+    driver::launch_attribute_id attr, const CUkernelNodeAttrValue& value) {
   return try_graph_kernel_node_set_attribute(node, attr, value).value();
 }
 
@@ -955,7 +963,7 @@ cubind::result<void> try_graph_kernel_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_kernel_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_kernel_node_set_params(driver::graph_node node,
     const CUDA_KERNEL_NODE_PARAMS& node_params) {
   return try_graph_kernel_node_set_params(node, node_params).value();
 }
@@ -969,7 +977,7 @@ cubind::result<CUDA_MEM_ALLOC_NODE_PARAMS> try_graph_mem_alloc_node_get_params(
   return {params};
 }
 
-CUDA_MEM_ALLOC_NODE_PARAMS graph_mem_alloc_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_MEM_ALLOC_NODE_PARAMS graph_mem_alloc_node_get_params(driver::graph_node node) {
   return try_graph_mem_alloc_node_get_params(node).value();
 }
 
@@ -981,7 +989,7 @@ cubind::result<driver::device_ptr> try_graph_mem_free_node_get_params(driver::gr
   return {driver::device_ptr(dptr)};
 }
 
-driver::device_ptr graph_mem_free_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN driver::device_ptr graph_mem_free_node_get_params(driver::graph_node node) {
   return try_graph_mem_free_node_get_params(node).value();
 }
 
@@ -993,7 +1001,7 @@ cubind::result<CUDA_MEMCPY3D> try_graph_memcpy_node_get_params(driver::graph_nod
   return {node_params};
 }
 
-CUDA_MEMCPY3D graph_memcpy_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_MEMCPY3D graph_memcpy_node_get_params(driver::graph_node node) {
   return try_graph_memcpy_node_get_params(node).value();
 }
 
@@ -1005,7 +1013,8 @@ cubind::result<void> try_graph_memcpy_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_memcpy_node_set_params(driver::graph_node node, const CUDA_MEMCPY3D& node_params) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params(driver::graph_node node,
+    const CUDA_MEMCPY3D& node_params) {
   return try_graph_memcpy_node_set_params(node, node_params).value();
 }
 
@@ -1017,7 +1026,7 @@ cubind::result<CUDA_MEMSET_NODE_PARAMS> try_graph_memset_node_get_params(driver:
   return {node_params};
 }
 
-CUDA_MEMSET_NODE_PARAMS graph_memset_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_MEMSET_NODE_PARAMS graph_memset_node_get_params(driver::graph_node node) {
   return try_graph_memset_node_get_params(node).value();
 }
 
@@ -1029,7 +1038,7 @@ cubind::result<void> try_graph_memset_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_memset_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_memset_node_set_params(driver::graph_node node,
     const CUDA_MEMSET_NODE_PARAMS& node_params) {
   return try_graph_memset_node_set_params(node, node_params).value();
 }
@@ -1044,7 +1053,7 @@ cubind::result<driver::graph_node> try_graph_node_find_in_clone(driver::graph_no
   return {driver::graph_node(node)};
 }
 
-driver::graph_node graph_node_find_in_clone(driver::graph_node original_node,
+CUBIND_FLATTEN driver::graph_node graph_node_find_in_clone(driver::graph_node original_node,
     driver::graph cloned_graph) {
   return try_graph_node_find_in_clone(original_node, cloned_graph).value();
 }
@@ -1150,7 +1159,7 @@ cubind::result<bool> try_graph_node_get_enabled(driver::graph_exec graph_exec,
   return {is_enabled != 0};
 }
 
-bool graph_node_get_enabled(driver::graph_exec graph_exec, driver::graph_node node) {
+CUBIND_FLATTEN bool graph_node_get_enabled(driver::graph_exec graph_exec, driver::graph_node node) {
   return try_graph_node_get_enabled(graph_exec, node).value();
 }
 
@@ -1161,7 +1170,7 @@ cubind::result<driver::graph_node_type> try_graph_node_get_type(driver::graph_no
   return {static_cast<driver::graph_node_type>(type)};
 }
 
-driver::graph_node_type graph_node_get_type(driver::graph_node node) {
+CUBIND_FLATTEN driver::graph_node_type graph_node_get_type(driver::graph_node node) {
   return try_graph_node_get_type(node).value();
 }
 
@@ -1173,7 +1182,7 @@ cubind::result<void> try_graph_node_set_enabled(driver::graph_exec graph_exec,
   return {};
 }
 
-void graph_node_set_enabled(driver::graph_exec graph_exec, driver::graph_node node,
+CUBIND_FLATTEN void graph_node_set_enabled(driver::graph_exec graph_exec, driver::graph_node node,
     bool is_enabled) {
   return try_graph_node_set_enabled(graph_exec, node, is_enabled).value();
 }
@@ -1186,7 +1195,7 @@ cubind::result<void> try_graph_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_node_set_params(driver::graph_node node, CUgraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_node_set_params(driver::graph_node node, CUgraphNodeParams& node_params) {
   return try_graph_node_set_params(node, node_params).value();
 }
 #endif
@@ -1200,7 +1209,7 @@ cubind::result<void> try_graph_release_user_object(driver::graph graph, driver::
   return {};
 }
 
-void graph_release_user_object(driver::graph graph, driver::user_object object,
+CUBIND_FLATTEN void graph_release_user_object(driver::graph graph, driver::user_object object,
     unsigned int count) {
   return try_graph_release_user_object(graph, object, count).value();
 }
@@ -1220,8 +1229,8 @@ cubind::result<void> try_graph_remove_dependencies(driver::graph graph,
   return {};
 }
 
-void graph_remove_dependencies(driver::graph graph, cubind::span<const driver::graph_node> from,
-    cubind::span<const driver::graph_node> to) {
+CUBIND_FLATTEN void graph_remove_dependencies(driver::graph graph,
+    cubind::span<const driver::graph_node> from, cubind::span<const driver::graph_node> to) {
   return try_graph_remove_dependencies(graph, from, to).value();
 }
 
@@ -1247,8 +1256,9 @@ cubind::result<void> try_graph_remove_dependencies_v2(driver::graph graph,
   return {};
 }
 
-void graph_remove_dependencies_v2(driver::graph graph, cubind::span<const driver::graph_node> from,
-    cubind::span<const driver::graph_node> to, cubind::span<const CUgraphEdgeData> edge_data) {
+CUBIND_FLATTEN void graph_remove_dependencies_v2(driver::graph graph,
+    cubind::span<const driver::graph_node> from, cubind::span<const driver::graph_node> to,
+    cubind::span<const CUgraphEdgeData> edge_data) {
   return try_graph_remove_dependencies_v2(graph, from, to, edge_data).value();
 }
 #endif
@@ -1262,8 +1272,8 @@ cubind::result<void> try_graph_retain_user_object(driver::graph graph, driver::u
   return {};
 }
 
-void graph_retain_user_object(driver::graph graph, driver::user_object object, unsigned int count,
-    driver::user_object_retain_flags flags) {
+CUBIND_FLATTEN void graph_retain_user_object(driver::graph graph, driver::user_object object,
+    unsigned int count, driver::user_object_retain_flags flags) {
   return try_graph_retain_user_object(graph, object, count, flags).value();
 }
 
@@ -1276,7 +1286,7 @@ cubind::result<driver::unique_user_object> try_user_object_create(void* ptr, CUh
   return {driver::unique_user_object(driver::user_object(object), {initial_refcount})};
 }
 
-driver::unique_user_object user_object_create(void* ptr, CUhostFn destroy,
+CUBIND_FLATTEN driver::unique_user_object user_object_create(void* ptr, CUhostFn destroy,
     unsigned int initial_refcount, driver::user_object_flags flags) {
   return try_user_object_create(ptr, destroy, initial_refcount, flags).value();
 }
@@ -1287,7 +1297,7 @@ cubind::result<void> try_user_object_release(driver::user_object object, unsigne
   return {};
 }
 
-void user_object_release(driver::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_release(driver::user_object object, unsigned int count) {
   return try_user_object_release(object, count).value();
 }
 
@@ -1297,7 +1307,7 @@ cubind::result<void> try_user_object_retain(driver::user_object object, unsigned
   return {};
 }
 
-void user_object_retain(driver::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_retain(driver::user_object object, unsigned int count) {
   return try_user_object_retain(object, count).value();
 }
 #endif
@@ -1314,7 +1324,7 @@ cubind::result<driver::unique_graph_exec> try_graph_instantiate_with_params(driv
   return {driver::unique_graph_exec(driver::graph_exec(graph_exec))};
 }
 
-driver::unique_graph_exec graph_instantiate_with_params(driver::graph graph,
+CUBIND_FLATTEN driver::unique_graph_exec graph_instantiate_with_params(driver::graph graph,
     CUDA_GRAPH_INSTANTIATE_PARAMS& instantiate_params) {
   return try_graph_instantiate_with_params(graph, instantiate_params).value();
 }
@@ -1325,7 +1335,7 @@ cubind::result<void> try_graph_launch(driver::graph_exec graph_exec, driver::str
   return {};
 }
 
-void graph_launch(driver::graph_exec graph_exec, driver::stream stream) {
+CUBIND_FLATTEN void graph_launch(driver::graph_exec graph_exec, driver::stream stream) {
   return try_graph_launch(graph_exec, stream).value();
 }
 
@@ -1335,7 +1345,7 @@ cubind::result<void> try_graph_upload(driver::graph_exec graph_exec, driver::str
   return {};
 }
 
-void graph_upload(driver::graph_exec graph_exec, driver::stream stream) {
+CUBIND_FLATTEN void graph_upload(driver::graph_exec graph_exec, driver::stream stream) {
   return try_graph_upload(graph_exec, stream).value();
 }
 

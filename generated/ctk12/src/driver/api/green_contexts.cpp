@@ -17,7 +17,7 @@ cubind::result<driver::context> try_ctx_from_green_ctx(driver::green_context ctx
   return {driver::context(context)};
 }
 
-driver::context ctx_from_green_ctx(driver::green_context ctx) {
+CUBIND_FLATTEN driver::context ctx_from_green_ctx(driver::green_context ctx) {
   return try_ctx_from_green_ctx(ctx).value();
 }
 
@@ -30,7 +30,8 @@ cubind::result<CUdevResource> try_ctx_get_dev_resource(driver::context ctx,
   return {resource};
 }
 
-CUdevResource ctx_get_dev_resource(driver::context ctx, driver::dev_resource_type type) {
+CUBIND_FLATTEN CUdevResource ctx_get_dev_resource(driver::context ctx,
+    driver::dev_resource_type type) {
   return try_ctx_get_dev_resource(ctx, type).value();
 }
 
@@ -49,7 +50,8 @@ cubind::result<driver::dev_resource_desc> try_dev_resource_generate_desc(
   return {driver::dev_resource_desc(desc)};
 }
 
-driver::dev_resource_desc dev_resource_generate_desc(cubind::span<const CUdevResource> resources) {
+CUBIND_FLATTEN driver::dev_resource_desc dev_resource_generate_desc(
+    cubind::span<const CUdevResource> resources) {
   return try_dev_resource_generate_desc(resources).value();
 }
 
@@ -104,7 +106,8 @@ cubind::result<CUdevResource> try_device_get_dev_resource(driver::device device,
   return {resource};
 }
 
-CUdevResource device_get_dev_resource(driver::device device, driver::dev_resource_type type) {
+CUBIND_FLATTEN CUdevResource device_get_dev_resource(driver::device device,
+    driver::dev_resource_type type) {
   return try_device_get_dev_resource(device, type).value();
 }
 
@@ -117,8 +120,8 @@ cubind::result<driver::unique_green_context> try_green_ctx_create(driver::dev_re
   return {driver::unique_green_context(driver::green_context(ctx))};
 }
 
-driver::unique_green_context green_ctx_create(driver::dev_resource_desc desc, driver::device dev,
-    driver::green_ctx_create_flags flags) {
+CUBIND_FLATTEN driver::unique_green_context green_ctx_create(driver::dev_resource_desc desc,
+    driver::device dev, driver::green_ctx_create_flags flags) {
   return try_green_ctx_create(desc, dev, flags).value();
 }
 
@@ -129,7 +132,7 @@ cubind::result<void> try_green_ctx_destroy(cubind::released<driver::green_contex
   return {};
 }
 
-void green_ctx_destroy(cubind::released<driver::green_context,
+CUBIND_FLATTEN void green_ctx_destroy(cubind::released<driver::green_context,
     driver::unique_green_context_release> ctx) {
   return try_green_ctx_destroy(ctx).value();
 }
@@ -144,7 +147,7 @@ cubind::result<CUdevResource> try_green_ctx_get_dev_resource(driver::green_conte
   return {resource};
 }
 
-CUdevResource green_ctx_get_dev_resource(driver::green_context ctx,
+CUBIND_FLATTEN CUdevResource green_ctx_get_dev_resource(driver::green_context ctx,
     driver::dev_resource_type type) {
   return try_green_ctx_get_dev_resource(ctx, type).value();
 }
@@ -155,7 +158,7 @@ cubind::result<void> try_green_ctx_record_event(driver::green_context ctx, drive
   return {};
 }
 
-void green_ctx_record_event(driver::green_context ctx, driver::event event) {
+CUBIND_FLATTEN void green_ctx_record_event(driver::green_context ctx, driver::event event) {
   return try_green_ctx_record_event(ctx, event).value();
 }
 #endif
@@ -170,7 +173,7 @@ cubind::result<driver::unique_stream> try_green_ctx_stream_create(driver::green_
   return {driver::unique_stream(driver::stream(stream))};
 }
 
-driver::unique_stream green_ctx_stream_create(driver::green_context green_ctx,
+CUBIND_FLATTEN driver::unique_stream green_ctx_stream_create(driver::green_context green_ctx,
     driver::stream_flags flags, int priority) {
   return try_green_ctx_stream_create(green_ctx, flags, priority).value();
 }
@@ -183,7 +186,7 @@ cubind::result<void> try_green_ctx_wait_event(driver::green_context ctx, driver:
   return {};
 }
 
-void green_ctx_wait_event(driver::green_context ctx, driver::event event) {
+CUBIND_FLATTEN void green_ctx_wait_event(driver::green_context ctx, driver::event event) {
   return try_green_ctx_wait_event(ctx, event).value();
 }
 
@@ -194,7 +197,7 @@ cubind::result<driver::green_context> try_stream_get_green_ctx(driver::stream st
   return {driver::green_context(ctx)};
 }
 
-driver::green_context stream_get_green_ctx(driver::stream stream) {
+CUBIND_FLATTEN driver::green_context stream_get_green_ctx(driver::stream stream) {
   return try_stream_get_green_ctx(stream).value();
 }
 #endif

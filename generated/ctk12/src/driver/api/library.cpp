@@ -18,7 +18,7 @@ cubind::result<int> try_kernel_get_attribute(driver::function_attribute attrib,
   return {pi};
 }
 
-int kernel_get_attribute(driver::function_attribute attrib, driver::kernel kernel,
+CUBIND_FLATTEN int kernel_get_attribute(driver::function_attribute attrib, driver::kernel kernel,
     driver::device dev) {
   return try_kernel_get_attribute(attrib, kernel, dev).value();
 }
@@ -30,7 +30,7 @@ cubind::result<driver::function> try_kernel_get_function(driver::kernel kernel) 
   return {driver::function(func)};
 }
 
-driver::function kernel_get_function(driver::kernel kernel) {
+CUBIND_FLATTEN driver::function kernel_get_function(driver::kernel kernel) {
   return try_kernel_get_function(kernel).value();
 }
 
@@ -42,7 +42,7 @@ cubind::result<driver::library> try_kernel_get_library(driver::kernel kernel) {
   return {driver::library(lib)};
 }
 
-driver::library kernel_get_library(driver::kernel kernel) {
+CUBIND_FLATTEN driver::library kernel_get_library(driver::kernel kernel) {
   return try_kernel_get_library(kernel).value();
 }
 #endif
@@ -71,7 +71,8 @@ cubind::result<kernel_get_param_info_result> try_kernel_get_param_info(driver::k
   return kernel_get_param_info_result{offset, size};
 }
 
-kernel_get_param_info_result kernel_get_param_info(driver::kernel kernel, size_t param_index) {
+CUBIND_FLATTEN kernel_get_param_info_result kernel_get_param_info(driver::kernel kernel,
+    size_t param_index) {
   return try_kernel_get_param_info(kernel, param_index).value();
 }
 #endif
@@ -84,8 +85,8 @@ cubind::result<void> try_kernel_set_attribute(driver::function_attribute attrib,
   return {};
 }
 
-void kernel_set_attribute(driver::function_attribute attrib, int val, driver::kernel kernel,
-    driver::device dev) {
+CUBIND_FLATTEN void kernel_set_attribute(driver::function_attribute attrib, int val,
+    driver::kernel kernel, driver::device dev) {
   return try_kernel_set_attribute(attrib, val, kernel, dev).value();
 }
 
@@ -97,7 +98,8 @@ cubind::result<void> try_kernel_set_cache_config(driver::kernel kernel, driver::
   return {};
 }
 
-void kernel_set_cache_config(driver::kernel kernel, driver::func_cache config, driver::device dev) {
+CUBIND_FLATTEN void kernel_set_cache_config(driver::kernel kernel, driver::func_cache config,
+    driver::device dev) {
   return try_kernel_set_cache_config(kernel, config, dev).value();
 }
 
@@ -132,7 +134,8 @@ cubind::result<library_get_global_result> try_library_get_global(driver::library
   return library_get_global_result{driver::device_ptr(address), size};
 }
 
-library_get_global_result library_get_global(driver::library library, cubind::c_string name) {
+CUBIND_FLATTEN library_get_global_result library_get_global(driver::library library,
+    cubind::c_string name) {
   return try_library_get_global(library, name).value();
 }
 
@@ -144,7 +147,7 @@ cubind::result<driver::kernel> try_library_get_kernel(driver::library library,
   return {driver::kernel(kernel)};
 }
 
-driver::kernel library_get_kernel(driver::library library, cubind::c_string name) {
+CUBIND_FLATTEN driver::kernel library_get_kernel(driver::library library, cubind::c_string name) {
   return try_library_get_kernel(library, name).value();
 }
 
@@ -157,7 +160,7 @@ cubind::result<unsigned int> try_library_get_kernel_count(driver::library lib) {
   return {count};
 }
 
-unsigned int library_get_kernel_count(driver::library lib) {
+CUBIND_FLATTEN unsigned int library_get_kernel_count(driver::library lib) {
   return try_library_get_kernel_count(lib).value();
 }
 #endif
@@ -172,7 +175,8 @@ cubind::result<library_get_managed_result> try_library_get_managed(driver::libra
   return library_get_managed_result{driver::device_ptr(address), size};
 }
 
-library_get_managed_result library_get_managed(driver::library library, cubind::c_string name) {
+CUBIND_FLATTEN library_get_managed_result library_get_managed(driver::library library,
+    cubind::c_string name) {
   return try_library_get_managed(library, name).value();
 }
 
@@ -183,7 +187,7 @@ cubind::result<driver::module> try_library_get_module(driver::library library) {
   return {driver::module(mod)};
 }
 
-driver::module library_get_module(driver::library library) {
+CUBIND_FLATTEN driver::module library_get_module(driver::library library) {
   return try_library_get_module(library).value();
 }
 
@@ -197,7 +201,8 @@ cubind::result<void*> try_library_get_unified_function(driver::library library,
   return {fptr};
 }
 
-void* library_get_unified_function(driver::library library, cubind::c_string symbol) {
+CUBIND_FLATTEN void* library_get_unified_function(driver::library library,
+    cubind::c_string symbol) {
   return try_library_get_unified_function(library, symbol).value();
 }
 
@@ -233,7 +238,7 @@ cubind::result<driver::unique_library> try_library_load_data(const void* code,
   return {driver::unique_library(driver::library(library))};
 }
 
-driver::unique_library library_load_data(const void* code,
+CUBIND_FLATTEN driver::unique_library library_load_data(const void* code,
     cubind::span<const driver::jit_option> jit_options, cubind::span<void*> jit_options_values,
     cubind::span<const driver::library_option> library_options,
     cubind::span<void* const> library_option_values) {
@@ -273,7 +278,7 @@ cubind::result<driver::unique_library> try_library_load_from_file(cubind::c_stri
   return {driver::unique_library(driver::library(library))};
 }
 
-driver::unique_library library_load_from_file(cubind::c_string file_name,
+CUBIND_FLATTEN driver::unique_library library_load_from_file(cubind::c_string file_name,
     cubind::span<const driver::jit_option> jit_options, cubind::span<void*> jit_options_values,
     cubind::span<const driver::library_option> library_options,
     cubind::span<void* const> library_option_values) {
@@ -288,7 +293,8 @@ cubind::result<void> try_library_unload(cubind::released<driver::library,
   return {};
 }
 
-void library_unload(cubind::released<driver::library, driver::unique_library_release> library) {
+CUBIND_FLATTEN void library_unload(cubind::released<driver::library,
+    driver::unique_library_release> library) {
   return try_library_unload(library).value();
 }
 

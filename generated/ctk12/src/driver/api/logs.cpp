@@ -17,7 +17,7 @@ cubind::result<CUlogIterator> try_logs_current(unsigned int flags) {
   return {iterator};
 }
 
-CUlogIterator logs_current(unsigned int flags) {
+CUBIND_FLATTEN CUlogIterator logs_current(unsigned int flags) {
   return try_logs_current(flags).value();
 }
 
@@ -28,8 +28,8 @@ cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file,
   return {};
 }
 
-void logs_dump_to_file(cubind::c_string path_to_file, cubind::optional_ref<CUlogIterator> iterator,
-    unsigned int flags) {
+CUBIND_FLATTEN void logs_dump_to_file(cubind::c_string path_to_file,
+    cubind::optional_ref<CUlogIterator> iterator, unsigned int flags) {
   return try_logs_dump_to_file(path_to_file, iterator, flags).value();
 }
 
@@ -56,7 +56,8 @@ cubind::result<driver::unique_logs_callback> try_logs_register_callback(
   return {driver::unique_logs_callback(driver::logs_callback_handle(callback))};
 }
 
-driver::unique_logs_callback logs_register_callback(CUlogsCallback callback_func, void* user_data) {
+CUBIND_FLATTEN driver::unique_logs_callback logs_register_callback(CUlogsCallback callback_func,
+    void* user_data) {
   return try_logs_register_callback(callback_func, user_data).value();
 }
 
@@ -68,7 +69,7 @@ cubind::result<void> try_logs_unregister_callback(cubind::released<driver::logs_
   return {};
 }
 
-void logs_unregister_callback(cubind::released<driver::logs_callback_handle,
+CUBIND_FLATTEN void logs_unregister_callback(cubind::released<driver::logs_callback_handle,
     driver::unique_logs_callback_release> callback) {
   return try_logs_unregister_callback(callback).value();
 }

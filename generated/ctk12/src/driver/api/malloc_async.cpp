@@ -18,7 +18,7 @@ cubind::result<driver::unique_memory_pool> try_mem_pool_create(const CUmemPoolPr
   return {driver::unique_memory_pool(driver::memory_pool(pool))};
 }
 
-driver::unique_memory_pool mem_pool_create(const CUmemPoolProps& pool_props) {
+CUBIND_FLATTEN driver::unique_memory_pool mem_pool_create(const CUmemPoolProps& pool_props) {
   return try_mem_pool_create(pool_props).value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<void> try_mem_pool_destroy(cubind::released<driver::memory_pool,
   return {};
 }
 
-void mem_pool_destroy(cubind::released<driver::memory_pool,
+CUBIND_FLATTEN void mem_pool_destroy(cubind::released<driver::memory_pool,
     driver::unique_memory_pool_release> pool) {
   return try_mem_pool_destroy(pool).value();
 }
@@ -41,7 +41,7 @@ cubind::result<CUmemPoolPtrExportData> try_mem_pool_export_pointer(driver::devic
   return {share_data};
 }
 
-CUmemPoolPtrExportData mem_pool_export_pointer(driver::device_ptr ptr) {
+CUBIND_FLATTEN CUmemPoolPtrExportData mem_pool_export_pointer(driver::device_ptr ptr) {
   return try_mem_pool_export_pointer(ptr).value();
 }
 
@@ -53,7 +53,7 @@ cubind::result<void> try_mem_pool_export_to_shareable_handle(void* handle, drive
   return {};
 }
 
-void mem_pool_export_to_shareable_handle(void* handle, driver::memory_pool pool,
+CUBIND_FLATTEN void mem_pool_export_to_shareable_handle(void* handle, driver::memory_pool pool,
     driver::mem_allocation_handle_type handle_type, unsigned long long flags) {
   return try_mem_pool_export_to_shareable_handle(handle, pool, handle_type, flags).value();
 }
@@ -67,7 +67,7 @@ cubind::result<driver::mem_access_flags> try_mem_pool_get_access(driver::memory_
   return {static_cast<driver::mem_access_flags>(flags)};
 }
 
-driver::mem_access_flags mem_pool_get_access(driver::memory_pool mem_pool,
+CUBIND_FLATTEN driver::mem_access_flags mem_pool_get_access(driver::memory_pool mem_pool,
     const CUmemLocation& location) {
   return try_mem_pool_get_access(mem_pool, location).value();
 }
@@ -80,8 +80,8 @@ cubind::result<void> try_mem_pool_get_attribute(driver::memory_pool pool,
   return {};
 }
 
-void mem_pool_get_attribute(driver::memory_pool pool, driver::mem_pool_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void mem_pool_get_attribute(driver::memory_pool pool,
+    driver::mem_pool_attribute attr, void* value) {
   return try_mem_pool_get_attribute(pool, attr, value).value();
 }
 
@@ -94,7 +94,7 @@ cubind::result<driver::unique_memory_pool> try_mem_pool_import_from_shareable_ha
   return {driver::unique_memory_pool(driver::memory_pool(pool))};
 }
 
-driver::unique_memory_pool mem_pool_import_from_shareable_handle(void* handle,
+CUBIND_FLATTEN driver::unique_memory_pool mem_pool_import_from_shareable_handle(void* handle,
     driver::mem_allocation_handle_type handle_type, unsigned long long flags) {
   return try_mem_pool_import_from_shareable_handle(handle, handle_type, flags).value();
 }
@@ -108,7 +108,7 @@ cubind::result<driver::unique_device_memory> try_mem_pool_import_pointer(driver:
   return {driver::unique_device_memory(driver::device_ptr(ptr))};
 }
 
-driver::unique_device_memory mem_pool_import_pointer(driver::memory_pool pool,
+CUBIND_FLATTEN driver::unique_device_memory mem_pool_import_pointer(driver::memory_pool pool,
     const CUmemPoolPtrExportData& share_data) {
   return try_mem_pool_import_pointer(pool, share_data).value();
 }
@@ -122,7 +122,8 @@ cubind::result<void> try_mem_pool_set_access(driver::memory_pool pool,
   return {};
 }
 
-void mem_pool_set_access(driver::memory_pool pool, cubind::span<const CUmemAccessDesc> map) {
+CUBIND_FLATTEN void mem_pool_set_access(driver::memory_pool pool,
+    cubind::span<const CUmemAccessDesc> map) {
   return try_mem_pool_set_access(pool, map).value();
 }
 
@@ -134,8 +135,8 @@ cubind::result<void> try_mem_pool_set_attribute(driver::memory_pool pool,
   return {};
 }
 
-void mem_pool_set_attribute(driver::memory_pool pool, driver::mem_pool_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void mem_pool_set_attribute(driver::memory_pool pool,
+    driver::mem_pool_attribute attr, void* value) {
   return try_mem_pool_set_attribute(pool, attr, value).value();
 }
 
@@ -145,7 +146,7 @@ cubind::result<void> try_mem_pool_trim_to(driver::memory_pool pool, size_t min_b
   return {};
 }
 
-void mem_pool_trim_to(driver::memory_pool pool, size_t min_bytes_to_keep) {
+CUBIND_FLATTEN void mem_pool_trim_to(driver::memory_pool pool, size_t min_bytes_to_keep) {
   return try_mem_pool_trim_to(pool, min_bytes_to_keep).value();
 }
 #endif
@@ -160,7 +161,7 @@ cubind::result<driver::unique_async_memory> try_mem_alloc_async(size_t bytesize,
   return {driver::unique_async_memory(driver::device_ptr(dptr), {stream})};
 }
 
-driver::unique_async_memory mem_alloc_async(size_t bytesize, driver::stream stream) {
+CUBIND_FLATTEN driver::unique_async_memory mem_alloc_async(size_t bytesize, driver::stream stream) {
   return try_mem_alloc_async(bytesize, stream).value();
 }
 
@@ -174,8 +175,8 @@ cubind::result<driver::unique_async_memory> try_mem_alloc_from_pool_async(size_t
   return {driver::unique_async_memory(driver::device_ptr(dptr), {stream})};
 }
 
-driver::unique_async_memory mem_alloc_from_pool_async(size_t bytesize, driver::memory_pool pool,
-    driver::stream stream) {
+CUBIND_FLATTEN driver::unique_async_memory mem_alloc_from_pool_async(size_t bytesize,
+    driver::memory_pool pool, driver::stream stream) {
   return try_mem_alloc_from_pool_async(bytesize, pool, stream).value();
 }
 
@@ -186,8 +187,8 @@ cubind::result<void> try_mem_free_async(cubind::released<driver::device_ptr,
   return {};
 }
 
-void mem_free_async(cubind::released<driver::device_ptr, driver::unique_async_memory_release> dptr,
-    driver::stream stream) {
+CUBIND_FLATTEN void mem_free_async(cubind::released<driver::device_ptr,
+    driver::unique_async_memory_release> dptr, driver::stream stream) {
   return try_mem_free_async(dptr, stream).value();
 }
 

@@ -19,7 +19,8 @@ cubind::result<driver::unique_cuda_array> try_array_3d_create(
   return {driver::unique_cuda_array(driver::cuda_array(handle))};
 }
 
-driver::unique_cuda_array array_3d_create(const CUDA_ARRAY3D_DESCRIPTOR& allocate_array) {
+CUBIND_FLATTEN driver::unique_cuda_array array_3d_create(
+    const CUDA_ARRAY3D_DESCRIPTOR& allocate_array) {
   return try_array_3d_create(allocate_array).value();
 }
 
@@ -30,7 +31,7 @@ cubind::result<CUDA_ARRAY3D_DESCRIPTOR> try_array_3d_get_descriptor(driver::cuda
   return {array_descriptor};
 }
 
-CUDA_ARRAY3D_DESCRIPTOR array_3d_get_descriptor(driver::cuda_array array) {
+CUBIND_FLATTEN CUDA_ARRAY3D_DESCRIPTOR array_3d_get_descriptor(driver::cuda_array array) {
   return try_array_3d_get_descriptor(array).value();
 }
 
@@ -42,7 +43,7 @@ cubind::result<driver::unique_cuda_array> try_array_create(
   return {driver::unique_cuda_array(driver::cuda_array(handle))};
 }
 
-driver::unique_cuda_array array_create(const CUDA_ARRAY_DESCRIPTOR& allocate_array) {
+CUBIND_FLATTEN driver::unique_cuda_array array_create(const CUDA_ARRAY_DESCRIPTOR& allocate_array) {
   return try_array_create(allocate_array).value();
 }
 
@@ -53,7 +54,8 @@ cubind::result<void> try_array_destroy(cubind::released<driver::cuda_array,
   return {};
 }
 
-void array_destroy(cubind::released<driver::cuda_array, driver::unique_cuda_array_release> array) {
+CUBIND_FLATTEN void array_destroy(cubind::released<driver::cuda_array,
+    driver::unique_cuda_array_release> array) {
   return try_array_destroy(array).value();
 }
 
@@ -64,7 +66,7 @@ cubind::result<CUDA_ARRAY_DESCRIPTOR> try_array_get_descriptor(driver::cuda_arra
   return {array_descriptor};
 }
 
-CUDA_ARRAY_DESCRIPTOR array_get_descriptor(driver::cuda_array array) {
+CUBIND_FLATTEN CUDA_ARRAY_DESCRIPTOR array_get_descriptor(driver::cuda_array array) {
   return try_array_get_descriptor(array).value();
 }
 
@@ -78,8 +80,8 @@ cubind::result<CUDA_ARRAY_MEMORY_REQUIREMENTS> try_array_get_memory_requirements
   return {memory_requirements};
 }
 
-CUDA_ARRAY_MEMORY_REQUIREMENTS array_get_memory_requirements(driver::cuda_array array,
-    driver::device device) {
+CUBIND_FLATTEN CUDA_ARRAY_MEMORY_REQUIREMENTS array_get_memory_requirements(
+    driver::cuda_array array, driver::device device) {
   return try_array_get_memory_requirements(array, device).value();
 }
 
@@ -91,7 +93,8 @@ cubind::result<driver::cuda_array> try_array_get_plane(driver::cuda_array array,
   return {driver::cuda_array(plane_array)};
 }
 
-driver::cuda_array array_get_plane(driver::cuda_array array, unsigned int plane_idx) {
+CUBIND_FLATTEN driver::cuda_array array_get_plane(driver::cuda_array array,
+    unsigned int plane_idx) {
   return try_array_get_plane(array, plane_idx).value();
 }
 
@@ -105,7 +108,7 @@ cubind::result<CUDA_ARRAY_SPARSE_PROPERTIES> try_array_get_sparse_properties(
   return {sparse_properties};
 }
 
-CUDA_ARRAY_SPARSE_PROPERTIES array_get_sparse_properties(driver::cuda_array array) {
+CUBIND_FLATTEN CUDA_ARRAY_SPARSE_PROPERTIES array_get_sparse_properties(driver::cuda_array array) {
   return try_array_get_sparse_properties(array).value();
 }
 
@@ -117,7 +120,7 @@ cubind::result<driver::device> try_device_get_by_pci_bus_id(cubind::c_string pci
   return {driver::device(dev)};
 }
 
-driver::device device_get_by_pci_bus_id(cubind::c_string pci_bus_id) {
+CUBIND_FLATTEN driver::device device_get_by_pci_bus_id(cubind::c_string pci_bus_id) {
   return try_device_get_by_pci_bus_id(pci_bus_id).value();
 }
 
@@ -145,8 +148,8 @@ cubind::result<driver::unique_async_callback> try_device_register_async_notifica
   return {driver::unique_async_callback(driver::async_callback_handle(callback), {device})};
 }
 
-driver::unique_async_callback device_register_async_notification(driver::device device,
-    CUasyncCallback callback_func, void* user_data) {
+CUBIND_FLATTEN driver::unique_async_callback device_register_async_notification(
+    driver::device device, CUasyncCallback callback_func, void* user_data) {
   return try_device_register_async_notification(device, callback_func, user_data).value();
 }
 
@@ -159,7 +162,7 @@ cubind::result<void> try_device_unregister_async_notification(driver::device dev
   return {};
 }
 
-void device_unregister_async_notification(driver::device device,
+CUBIND_FLATTEN void device_unregister_async_notification(driver::device device,
     cubind::released<driver::async_callback_handle,
     driver::unique_async_callback_release> callback) {
   return try_device_unregister_async_notification(device, callback).value();
@@ -173,7 +176,7 @@ cubind::result<void> try_ipc_close_mem_handle(cubind::released<driver::device_pt
   return {};
 }
 
-void ipc_close_mem_handle(cubind::released<driver::device_ptr,
+CUBIND_FLATTEN void ipc_close_mem_handle(cubind::released<driver::device_ptr,
     driver::unique_ipc_memory_release> dptr) {
   return try_ipc_close_mem_handle(dptr).value();
 }
@@ -185,7 +188,7 @@ cubind::result<CUipcEventHandle> try_ipc_get_event_handle(driver::event event) {
   return {handle};
 }
 
-CUipcEventHandle ipc_get_event_handle(driver::event event) {
+CUBIND_FLATTEN CUipcEventHandle ipc_get_event_handle(driver::event event) {
   return try_ipc_get_event_handle(event).value();
 }
 
@@ -196,7 +199,7 @@ cubind::result<CUipcMemHandle> try_ipc_get_mem_handle(driver::device_ptr dptr) {
   return {handle};
 }
 
-CUipcMemHandle ipc_get_mem_handle(driver::device_ptr dptr) {
+CUBIND_FLATTEN CUipcMemHandle ipc_get_mem_handle(driver::device_ptr dptr) {
   return try_ipc_get_mem_handle(dptr).value();
 }
 
@@ -207,7 +210,7 @@ cubind::result<driver::unique_event> try_ipc_open_event_handle(CUipcEventHandle 
   return {driver::unique_event(driver::event(event))};
 }
 
-driver::unique_event ipc_open_event_handle(CUipcEventHandle handle) {
+CUBIND_FLATTEN driver::unique_event ipc_open_event_handle(CUipcEventHandle handle) {
   return try_ipc_open_event_handle(handle).value();
 }
 
@@ -220,7 +223,8 @@ cubind::result<driver::unique_ipc_memory> try_ipc_open_mem_handle(CUipcMemHandle
   return {driver::unique_ipc_memory(driver::device_ptr(pdptr))};
 }
 
-driver::unique_ipc_memory ipc_open_mem_handle(CUipcMemHandle handle, driver::ipc_mem_flags flags) {
+CUBIND_FLATTEN driver::unique_ipc_memory ipc_open_mem_handle(CUipcMemHandle handle,
+    driver::ipc_mem_flags flags) {
   return try_ipc_open_mem_handle(handle, flags).value();
 }
 
@@ -231,7 +235,7 @@ cubind::result<driver::unique_device_memory> try_mem_alloc(size_t bytesize) {
   return {driver::unique_device_memory(driver::device_ptr(dptr))};
 }
 
-driver::unique_device_memory mem_alloc(size_t bytesize) {
+CUBIND_FLATTEN driver::unique_device_memory mem_alloc(size_t bytesize) {
   return try_mem_alloc(bytesize).value();
 }
 
@@ -242,7 +246,7 @@ cubind::result<driver::unique_host_memory> try_mem_alloc_host(size_t bytesize) {
   return {driver::unique_host_memory(pp)};
 }
 
-driver::unique_host_memory mem_alloc_host(size_t bytesize) {
+CUBIND_FLATTEN driver::unique_host_memory mem_alloc_host(size_t bytesize) {
   return try_mem_alloc_host(bytesize).value();
 }
 
@@ -255,7 +259,8 @@ cubind::result<driver::unique_device_memory> try_mem_alloc_managed(size_t bytesi
   return {driver::unique_device_memory(driver::device_ptr(dptr))};
 }
 
-driver::unique_device_memory mem_alloc_managed(size_t bytesize, driver::mem_attach_flags flags) {
+CUBIND_FLATTEN driver::unique_device_memory mem_alloc_managed(size_t bytesize,
+    driver::mem_attach_flags flags) {
   return try_mem_alloc_managed(bytesize, flags).value();
 }
 
@@ -269,7 +274,7 @@ cubind::result<mem_alloc_pitch_result> try_mem_alloc_pitch(size_t width_in_bytes
   return mem_alloc_pitch_result{driver::unique_device_memory(driver::device_ptr(memory)), pitch};
 }
 
-mem_alloc_pitch_result mem_alloc_pitch(size_t width_in_bytes, size_t height,
+CUBIND_FLATTEN mem_alloc_pitch_result mem_alloc_pitch(size_t width_in_bytes, size_t height,
     unsigned int element_size_bytes) {
   return try_mem_alloc_pitch(width_in_bytes, height, element_size_bytes).value();
 }
@@ -281,7 +286,8 @@ cubind::result<void> try_mem_free(cubind::released<driver::device_ptr,
   return {};
 }
 
-void mem_free(cubind::released<driver::device_ptr, driver::unique_device_memory_release> dptr) {
+CUBIND_FLATTEN void mem_free(cubind::released<driver::device_ptr,
+    driver::unique_device_memory_release> dptr) {
   return try_mem_free(dptr).value();
 }
 
@@ -292,7 +298,7 @@ cubind::result<void> try_mem_free_host(cubind::released<void*,
   return {};
 }
 
-void mem_free_host(cubind::released<void*, driver::unique_host_memory_release> p) {
+CUBIND_FLATTEN void mem_free_host(cubind::released<void*, driver::unique_host_memory_release> p) {
   return try_mem_free_host(p).value();
 }
 
@@ -304,7 +310,7 @@ cubind::result<mem_get_address_range_result> try_mem_get_address_range(driver::d
   return mem_get_address_range_result{driver::device_ptr(base), size};
 }
 
-mem_get_address_range_result mem_get_address_range(driver::device_ptr dptr) {
+CUBIND_FLATTEN mem_get_address_range_result mem_get_address_range(driver::device_ptr dptr) {
   return try_mem_get_address_range(dptr).value();
 }
 
@@ -317,8 +323,8 @@ cubind::result<void> try_mem_get_handle_for_address_range(void* handle, driver::
   return {};
 }
 
-void mem_get_handle_for_address_range(void* handle, driver::device_ptr dptr, size_t size,
-    driver::mem_range_handle_type handle_type, driver::mem_range_flags flags) {
+CUBIND_FLATTEN void mem_get_handle_for_address_range(void* handle, driver::device_ptr dptr,
+    size_t size, driver::mem_range_handle_type handle_type, driver::mem_range_flags flags) {
   return try_mem_get_handle_for_address_range(handle, dptr, size, handle_type, flags).value();
 }
 
@@ -330,7 +336,7 @@ cubind::result<mem_get_info_result> try_mem_get_info() {
   return mem_get_info_result{free, total};
 }
 
-mem_get_info_result mem_get_info() {
+CUBIND_FLATTEN mem_get_info_result mem_get_info() {
   return try_mem_get_info().value();
 }
 
@@ -343,7 +349,8 @@ cubind::result<driver::unique_host_memory> try_mem_host_alloc(size_t bytesize,
   return {driver::unique_host_memory(pp)};
 }
 
-driver::unique_host_memory mem_host_alloc(size_t bytesize, driver::host_alloc_flags flags) {
+CUBIND_FLATTEN driver::unique_host_memory mem_host_alloc(size_t bytesize,
+    driver::host_alloc_flags flags) {
   return try_mem_host_alloc(bytesize, flags).value();
 }
 
@@ -355,7 +362,7 @@ cubind::result<driver::device_ptr> try_mem_host_get_device_pointer(void* p, unsi
   return {driver::device_ptr(pdptr)};
 }
 
-driver::device_ptr mem_host_get_device_pointer(void* p, unsigned int flags) {
+CUBIND_FLATTEN driver::device_ptr mem_host_get_device_pointer(void* p, unsigned int flags) {
   return try_mem_host_get_device_pointer(p, flags).value();
 }
 
@@ -366,7 +373,7 @@ cubind::result<driver::host_alloc_flags> try_mem_host_get_flags(void* p) {
   return {static_cast<driver::host_alloc_flags>(flags)};
 }
 
-driver::host_alloc_flags mem_host_get_flags(void* p) {
+CUBIND_FLATTEN driver::host_alloc_flags mem_host_get_flags(void* p) {
   return try_mem_host_get_flags(p).value();
 }
 
@@ -378,7 +385,7 @@ cubind::result<void> try_mem_host_register(void* p, size_t bytesize,
   return {};
 }
 
-void mem_host_register(void* p, size_t bytesize, driver::host_register_flags flags) {
+CUBIND_FLATTEN void mem_host_register(void* p, size_t bytesize, driver::host_register_flags flags) {
   return try_mem_host_register(p, bytesize, flags).value();
 }
 
@@ -390,7 +397,7 @@ cubind::result<driver::unique_host_registration> try_scoped_mem_host_register(vo
   return {driver::unique_host_registration(p)};
 }
 
-driver::unique_host_registration scoped_mem_host_register(void* p, size_t bytesize,
+CUBIND_FLATTEN driver::unique_host_registration scoped_mem_host_register(void* p, size_t bytesize,
     driver::host_register_flags flags) {
   return try_scoped_mem_host_register(p, bytesize, flags).value();
 }
@@ -401,7 +408,7 @@ cubind::result<void> try_mem_host_unregister(void* p) {
   return {};
 }
 
-void mem_host_unregister(void* p) {
+CUBIND_FLATTEN void mem_host_unregister(void* p) {
   return try_mem_host_unregister(p).value();
 }
 
@@ -414,7 +421,7 @@ cubind::result<driver::unique_mipmapped_array> try_mipmapped_array_create(
   return {driver::unique_mipmapped_array(driver::mipmapped_array(handle))};
 }
 
-driver::unique_mipmapped_array mipmapped_array_create(
+CUBIND_FLATTEN driver::unique_mipmapped_array mipmapped_array_create(
     const CUDA_ARRAY3D_DESCRIPTOR& mipmapped_array_desc, unsigned int num_mipmap_levels) {
   return try_mipmapped_array_create(mipmapped_array_desc, num_mipmap_levels).value();
 }
@@ -426,7 +433,7 @@ cubind::result<void> try_mipmapped_array_destroy(cubind::released<driver::mipmap
   return {};
 }
 
-void mipmapped_array_destroy(cubind::released<driver::mipmapped_array,
+CUBIND_FLATTEN void mipmapped_array_destroy(cubind::released<driver::mipmapped_array,
     driver::unique_mipmapped_array_release> mipmapped_array) {
   return try_mipmapped_array_destroy(mipmapped_array).value();
 }
@@ -441,7 +448,7 @@ cubind::result<driver::cuda_array> try_mipmapped_array_get_level(
   return {driver::cuda_array(level_array)};
 }
 
-driver::cuda_array mipmapped_array_get_level(driver::mipmapped_array mipmapped_array,
+CUBIND_FLATTEN driver::cuda_array mipmapped_array_get_level(driver::mipmapped_array mipmapped_array,
     unsigned int level) {
   return try_mipmapped_array_get_level(mipmapped_array, level).value();
 }
@@ -455,7 +462,7 @@ cubind::result<CUDA_ARRAY_MEMORY_REQUIREMENTS> try_mipmapped_array_get_memory_re
   return {memory_requirements};
 }
 
-CUDA_ARRAY_MEMORY_REQUIREMENTS mipmapped_array_get_memory_requirements(
+CUBIND_FLATTEN CUDA_ARRAY_MEMORY_REQUIREMENTS mipmapped_array_get_memory_requirements(
     driver::mipmapped_array mipmap, driver::device device) {
   return try_mipmapped_array_get_memory_requirements(mipmap, device).value();
 }
@@ -469,7 +476,8 @@ cubind::result<CUDA_ARRAY_SPARSE_PROPERTIES> try_mipmapped_array_get_sparse_prop
   return {sparse_properties};
 }
 
-CUDA_ARRAY_SPARSE_PROPERTIES mipmapped_array_get_sparse_properties(driver::mipmapped_array mipmap) {
+CUBIND_FLATTEN CUDA_ARRAY_SPARSE_PROPERTIES mipmapped_array_get_sparse_properties(
+    driver::mipmapped_array mipmap) {
   return try_mipmapped_array_get_sparse_properties(mipmap).value();
 }
 #endif
@@ -490,8 +498,9 @@ cubind::result<void> try_mem_batch_decompress_async(
   return {};
 }
 
-void mem_batch_decompress_async(cubind::span<const CUmemDecompressParams> params_array,
-    unsigned int flags, driver::stream stream, cubind::optional_ref<size_t> error_index) {
+CUBIND_FLATTEN void mem_batch_decompress_async(
+    cubind::span<const CUmemDecompressParams> params_array, unsigned int flags,
+    driver::stream stream, cubind::optional_ref<size_t> error_index) {
   return try_mem_batch_decompress_async(params_array, flags, stream, error_index).value();
 }
 #endif
@@ -502,7 +511,7 @@ cubind::result<void> try_memcpy(driver::device_ptr dst, driver::device_ptr src, 
   return {};
 }
 
-void memcpy(driver::device_ptr dst, driver::device_ptr src, size_t byte_count) {
+CUBIND_FLATTEN void memcpy(driver::device_ptr dst, driver::device_ptr src, size_t byte_count) {
   return try_memcpy(dst, src, byte_count).value();
 }
 
@@ -512,7 +521,7 @@ cubind::result<void> try_memcpy_2d(const CUDA_MEMCPY2D& copy) {
   return {};
 }
 
-void memcpy_2d(const CUDA_MEMCPY2D& copy) {
+CUBIND_FLATTEN void memcpy_2d(const CUDA_MEMCPY2D& copy) {
   return try_memcpy_2d(copy).value();
 }
 
@@ -522,7 +531,7 @@ cubind::result<void> try_memcpy_2d_async(const CUDA_MEMCPY2D& copy, driver::stre
   return {};
 }
 
-void memcpy_2d_async(const CUDA_MEMCPY2D& copy, driver::stream stream) {
+CUBIND_FLATTEN void memcpy_2d_async(const CUDA_MEMCPY2D& copy, driver::stream stream) {
   return try_memcpy_2d_async(copy, stream).value();
 }
 
@@ -532,7 +541,7 @@ cubind::result<void> try_memcpy_2d_unaligned(const CUDA_MEMCPY2D& copy) {
   return {};
 }
 
-void memcpy_2d_unaligned(const CUDA_MEMCPY2D& copy) {
+CUBIND_FLATTEN void memcpy_2d_unaligned(const CUDA_MEMCPY2D& copy) {
   return try_memcpy_2d_unaligned(copy).value();
 }
 
@@ -542,7 +551,7 @@ cubind::result<void> try_memcpy_3d(const CUDA_MEMCPY3D& copy) {
   return {};
 }
 
-void memcpy_3d(const CUDA_MEMCPY3D& copy) {
+CUBIND_FLATTEN void memcpy_3d(const CUDA_MEMCPY3D& copy) {
   return try_memcpy_3d(copy).value();
 }
 
@@ -552,7 +561,7 @@ cubind::result<void> try_memcpy_3d_async(const CUDA_MEMCPY3D& copy, driver::stre
   return {};
 }
 
-void memcpy_3d_async(const CUDA_MEMCPY3D& copy, driver::stream stream) {
+CUBIND_FLATTEN void memcpy_3d_async(const CUDA_MEMCPY3D& copy, driver::stream stream) {
   return try_memcpy_3d_async(copy, stream).value();
 }
 
@@ -568,7 +577,7 @@ cubind::result<void> try_memcpy_3d_batch_async(cubind::span<const CUDA_MEMCPY3D_
   return {};
 }
 
-void memcpy_3d_batch_async(cubind::span<const CUDA_MEMCPY3D_BATCH_OP> op_list,
+CUBIND_FLATTEN void memcpy_3d_batch_async(cubind::span<const CUDA_MEMCPY3D_BATCH_OP> op_list,
     unsigned long long flags, driver::stream stream, cubind::optional_ref<size_t> fail_idx) {
   return try_memcpy_3d_batch_async(op_list, flags, stream, fail_idx).value();
 }
@@ -580,7 +589,7 @@ cubind::result<void> try_memcpy_3d_peer(const CUDA_MEMCPY3D_PEER& copy) {
   return {};
 }
 
-void memcpy_3d_peer(const CUDA_MEMCPY3D_PEER& copy) {
+CUBIND_FLATTEN void memcpy_3d_peer(const CUDA_MEMCPY3D_PEER& copy) {
   return try_memcpy_3d_peer(copy).value();
 }
 
@@ -591,7 +600,7 @@ cubind::result<void> try_memcpy_3d_peer_async(const CUDA_MEMCPY3D_PEER& copy,
   return {};
 }
 
-void memcpy_3d_peer_async(const CUDA_MEMCPY3D_PEER& copy, driver::stream stream) {
+CUBIND_FLATTEN void memcpy_3d_peer_async(const CUDA_MEMCPY3D_PEER& copy, driver::stream stream) {
   return try_memcpy_3d_peer_async(copy, stream).value();
 }
 
@@ -603,7 +612,7 @@ cubind::result<void> try_memcpy_async(driver::device_ptr dst, driver::device_ptr
   return {};
 }
 
-void memcpy_async(driver::device_ptr dst, driver::device_ptr src, size_t byte_count,
+CUBIND_FLATTEN void memcpy_async(driver::device_ptr dst, driver::device_ptr src, size_t byte_count,
     driver::stream stream) {
   return try_memcpy_async(dst, src, byte_count, stream).value();
 }
@@ -616,8 +625,8 @@ cubind::result<void> try_memcpy_atoa(driver::cuda_array dst_array, size_t dst_of
   return {};
 }
 
-void memcpy_atoa(driver::cuda_array dst_array, size_t dst_offset, driver::cuda_array src_array,
-    size_t src_offset, size_t byte_count) {
+CUBIND_FLATTEN void memcpy_atoa(driver::cuda_array dst_array, size_t dst_offset,
+    driver::cuda_array src_array, size_t src_offset, size_t byte_count) {
   return try_memcpy_atoa(dst_array, dst_offset, src_array, src_offset, byte_count).value();
 }
 
@@ -629,8 +638,8 @@ cubind::result<void> try_memcpy_atod(driver::device_ptr dst_device, driver::cuda
   return {};
 }
 
-void memcpy_atod(driver::device_ptr dst_device, driver::cuda_array src_array, size_t src_offset,
-    size_t byte_count) {
+CUBIND_FLATTEN void memcpy_atod(driver::device_ptr dst_device, driver::cuda_array src_array,
+    size_t src_offset, size_t byte_count) {
   return try_memcpy_atod(dst_device, src_array, src_offset, byte_count).value();
 }
 
@@ -642,7 +651,7 @@ cubind::result<void> try_memcpy_atoh(void* dst_host, driver::cuda_array src_arra
   return {};
 }
 
-void memcpy_atoh(void* dst_host, driver::cuda_array src_array, size_t src_offset,
+CUBIND_FLATTEN void memcpy_atoh(void* dst_host, driver::cuda_array src_array, size_t src_offset,
     size_t byte_count) {
   return try_memcpy_atoh(dst_host, src_array, src_offset, byte_count).value();
 }
@@ -656,7 +665,8 @@ cubind::result<void> try_memcpy_atoh(cubind::bytes dst_host, driver::cuda_array 
   return {};
 }
 
-void memcpy_atoh(cubind::bytes dst_host, driver::cuda_array src_array, size_t src_offset) {
+CUBIND_FLATTEN void memcpy_atoh(cubind::bytes dst_host, driver::cuda_array src_array,
+    size_t src_offset) {
   return try_memcpy_atoh(dst_host, src_array, src_offset).value();
 }
 
@@ -668,8 +678,8 @@ cubind::result<void> try_memcpy_atoh_async(void* dst_host, driver::cuda_array sr
   return {};
 }
 
-void memcpy_atoh_async(void* dst_host, driver::cuda_array src_array, size_t src_offset,
-    size_t byte_count, driver::stream stream) {
+CUBIND_FLATTEN void memcpy_atoh_async(void* dst_host, driver::cuda_array src_array,
+    size_t src_offset, size_t byte_count, driver::stream stream) {
   return try_memcpy_atoh_async(dst_host, src_array, src_offset, byte_count, stream).value();
 }
 
@@ -682,8 +692,8 @@ cubind::result<void> try_memcpy_atoh_async(cubind::bytes dst_host, driver::cuda_
   return {};
 }
 
-void memcpy_atoh_async(cubind::bytes dst_host, driver::cuda_array src_array, size_t src_offset,
-    driver::stream stream) {
+CUBIND_FLATTEN void memcpy_atoh_async(cubind::bytes dst_host, driver::cuda_array src_array,
+    size_t src_offset, driver::stream stream) {
   return try_memcpy_atoh_async(dst_host, src_array, src_offset, stream).value();
 }
 
@@ -718,7 +728,7 @@ cubind::result<void> try_memcpy_batch_async(cubind::span<const driver::device_pt
   return {};
 }
 
-void memcpy_batch_async(cubind::span<const driver::device_ptr> dsts,
+CUBIND_FLATTEN void memcpy_batch_async(cubind::span<const driver::device_ptr> dsts,
     cubind::span<const driver::device_ptr> srcs, cubind::span<const size_t> sizes,
     cubind::span<const CUmemcpyAttributes> attrs, cubind::span<const size_t> attrs_idxs,
     driver::stream stream, cubind::optional_ref<size_t> fail_idx) {
@@ -734,8 +744,8 @@ cubind::result<void> try_memcpy_dtoa(driver::cuda_array dst_array, size_t dst_of
   return {};
 }
 
-void memcpy_dtoa(driver::cuda_array dst_array, size_t dst_offset, driver::device_ptr src_device,
-    size_t byte_count) {
+CUBIND_FLATTEN void memcpy_dtoa(driver::cuda_array dst_array, size_t dst_offset,
+    driver::device_ptr src_device, size_t byte_count) {
   return try_memcpy_dtoa(dst_array, dst_offset, src_device, byte_count).value();
 }
 
@@ -747,7 +757,8 @@ cubind::result<void> try_memcpy_dtod(driver::device_ptr dst_device, driver::devi
   return {};
 }
 
-void memcpy_dtod(driver::device_ptr dst_device, driver::device_ptr src_device, size_t byte_count) {
+CUBIND_FLATTEN void memcpy_dtod(driver::device_ptr dst_device, driver::device_ptr src_device,
+    size_t byte_count) {
   return try_memcpy_dtod(dst_device, src_device, byte_count).value();
 }
 
@@ -759,7 +770,7 @@ cubind::result<void> try_memcpy_dtod_async(driver::device_ptr dst_device,
   return {};
 }
 
-void memcpy_dtod_async(driver::device_ptr dst_device, driver::device_ptr src_device,
+CUBIND_FLATTEN void memcpy_dtod_async(driver::device_ptr dst_device, driver::device_ptr src_device,
     size_t byte_count, driver::stream stream) {
   return try_memcpy_dtod_async(dst_device, src_device, byte_count, stream).value();
 }
@@ -771,7 +782,7 @@ cubind::result<void> try_memcpy_dtoh(void* dst_host, driver::device_ptr src_devi
   return {};
 }
 
-void memcpy_dtoh(void* dst_host, driver::device_ptr src_device, size_t byte_count) {
+CUBIND_FLATTEN void memcpy_dtoh(void* dst_host, driver::device_ptr src_device, size_t byte_count) {
   return try_memcpy_dtoh(dst_host, src_device, byte_count).value();
 }
 
@@ -782,7 +793,7 @@ cubind::result<void> try_memcpy_dtoh(cubind::bytes dst_host, driver::device_ptr 
   return {};
 }
 
-void memcpy_dtoh(cubind::bytes dst_host, driver::device_ptr src_device) {
+CUBIND_FLATTEN void memcpy_dtoh(cubind::bytes dst_host, driver::device_ptr src_device) {
   return try_memcpy_dtoh(dst_host, src_device).value();
 }
 
@@ -794,8 +805,8 @@ cubind::result<void> try_memcpy_dtoh_async(void* dst_host, driver::device_ptr sr
   return {};
 }
 
-void memcpy_dtoh_async(void* dst_host, driver::device_ptr src_device, size_t byte_count,
-    driver::stream stream) {
+CUBIND_FLATTEN void memcpy_dtoh_async(void* dst_host, driver::device_ptr src_device,
+    size_t byte_count, driver::stream stream) {
   return try_memcpy_dtoh_async(dst_host, src_device, byte_count, stream).value();
 }
 
@@ -808,7 +819,7 @@ cubind::result<void> try_memcpy_dtoh_async(cubind::bytes dst_host, driver::devic
   return {};
 }
 
-void memcpy_dtoh_async(cubind::bytes dst_host, driver::device_ptr src_device,
+CUBIND_FLATTEN void memcpy_dtoh_async(cubind::bytes dst_host, driver::device_ptr src_device,
     driver::stream stream) {
   return try_memcpy_dtoh_async(dst_host, src_device, stream).value();
 }
@@ -821,8 +832,8 @@ cubind::result<void> try_memcpy_htoa(driver::cuda_array dst_array, size_t dst_of
   return {};
 }
 
-void memcpy_htoa(driver::cuda_array dst_array, size_t dst_offset, const void* src_host,
-    size_t byte_count) {
+CUBIND_FLATTEN void memcpy_htoa(driver::cuda_array dst_array, size_t dst_offset,
+    const void* src_host, size_t byte_count) {
   return try_memcpy_htoa(dst_array, dst_offset, src_host, byte_count).value();
 }
 
@@ -835,7 +846,8 @@ cubind::result<void> try_memcpy_htoa(driver::cuda_array dst_array, size_t dst_of
   return {};
 }
 
-void memcpy_htoa(driver::cuda_array dst_array, size_t dst_offset, cubind::const_bytes src_host) {
+CUBIND_FLATTEN void memcpy_htoa(driver::cuda_array dst_array, size_t dst_offset,
+    cubind::const_bytes src_host) {
   return try_memcpy_htoa(dst_array, dst_offset, src_host).value();
 }
 
@@ -847,8 +859,8 @@ cubind::result<void> try_memcpy_htoa_async(driver::cuda_array dst_array, size_t 
   return {};
 }
 
-void memcpy_htoa_async(driver::cuda_array dst_array, size_t dst_offset, const void* src_host,
-    size_t byte_count, driver::stream stream) {
+CUBIND_FLATTEN void memcpy_htoa_async(driver::cuda_array dst_array, size_t dst_offset,
+    const void* src_host, size_t byte_count, driver::stream stream) {
   return try_memcpy_htoa_async(dst_array, dst_offset, src_host, byte_count, stream).value();
 }
 
@@ -861,7 +873,7 @@ cubind::result<void> try_memcpy_htoa_async(driver::cuda_array dst_array, size_t 
   return {};
 }
 
-void memcpy_htoa_async(driver::cuda_array dst_array, size_t dst_offset,
+CUBIND_FLATTEN void memcpy_htoa_async(driver::cuda_array dst_array, size_t dst_offset,
     cubind::const_bytes src_host, driver::stream stream) {
   return try_memcpy_htoa_async(dst_array, dst_offset, src_host, stream).value();
 }
@@ -873,7 +885,8 @@ cubind::result<void> try_memcpy_htod(driver::device_ptr dst_device, const void* 
   return {};
 }
 
-void memcpy_htod(driver::device_ptr dst_device, const void* src_host, size_t byte_count) {
+CUBIND_FLATTEN void memcpy_htod(driver::device_ptr dst_device, const void* src_host,
+    size_t byte_count) {
   return try_memcpy_htod(dst_device, src_host, byte_count).value();
 }
 
@@ -884,7 +897,7 @@ cubind::result<void> try_memcpy_htod(driver::device_ptr dst_device, cubind::cons
   return {};
 }
 
-void memcpy_htod(driver::device_ptr dst_device, cubind::const_bytes src_host) {
+CUBIND_FLATTEN void memcpy_htod(driver::device_ptr dst_device, cubind::const_bytes src_host) {
   return try_memcpy_htod(dst_device, src_host).value();
 }
 
@@ -896,8 +909,8 @@ cubind::result<void> try_memcpy_htod_async(driver::device_ptr dst_device, const 
   return {};
 }
 
-void memcpy_htod_async(driver::device_ptr dst_device, const void* src_host, size_t byte_count,
-    driver::stream stream) {
+CUBIND_FLATTEN void memcpy_htod_async(driver::device_ptr dst_device, const void* src_host,
+    size_t byte_count, driver::stream stream) {
   return try_memcpy_htod_async(dst_device, src_host, byte_count, stream).value();
 }
 
@@ -910,7 +923,7 @@ cubind::result<void> try_memcpy_htod_async(driver::device_ptr dst_device,
   return {};
 }
 
-void memcpy_htod_async(driver::device_ptr dst_device, cubind::const_bytes src_host,
+CUBIND_FLATTEN void memcpy_htod_async(driver::device_ptr dst_device, cubind::const_bytes src_host,
     driver::stream stream) {
   return try_memcpy_htod_async(dst_device, src_host, stream).value();
 }
@@ -923,7 +936,7 @@ cubind::result<void> try_memcpy_peer(driver::device_ptr dst_device, driver::cont
   return {};
 }
 
-void memcpy_peer(driver::device_ptr dst_device, driver::context dst_context,
+CUBIND_FLATTEN void memcpy_peer(driver::device_ptr dst_device, driver::context dst_context,
     driver::device_ptr src_device, driver::context src_context, size_t byte_count) {
   return try_memcpy_peer(dst_device, dst_context, src_device, src_context, byte_count).value();
 }
@@ -937,7 +950,7 @@ cubind::result<void> try_memcpy_peer_async(driver::device_ptr dst_device,
   return {};
 }
 
-void memcpy_peer_async(driver::device_ptr dst_device, driver::context dst_context,
+CUBIND_FLATTEN void memcpy_peer_async(driver::device_ptr dst_device, driver::context dst_context,
     driver::device_ptr src_device, driver::context src_context, size_t byte_count,
     driver::stream stream) {
   return try_memcpy_peer_async(dst_device, dst_context, src_device, src_context, byte_count,
@@ -950,7 +963,7 @@ cubind::result<void> try_memset_d16(driver::device_ptr dst_device, unsigned shor
   return {};
 }
 
-void memset_d16(driver::device_ptr dst_device, unsigned short us, size_t n) {
+CUBIND_FLATTEN void memset_d16(driver::device_ptr dst_device, unsigned short us, size_t n) {
   return try_memset_d16(dst_device, us, n).value();
 }
 
@@ -961,7 +974,7 @@ cubind::result<void> try_memset_d16_async(driver::device_ptr dst_device, unsigne
   return {};
 }
 
-void memset_d16_async(driver::device_ptr dst_device, unsigned short us, size_t n,
+CUBIND_FLATTEN void memset_d16_async(driver::device_ptr dst_device, unsigned short us, size_t n,
     driver::stream stream) {
   return try_memset_d16_async(dst_device, us, n, stream).value();
 }
@@ -974,8 +987,8 @@ cubind::result<void> try_memset_d2d16(driver::device_ptr dst_device, size_t dst_
   return {};
 }
 
-void memset_d2d16(driver::device_ptr dst_device, size_t dst_pitch, unsigned short us, size_t width,
-    size_t height) {
+CUBIND_FLATTEN void memset_d2d16(driver::device_ptr dst_device, size_t dst_pitch, unsigned short us,
+    size_t width, size_t height) {
   return try_memset_d2d16(dst_device, dst_pitch, us, width, height).value();
 }
 
@@ -987,8 +1000,8 @@ cubind::result<void> try_memset_d2d16_async(driver::device_ptr dst_device, size_
   return {};
 }
 
-void memset_d2d16_async(driver::device_ptr dst_device, size_t dst_pitch, unsigned short us,
-    size_t width, size_t height, driver::stream stream) {
+CUBIND_FLATTEN void memset_d2d16_async(driver::device_ptr dst_device, size_t dst_pitch,
+    unsigned short us, size_t width, size_t height, driver::stream stream) {
   return try_memset_d2d16_async(dst_device, dst_pitch, us, width, height, stream).value();
 }
 
@@ -1000,8 +1013,8 @@ cubind::result<void> try_memset_d2d32(driver::device_ptr dst_device, size_t dst_
   return {};
 }
 
-void memset_d2d32(driver::device_ptr dst_device, size_t dst_pitch, unsigned int ui, size_t width,
-    size_t height) {
+CUBIND_FLATTEN void memset_d2d32(driver::device_ptr dst_device, size_t dst_pitch, unsigned int ui,
+    size_t width, size_t height) {
   return try_memset_d2d32(dst_device, dst_pitch, ui, width, height).value();
 }
 
@@ -1013,8 +1026,8 @@ cubind::result<void> try_memset_d2d32_async(driver::device_ptr dst_device, size_
   return {};
 }
 
-void memset_d2d32_async(driver::device_ptr dst_device, size_t dst_pitch, unsigned int ui,
-    size_t width, size_t height, driver::stream stream) {
+CUBIND_FLATTEN void memset_d2d32_async(driver::device_ptr dst_device, size_t dst_pitch,
+    unsigned int ui, size_t width, size_t height, driver::stream stream) {
   return try_memset_d2d32_async(dst_device, dst_pitch, ui, width, height, stream).value();
 }
 
@@ -1025,8 +1038,8 @@ cubind::result<void> try_memset_d2d8(driver::device_ptr dst_device, size_t dst_p
   return {};
 }
 
-void memset_d2d8(driver::device_ptr dst_device, size_t dst_pitch, unsigned char uc, size_t width,
-    size_t height) {
+CUBIND_FLATTEN void memset_d2d8(driver::device_ptr dst_device, size_t dst_pitch, unsigned char uc,
+    size_t width, size_t height) {
   return try_memset_d2d8(dst_device, dst_pitch, uc, width, height).value();
 }
 
@@ -1038,8 +1051,8 @@ cubind::result<void> try_memset_d2d8_async(driver::device_ptr dst_device, size_t
   return {};
 }
 
-void memset_d2d8_async(driver::device_ptr dst_device, size_t dst_pitch, unsigned char uc,
-    size_t width, size_t height, driver::stream stream) {
+CUBIND_FLATTEN void memset_d2d8_async(driver::device_ptr dst_device, size_t dst_pitch,
+    unsigned char uc, size_t width, size_t height, driver::stream stream) {
   return try_memset_d2d8_async(dst_device, dst_pitch, uc, width, height, stream).value();
 }
 
@@ -1049,7 +1062,7 @@ cubind::result<void> try_memset_d32(driver::device_ptr dst_device, unsigned int 
   return {};
 }
 
-void memset_d32(driver::device_ptr dst_device, unsigned int ui, size_t n) {
+CUBIND_FLATTEN void memset_d32(driver::device_ptr dst_device, unsigned int ui, size_t n) {
   return try_memset_d32(dst_device, ui, n).value();
 }
 
@@ -1060,7 +1073,7 @@ cubind::result<void> try_memset_d32_async(driver::device_ptr dst_device, unsigne
   return {};
 }
 
-void memset_d32_async(driver::device_ptr dst_device, unsigned int ui, size_t n,
+CUBIND_FLATTEN void memset_d32_async(driver::device_ptr dst_device, unsigned int ui, size_t n,
     driver::stream stream) {
   return try_memset_d32_async(dst_device, ui, n, stream).value();
 }
@@ -1071,7 +1084,7 @@ cubind::result<void> try_memset_d8(driver::device_ptr dst_device, unsigned char 
   return {};
 }
 
-void memset_d8(driver::device_ptr dst_device, unsigned char uc, size_t n) {
+CUBIND_FLATTEN void memset_d8(driver::device_ptr dst_device, unsigned char uc, size_t n) {
   return try_memset_d8(dst_device, uc, n).value();
 }
 
@@ -1082,7 +1095,7 @@ cubind::result<void> try_memset_d8_async(driver::device_ptr dst_device, unsigned
   return {};
 }
 
-void memset_d8_async(driver::device_ptr dst_device, unsigned char uc, size_t n,
+CUBIND_FLATTEN void memset_d8_async(driver::device_ptr dst_device, unsigned char uc, size_t n,
     driver::stream stream) {
   return try_memset_d8_async(dst_device, uc, n, stream).value();
 }

@@ -17,7 +17,7 @@ cubind::result<void> try_multicast_add_device(driver::allocation_handle mc_handl
   return {};
 }
 
-void multicast_add_device(driver::allocation_handle mc_handle, driver::device dev) {
+CUBIND_FLATTEN void multicast_add_device(driver::allocation_handle mc_handle, driver::device dev) {
   return try_multicast_add_device(mc_handle, dev).value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<void> try_multicast_bind_addr(driver::allocation_handle mc_handle
   return {};
 }
 
-void multicast_bind_addr(driver::allocation_handle mc_handle, size_t mc_offset,
+CUBIND_FLATTEN void multicast_bind_addr(driver::allocation_handle mc_handle, size_t mc_offset,
     driver::device_ptr memptr, size_t size, unsigned long long flags) {
   return try_multicast_bind_addr(mc_handle, mc_offset, memptr, size, flags).value();
 }
@@ -43,7 +43,7 @@ cubind::result<void> try_multicast_bind_mem(driver::allocation_handle mc_handle,
   return {};
 }
 
-void multicast_bind_mem(driver::allocation_handle mc_handle, size_t mc_offset,
+CUBIND_FLATTEN void multicast_bind_mem(driver::allocation_handle mc_handle, size_t mc_offset,
     driver::allocation_handle mem_handle, size_t mem_offset, size_t size,
     unsigned long long flags) {
   return try_multicast_bind_mem(mc_handle, mc_offset, mem_handle, mem_offset, size, flags).value();
@@ -57,7 +57,8 @@ cubind::result<driver::unique_allocation_handle> try_multicast_create(
   return {driver::unique_allocation_handle(driver::allocation_handle(mc_handle))};
 }
 
-driver::unique_allocation_handle multicast_create(const CUmulticastObjectProp& prop) {
+CUBIND_FLATTEN driver::unique_allocation_handle multicast_create(
+    const CUmulticastObjectProp& prop) {
   return try_multicast_create(prop).value();
 }
 
@@ -71,7 +72,7 @@ cubind::result<size_t> try_multicast_get_granularity(const CUmulticastObjectProp
   return {granularity};
 }
 
-size_t multicast_get_granularity(const CUmulticastObjectProp& prop,
+CUBIND_FLATTEN size_t multicast_get_granularity(const CUmulticastObjectProp& prop,
     driver::multicast_granularity_flags option) {
   return try_multicast_get_granularity(prop, option).value();
 }
@@ -84,8 +85,8 @@ cubind::result<void> try_multicast_unbind(driver::allocation_handle mc_handle, d
   return {};
 }
 
-void multicast_unbind(driver::allocation_handle mc_handle, driver::device dev, size_t mc_offset,
-    size_t size) {
+CUBIND_FLATTEN void multicast_unbind(driver::allocation_handle mc_handle, driver::device dev,
+    size_t mc_offset, size_t size) {
   return try_multicast_unbind(mc_handle, dev, mc_offset, size).value();
 }
 #endif

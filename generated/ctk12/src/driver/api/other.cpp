@@ -16,7 +16,7 @@ cubind::result<const void*> try_get_export_table(const CUuuid& export_table_id) 
   return {export_table};
 }
 
-const void* get_export_table(const CUuuid& export_table_id) {
+CUBIND_FLATTEN const void* get_export_table(const CUuuid& export_table_id) {
   return try_get_export_table(export_table_id).value();
 }
 

@@ -18,7 +18,7 @@ cubind::result<driver::unique_stream> try_stream_create(driver::stream_flags fla
   return {driver::unique_stream(driver::stream(stream))};
 }
 
-driver::unique_stream stream_create(driver::stream_flags flags) {
+CUBIND_FLATTEN driver::unique_stream stream_create(driver::stream_flags flags) {
   return try_stream_create(flags).value();
 }
 
@@ -32,7 +32,8 @@ cubind::result<driver::unique_stream> try_stream_create_with_priority(driver::st
   return {driver::unique_stream(driver::stream(stream))};
 }
 
-driver::unique_stream stream_create_with_priority(driver::stream_flags flags, int priority) {
+CUBIND_FLATTEN driver::unique_stream stream_create_with_priority(driver::stream_flags flags,
+    int priority) {
   return try_stream_create_with_priority(flags, priority).value();
 }
 
@@ -43,7 +44,8 @@ cubind::result<void> try_stream_destroy(cubind::released<driver::stream,
   return {};
 }
 
-void stream_destroy(cubind::released<driver::stream, driver::unique_stream_release> stream) {
+CUBIND_FLATTEN void stream_destroy(cubind::released<driver::stream,
+    driver::unique_stream_release> stream) {
   return try_stream_destroy(stream).value();
 }
 
@@ -55,7 +57,8 @@ cubind::result<driver::stream_capture_mode> try_thread_exchange_stream_capture_m
   return {static_cast<driver::stream_capture_mode>(mode_native)};
 }
 
-driver::stream_capture_mode thread_exchange_stream_capture_mode(driver::stream_capture_mode mode) {
+CUBIND_FLATTEN driver::stream_capture_mode thread_exchange_stream_capture_mode(
+    driver::stream_capture_mode mode) {
   return try_thread_exchange_stream_capture_mode(mode).value();
 }
 #endif
@@ -70,8 +73,8 @@ cubind::result<void> try_stream_add_callback(driver::stream stream, CUstreamCall
   return {};
 }
 
-void stream_add_callback(driver::stream stream, CUstreamCallback callback, void* user_data,
-    unsigned int flags) {
+CUBIND_FLATTEN void stream_add_callback(driver::stream stream, CUstreamCallback callback,
+    void* user_data, unsigned int flags) {
   return try_stream_add_callback(stream, callback, user_data, flags).value();
 }
 
@@ -83,8 +86,8 @@ cubind::result<void> try_stream_attach_mem_async(driver::stream stream, driver::
   return {};
 }
 
-void stream_attach_mem_async(driver::stream stream, driver::device_ptr dptr, size_t length,
-    driver::mem_attach_flags flags) {
+CUBIND_FLATTEN void stream_attach_mem_async(driver::stream stream, driver::device_ptr dptr,
+    size_t length, driver::mem_attach_flags flags) {
   return try_stream_attach_mem_async(stream, dptr, length, flags).value();
 }
 
@@ -96,7 +99,7 @@ cubind::result<void> try_stream_begin_capture(driver::stream stream,
   return {};
 }
 
-void stream_begin_capture(driver::stream stream, driver::stream_capture_mode mode) {
+CUBIND_FLATTEN void stream_begin_capture(driver::stream stream, driver::stream_capture_mode mode) {
   return try_stream_begin_capture(stream, mode).value();
 }
 
@@ -118,7 +121,7 @@ cubind::result<void> try_stream_begin_capture_to_graph(driver::stream stream, dr
   return {};
 }
 
-void stream_begin_capture_to_graph(driver::stream stream, driver::graph graph,
+CUBIND_FLATTEN void stream_begin_capture_to_graph(driver::stream stream, driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::stream_capture_mode mode,
     cubind::span<const CUgraphEdgeData> dependency_data) {
   return try_stream_begin_capture_to_graph(stream, graph, dependencies, mode,
@@ -132,7 +135,7 @@ cubind::result<void> try_stream_copy_attributes(driver::stream dst, driver::stre
   return {};
 }
 
-void stream_copy_attributes(driver::stream dst, driver::stream src) {
+CUBIND_FLATTEN void stream_copy_attributes(driver::stream dst, driver::stream src) {
   return try_stream_copy_attributes(dst, src).value();
 }
 
@@ -143,7 +146,7 @@ cubind::result<driver::unique_graph> try_stream_end_capture(driver::stream strea
   return {driver::unique_graph(driver::graph(graph))};
 }
 
-driver::unique_graph stream_end_capture(driver::stream stream) {
+CUBIND_FLATTEN driver::unique_graph stream_end_capture(driver::stream stream) {
   return try_stream_end_capture(stream).value();
 }
 
@@ -156,7 +159,8 @@ cubind::result<CUstreamAttrValue> try_stream_get_attribute(driver::stream stream
   return {value};
 }
 
-CUstreamAttrValue stream_get_attribute(driver::stream stream, driver::launch_attribute_id attr) {
+CUBIND_FLATTEN CUstreamAttrValue stream_get_attribute(driver::stream stream,
+    driver::launch_attribute_id attr) {
   return try_stream_get_attribute(stream, attr).value();
 }
 
@@ -173,7 +177,7 @@ cubind::result<stream_get_capture_info_result> try_stream_get_capture_info(drive
       driver::graph(graph), detail::view<driver::graph_node>(dependencies, num_dependencies)};
 }
 
-stream_get_capture_info_result stream_get_capture_info(driver::stream stream) {
+CUBIND_FLATTEN stream_get_capture_info_result stream_get_capture_info(driver::stream stream) {
   return try_stream_get_capture_info(stream).value();
 }
 
@@ -192,7 +196,7 @@ cubind::result<stream_get_capture_info_v2_result> try_stream_get_capture_info_v2
       driver::graph(graph), detail::view<driver::graph_node>(dependencies, num_dependencies)};
 }
 
-stream_get_capture_info_v2_result stream_get_capture_info_v2(driver::stream stream) {
+CUBIND_FLATTEN stream_get_capture_info_v2_result stream_get_capture_info_v2(driver::stream stream) {
   return try_stream_get_capture_info_v2(stream).value();
 }
 
@@ -214,7 +218,7 @@ cubind::result<stream_get_capture_info_v3_result> try_stream_get_capture_info_v3
       detail::view<CUgraphEdgeData>(edge_data, num_dependencies)};
 }
 
-stream_get_capture_info_v3_result stream_get_capture_info_v3(driver::stream stream) {
+CUBIND_FLATTEN stream_get_capture_info_v3_result stream_get_capture_info_v3(driver::stream stream) {
   return try_stream_get_capture_info_v3(stream).value();
 }
 #endif
@@ -226,7 +230,7 @@ cubind::result<driver::context> try_stream_get_ctx(driver::stream stream) {
   return {driver::context(pctx)};
 }
 
-driver::context stream_get_ctx(driver::stream stream) {
+CUBIND_FLATTEN driver::context stream_get_ctx(driver::stream stream) {
   return try_stream_get_ctx(stream).value();
 }
 
@@ -239,7 +243,7 @@ cubind::result<stream_get_ctx_v2_result> try_stream_get_ctx_v2(driver::stream st
   return stream_get_ctx_v2_result{driver::context(context), driver::green_context(green_context)};
 }
 
-stream_get_ctx_v2_result stream_get_ctx_v2(driver::stream stream) {
+CUBIND_FLATTEN stream_get_ctx_v2_result stream_get_ctx_v2(driver::stream stream) {
   return try_stream_get_ctx_v2(stream).value();
 }
 #endif
@@ -252,7 +256,7 @@ cubind::result<driver::device> try_stream_get_device(driver::stream stream) {
   return {driver::device(device)};
 }
 
-driver::device stream_get_device(driver::stream stream) {
+CUBIND_FLATTEN driver::device stream_get_device(driver::stream stream) {
   return try_stream_get_device(stream).value();
 }
 #endif
@@ -264,7 +268,7 @@ cubind::result<driver::stream_flags> try_stream_get_flags(driver::stream stream)
   return {static_cast<driver::stream_flags>(flags)};
 }
 
-driver::stream_flags stream_get_flags(driver::stream stream) {
+CUBIND_FLATTEN driver::stream_flags stream_get_flags(driver::stream stream) {
   return try_stream_get_flags(stream).value();
 }
 
@@ -275,7 +279,7 @@ cubind::result<unsigned long long> try_stream_get_id(driver::stream stream) {
   return {stream_id};
 }
 
-unsigned long long stream_get_id(driver::stream stream) {
+CUBIND_FLATTEN unsigned long long stream_get_id(driver::stream stream) {
   return try_stream_get_id(stream).value();
 }
 
@@ -286,7 +290,7 @@ cubind::result<int> try_stream_get_priority(driver::stream stream) {
   return {priority};
 }
 
-int stream_get_priority(driver::stream stream) {
+CUBIND_FLATTEN int stream_get_priority(driver::stream stream) {
   return try_stream_get_priority(stream).value();
 }
 
@@ -297,7 +301,7 @@ cubind::result<driver::stream_capture_status> try_stream_is_capturing(driver::st
   return {static_cast<driver::stream_capture_status>(capture_status)};
 }
 
-driver::stream_capture_status stream_is_capturing(driver::stream stream) {
+CUBIND_FLATTEN driver::stream_capture_status stream_is_capturing(driver::stream stream) {
   return try_stream_is_capturing(stream).value();
 }
 
@@ -308,7 +312,7 @@ cubind::result<bool> try_stream_query(driver::stream stream) {
   return true;
 }
 
-bool stream_query(driver::stream stream) {
+CUBIND_FLATTEN bool stream_query(driver::stream stream) {
   return try_stream_query(stream).value();
 }
 
@@ -320,7 +324,7 @@ cubind::result<void> try_stream_set_attribute(driver::stream stream,
   return {};
 }
 
-void stream_set_attribute(driver::stream stream, driver::launch_attribute_id attr,
+CUBIND_FLATTEN void stream_set_attribute(driver::stream stream, driver::launch_attribute_id attr,
     const CUstreamAttrValue& value) {
   return try_stream_set_attribute(stream, attr, value).value();
 }
@@ -331,7 +335,7 @@ cubind::result<void> try_stream_synchronize(driver::stream stream) {
   return {};
 }
 
-void stream_synchronize(driver::stream stream) {
+CUBIND_FLATTEN void stream_synchronize(driver::stream stream) {
   return try_stream_synchronize(stream).value();
 }
 
@@ -347,7 +351,7 @@ cubind::result<void> try_stream_update_capture_dependencies(driver::stream strea
   return {};
 }
 
-void stream_update_capture_dependencies(driver::stream stream,
+CUBIND_FLATTEN void stream_update_capture_dependencies(driver::stream stream,
     cubind::span<const driver::graph_node> dependencies,
     driver::stream_update_capture_dependencies_flags flags) {
   return try_stream_update_capture_dependencies(stream, dependencies, flags).value();
@@ -370,7 +374,7 @@ cubind::result<void> try_stream_update_capture_dependencies_v2(driver::stream st
   return {};
 }
 
-void stream_update_capture_dependencies_v2(driver::stream stream,
+CUBIND_FLATTEN void stream_update_capture_dependencies_v2(driver::stream stream,
     cubind::span<const driver::graph_node> dependencies,
     driver::stream_update_capture_dependencies_flags flags,
     cubind::span<const CUgraphEdgeData> dependency_data) {
@@ -387,7 +391,8 @@ cubind::result<void> try_stream_wait_event(driver::stream stream, driver::event 
   return {};
 }
 
-void stream_wait_event(driver::stream stream, driver::event event, driver::event_wait_flags flags) {
+CUBIND_FLATTEN void stream_wait_event(driver::stream stream, driver::event event,
+    driver::event_wait_flags flags) {
   return try_stream_wait_event(stream, event, flags).value();
 }
 

@@ -17,7 +17,8 @@ cubind::result<driver::unique_surface_object> try_surf_object_create(
   return {driver::unique_surface_object(driver::surface_object(surf_object))};
 }
 
-driver::unique_surface_object surf_object_create(const CUDA_RESOURCE_DESC& res_desc) {
+CUBIND_FLATTEN driver::unique_surface_object surf_object_create(
+    const CUDA_RESOURCE_DESC& res_desc) {
   return try_surf_object_create(res_desc).value();
 }
 
@@ -28,7 +29,7 @@ cubind::result<void> try_surf_object_destroy(cubind::released<driver::surface_ob
   return {};
 }
 
-void surf_object_destroy(cubind::released<driver::surface_object,
+CUBIND_FLATTEN void surf_object_destroy(cubind::released<driver::surface_object,
     driver::unique_surface_object_release> surf_object) {
   return try_surf_object_destroy(surf_object).value();
 }
@@ -42,7 +43,8 @@ cubind::result<CUDA_RESOURCE_DESC> try_surf_object_get_resource_desc(
   return {res_desc};
 }
 
-CUDA_RESOURCE_DESC surf_object_get_resource_desc(driver::surface_object surf_object) {
+CUBIND_FLATTEN CUDA_RESOURCE_DESC surf_object_get_resource_desc(
+    driver::surface_object surf_object) {
   return try_surf_object_get_resource_desc(surf_object).value();
 }
 

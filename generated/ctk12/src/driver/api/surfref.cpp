@@ -16,7 +16,7 @@ cubind::result<driver::cuda_array> try_surf_ref_get_array(driver::surface_refere
   return {driver::cuda_array(array)};
 }
 
-driver::cuda_array surf_ref_get_array(driver::surface_reference surf_ref) {
+CUBIND_FLATTEN driver::cuda_array surf_ref_get_array(driver::surface_reference surf_ref) {
   return try_surf_ref_get_array(surf_ref).value();
 }
 
@@ -27,7 +27,7 @@ cubind::result<void> try_surf_ref_set_array(driver::surface_reference surf_ref,
   return {};
 }
 
-void surf_ref_set_array(driver::surface_reference surf_ref, driver::cuda_array array,
+CUBIND_FLATTEN void surf_ref_set_array(driver::surface_reference surf_ref, driver::cuda_array array,
     unsigned int flags) {
   return try_surf_ref_set_array(surf_ref, array, flags).value();
 }

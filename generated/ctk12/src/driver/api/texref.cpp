@@ -16,7 +16,7 @@ cubind::result<driver::unique_texture_reference> try_tex_ref_create() {
   return {driver::unique_texture_reference(driver::texture_reference(tex_ref))};
 }
 
-driver::unique_texture_reference tex_ref_create() {
+CUBIND_FLATTEN driver::unique_texture_reference tex_ref_create() {
   return try_tex_ref_create().value();
 }
 
@@ -27,7 +27,7 @@ cubind::result<void> try_tex_ref_destroy(cubind::released<driver::texture_refere
   return {};
 }
 
-void tex_ref_destroy(cubind::released<driver::texture_reference,
+CUBIND_FLATTEN void tex_ref_destroy(cubind::released<driver::texture_reference,
     driver::unique_texture_reference_release> tex_ref) {
   return try_tex_ref_destroy(tex_ref).value();
 }
@@ -39,7 +39,7 @@ cubind::result<driver::device_ptr> try_tex_ref_get_address(driver::texture_refer
   return {driver::device_ptr(pdptr)};
 }
 
-driver::device_ptr tex_ref_get_address(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN driver::device_ptr tex_ref_get_address(driver::texture_reference tex_ref) {
   return try_tex_ref_get_address(tex_ref).value();
 }
 
@@ -52,7 +52,8 @@ cubind::result<driver::address_mode> try_tex_ref_get_address_mode(driver::textur
   return {static_cast<driver::address_mode>(pam)};
 }
 
-driver::address_mode tex_ref_get_address_mode(driver::texture_reference tex_ref, int dim) {
+CUBIND_FLATTEN driver::address_mode tex_ref_get_address_mode(driver::texture_reference tex_ref,
+    int dim) {
   return try_tex_ref_get_address_mode(tex_ref, dim).value();
 }
 
@@ -63,7 +64,7 @@ cubind::result<driver::cuda_array> try_tex_ref_get_array(driver::texture_referen
   return {driver::cuda_array(array)};
 }
 
-driver::cuda_array tex_ref_get_array(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN driver::cuda_array tex_ref_get_array(driver::texture_reference tex_ref) {
   return try_tex_ref_get_array(tex_ref).value();
 }
 
@@ -87,7 +88,7 @@ cubind::result<driver::filter_mode> try_tex_ref_get_filter_mode(driver::texture_
   return {static_cast<driver::filter_mode>(pfm)};
 }
 
-driver::filter_mode tex_ref_get_filter_mode(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN driver::filter_mode tex_ref_get_filter_mode(driver::texture_reference tex_ref) {
   return try_tex_ref_get_filter_mode(tex_ref).value();
 }
 
@@ -99,7 +100,8 @@ cubind::result<driver::texture_reference_flags> try_tex_ref_get_flags(
   return {static_cast<driver::texture_reference_flags>(flags)};
 }
 
-driver::texture_reference_flags tex_ref_get_flags(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN driver::texture_reference_flags tex_ref_get_flags(
+    driver::texture_reference tex_ref) {
   return try_tex_ref_get_flags(tex_ref).value();
 }
 
@@ -112,7 +114,7 @@ cubind::result<tex_ref_get_format_result> try_tex_ref_get_format(
   return tex_ref_get_format_result{static_cast<driver::array_format>(format), num_channels};
 }
 
-tex_ref_get_format_result tex_ref_get_format(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN tex_ref_get_format_result tex_ref_get_format(driver::texture_reference tex_ref) {
   return try_tex_ref_get_format(tex_ref).value();
 }
 
@@ -124,7 +126,7 @@ cubind::result<int> try_tex_ref_get_max_anisotropy(driver::texture_reference tex
   return {pmax_aniso};
 }
 
-int tex_ref_get_max_anisotropy(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN int tex_ref_get_max_anisotropy(driver::texture_reference tex_ref) {
   return try_tex_ref_get_max_anisotropy(tex_ref).value();
 }
 
@@ -137,7 +139,8 @@ cubind::result<driver::filter_mode> try_tex_ref_get_mipmap_filter_mode(
   return {static_cast<driver::filter_mode>(pfm)};
 }
 
-driver::filter_mode tex_ref_get_mipmap_filter_mode(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN driver::filter_mode tex_ref_get_mipmap_filter_mode(
+    driver::texture_reference tex_ref) {
   return try_tex_ref_get_mipmap_filter_mode(tex_ref).value();
 }
 
@@ -149,7 +152,7 @@ cubind::result<float> try_tex_ref_get_mipmap_level_bias(driver::texture_referenc
   return {pbias};
 }
 
-float tex_ref_get_mipmap_level_bias(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN float tex_ref_get_mipmap_level_bias(driver::texture_reference tex_ref) {
   return try_tex_ref_get_mipmap_level_bias(tex_ref).value();
 }
 
@@ -164,7 +167,7 @@ cubind::result<tex_ref_get_mipmap_level_clamp_result> try_tex_ref_get_mipmap_lev
   return tex_ref_get_mipmap_level_clamp_result{minimum, maximum};
 }
 
-tex_ref_get_mipmap_level_clamp_result tex_ref_get_mipmap_level_clamp(
+CUBIND_FLATTEN tex_ref_get_mipmap_level_clamp_result tex_ref_get_mipmap_level_clamp(
     driver::texture_reference tex_ref) {
   return try_tex_ref_get_mipmap_level_clamp(tex_ref).value();
 }
@@ -179,7 +182,8 @@ cubind::result<driver::mipmapped_array> try_tex_ref_get_mipmapped_array(
   return {driver::mipmapped_array(mipmapped_array)};
 }
 
-driver::mipmapped_array tex_ref_get_mipmapped_array(driver::texture_reference tex_ref) {
+CUBIND_FLATTEN driver::mipmapped_array tex_ref_get_mipmapped_array(
+    driver::texture_reference tex_ref) {
   return try_tex_ref_get_mipmapped_array(tex_ref).value();
 }
 
@@ -192,8 +196,8 @@ cubind::result<size_t> try_tex_ref_set_address(driver::texture_reference tex_ref
   return {byte_offset};
 }
 
-size_t tex_ref_set_address(driver::texture_reference tex_ref, driver::device_ptr dptr,
-    size_t bytes) {
+CUBIND_FLATTEN size_t tex_ref_set_address(driver::texture_reference tex_ref,
+    driver::device_ptr dptr, size_t bytes) {
   return try_tex_ref_set_address(tex_ref, dptr, bytes).value();
 }
 
@@ -205,8 +209,8 @@ cubind::result<void> try_tex_ref_set_address_2d(driver::texture_reference tex_re
   return {};
 }
 
-void tex_ref_set_address_2d(driver::texture_reference tex_ref, const CUDA_ARRAY_DESCRIPTOR& desc,
-    driver::device_ptr dptr, size_t pitch) {
+CUBIND_FLATTEN void tex_ref_set_address_2d(driver::texture_reference tex_ref,
+    const CUDA_ARRAY_DESCRIPTOR& desc, driver::device_ptr dptr, size_t pitch) {
   return try_tex_ref_set_address_2d(tex_ref, desc, dptr, pitch).value();
 }
 
@@ -219,7 +223,8 @@ cubind::result<void> try_tex_ref_set_address_mode(driver::texture_reference tex_
   return {};
 }
 
-void tex_ref_set_address_mode(driver::texture_reference tex_ref, int dim, driver::address_mode am) {
+CUBIND_FLATTEN void tex_ref_set_address_mode(driver::texture_reference tex_ref, int dim,
+    driver::address_mode am) {
   return try_tex_ref_set_address_mode(tex_ref, dim, am).value();
 }
 
@@ -231,7 +236,7 @@ cubind::result<void> try_tex_ref_set_array(driver::texture_reference tex_ref,
   return {};
 }
 
-void tex_ref_set_array(driver::texture_reference tex_ref, driver::cuda_array array,
+CUBIND_FLATTEN void tex_ref_set_array(driver::texture_reference tex_ref, driver::cuda_array array,
     driver::texture_array_flags flags) {
   return try_tex_ref_set_array(tex_ref, array, flags).value();
 }
@@ -249,7 +254,7 @@ cubind::result<void> try_tex_ref_set_border_color(driver::texture_reference tex_
   return {};
 }
 
-void tex_ref_set_border_color(driver::texture_reference tex_ref,
+CUBIND_FLATTEN void tex_ref_set_border_color(driver::texture_reference tex_ref,
     cubind::span<const float> border_color) {
   return try_tex_ref_set_border_color(tex_ref, border_color).value();
 }
@@ -262,7 +267,8 @@ cubind::result<void> try_tex_ref_set_filter_mode(driver::texture_reference tex_r
   return {};
 }
 
-void tex_ref_set_filter_mode(driver::texture_reference tex_ref, driver::filter_mode fm) {
+CUBIND_FLATTEN void tex_ref_set_filter_mode(driver::texture_reference tex_ref,
+    driver::filter_mode fm) {
   return try_tex_ref_set_filter_mode(tex_ref, fm).value();
 }
 
@@ -274,7 +280,8 @@ cubind::result<void> try_tex_ref_set_flags(driver::texture_reference tex_ref,
   return {};
 }
 
-void tex_ref_set_flags(driver::texture_reference tex_ref, driver::texture_reference_flags flags) {
+CUBIND_FLATTEN void tex_ref_set_flags(driver::texture_reference tex_ref,
+    driver::texture_reference_flags flags) {
   return try_tex_ref_set_flags(tex_ref, flags).value();
 }
 
@@ -286,7 +293,7 @@ cubind::result<void> try_tex_ref_set_format(driver::texture_reference tex_ref,
   return {};
 }
 
-void tex_ref_set_format(driver::texture_reference tex_ref, driver::array_format fmt,
+CUBIND_FLATTEN void tex_ref_set_format(driver::texture_reference tex_ref, driver::array_format fmt,
     int num_packed_components) {
   return try_tex_ref_set_format(tex_ref, fmt, num_packed_components).value();
 }
@@ -299,7 +306,8 @@ cubind::result<void> try_tex_ref_set_max_anisotropy(driver::texture_reference te
   return {};
 }
 
-void tex_ref_set_max_anisotropy(driver::texture_reference tex_ref, unsigned int max_aniso) {
+CUBIND_FLATTEN void tex_ref_set_max_anisotropy(driver::texture_reference tex_ref,
+    unsigned int max_aniso) {
   return try_tex_ref_set_max_anisotropy(tex_ref, max_aniso).value();
 }
 
@@ -312,7 +320,8 @@ cubind::result<void> try_tex_ref_set_mipmap_filter_mode(driver::texture_referenc
   return {};
 }
 
-void tex_ref_set_mipmap_filter_mode(driver::texture_reference tex_ref, driver::filter_mode fm) {
+CUBIND_FLATTEN void tex_ref_set_mipmap_filter_mode(driver::texture_reference tex_ref,
+    driver::filter_mode fm) {
   return try_tex_ref_set_mipmap_filter_mode(tex_ref, fm).value();
 }
 
@@ -324,7 +333,7 @@ cubind::result<void> try_tex_ref_set_mipmap_level_bias(driver::texture_reference
   return {};
 }
 
-void tex_ref_set_mipmap_level_bias(driver::texture_reference tex_ref, float bias) {
+CUBIND_FLATTEN void tex_ref_set_mipmap_level_bias(driver::texture_reference tex_ref, float bias) {
   return try_tex_ref_set_mipmap_level_bias(tex_ref, bias).value();
 }
 
@@ -337,8 +346,8 @@ cubind::result<void> try_tex_ref_set_mipmap_level_clamp(driver::texture_referenc
   return {};
 }
 
-void tex_ref_set_mipmap_level_clamp(driver::texture_reference tex_ref, float min_mipmap_level_clamp,
-    float max_mipmap_level_clamp) {
+CUBIND_FLATTEN void tex_ref_set_mipmap_level_clamp(driver::texture_reference tex_ref,
+    float min_mipmap_level_clamp, float max_mipmap_level_clamp) {
   return try_tex_ref_set_mipmap_level_clamp(tex_ref, min_mipmap_level_clamp,
       max_mipmap_level_clamp).value();
 }
@@ -352,7 +361,7 @@ cubind::result<void> try_tex_ref_set_mipmapped_array(driver::texture_reference t
   return {};
 }
 
-void tex_ref_set_mipmapped_array(driver::texture_reference tex_ref,
+CUBIND_FLATTEN void tex_ref_set_mipmapped_array(driver::texture_reference tex_ref,
     driver::mipmapped_array mipmapped_array, driver::texture_array_flags flags) {
   return try_tex_ref_set_mipmapped_array(tex_ref, mipmapped_array, flags).value();
 }

@@ -19,8 +19,8 @@ cubind::result<void> try_mem_advise(driver::device_ptr dev_ptr, size_t count,
   return {};
 }
 
-void mem_advise(driver::device_ptr dev_ptr, size_t count, driver::memory_advise advice,
-    driver::device device) {
+CUBIND_FLATTEN void mem_advise(driver::device_ptr dev_ptr, size_t count,
+    driver::memory_advise advice, driver::device device) {
   return try_mem_advise(dev_ptr, count, advice, device).value();
 }
 
@@ -33,8 +33,8 @@ cubind::result<void> try_mem_advise_v2(driver::device_ptr dev_ptr, size_t count,
   return {};
 }
 
-void mem_advise_v2(driver::device_ptr dev_ptr, size_t count, driver::memory_advise advice,
-    CUmemLocation location) {
+CUBIND_FLATTEN void mem_advise_v2(driver::device_ptr dev_ptr, size_t count,
+    driver::memory_advise advice, CUmemLocation location) {
   return try_mem_advise_v2(dev_ptr, count, advice, location).value();
 }
 #endif
@@ -47,8 +47,8 @@ cubind::result<void> try_mem_range_get_attribute(void* data, size_t data_size,
   return {};
 }
 
-void mem_range_get_attribute(void* data, size_t data_size, driver::mem_range_attribute attribute,
-    driver::device_ptr dev_ptr, size_t count) {
+CUBIND_FLATTEN void mem_range_get_attribute(void* data, size_t data_size,
+    driver::mem_range_attribute attribute, driver::device_ptr dev_ptr, size_t count) {
   return try_mem_range_get_attribute(data, data_size, attribute, dev_ptr, count).value();
 }
 
@@ -75,7 +75,8 @@ cubind::result<void> try_mem_range_get_attributes(cubind::span<void* const> data
   return {};
 }
 
-void mem_range_get_attributes(cubind::span<void* const> data, cubind::span<const size_t> data_sizes,
+CUBIND_FLATTEN void mem_range_get_attributes(cubind::span<void* const> data,
+    cubind::span<const size_t> data_sizes,
     cubind::span<const driver::mem_range_attribute> attributes, driver::device_ptr dev_ptr,
     size_t count) {
   return try_mem_range_get_attributes(data, data_sizes, attributes, dev_ptr, count).value();
@@ -89,7 +90,7 @@ cubind::result<void> try_pointer_get_attribute(void* data, driver::pointer_attri
   return {};
 }
 
-void pointer_get_attribute(void* data, driver::pointer_attribute attribute,
+CUBIND_FLATTEN void pointer_get_attribute(void* data, driver::pointer_attribute attribute,
     driver::device_ptr ptr) {
   return try_pointer_get_attribute(data, attribute, ptr).value();
 }
@@ -113,7 +114,7 @@ cubind::result<void> try_pointer_get_attributes(
   return {};
 }
 
-void pointer_get_attributes(cubind::span<const driver::pointer_attribute> attributes,
+CUBIND_FLATTEN void pointer_get_attributes(cubind::span<const driver::pointer_attribute> attributes,
     cubind::span<void* const> data, driver::device_ptr ptr) {
   return try_pointer_get_attributes(attributes, data, ptr).value();
 }
@@ -126,7 +127,7 @@ cubind::result<void> try_pointer_set_attribute(const void* value,
   return {};
 }
 
-void pointer_set_attribute(const void* value, driver::pointer_attribute attribute,
+CUBIND_FLATTEN void pointer_set_attribute(const void* value, driver::pointer_attribute attribute,
     driver::device_ptr ptr) {
   return try_pointer_set_attribute(value, attribute, ptr).value();
 }
@@ -142,8 +143,8 @@ cubind::result<void> try_mem_prefetch_async(driver::device_ptr dev_ptr, size_t c
   return {};
 }
 
-void mem_prefetch_async(driver::device_ptr dev_ptr, size_t count, driver::device dst_device,
-    driver::stream stream) {
+CUBIND_FLATTEN void mem_prefetch_async(driver::device_ptr dev_ptr, size_t count,
+    driver::device dst_device, driver::stream stream) {
   return try_mem_prefetch_async(dev_ptr, count, dst_device, stream).value();
 }
 
@@ -156,8 +157,8 @@ cubind::result<void> try_mem_prefetch_async_v2(driver::device_ptr dev_ptr, size_
   return {};
 }
 
-void mem_prefetch_async_v2(driver::device_ptr dev_ptr, size_t count, CUmemLocation location,
-    unsigned int flags, driver::stream stream) {
+CUBIND_FLATTEN void mem_prefetch_async_v2(driver::device_ptr dev_ptr, size_t count,
+    CUmemLocation location, unsigned int flags, driver::stream stream) {
   return try_mem_prefetch_async_v2(dev_ptr, count, location, flags, stream).value();
 }
 #endif

@@ -21,8 +21,9 @@ cubind::result<driver::graphics_resource> try_egl_stream_consumer_acquire_frame(
   return {driver::graphics_resource(cuda_resource)};
 }
 
-driver::graphics_resource egl_stream_consumer_acquire_frame(const egl::egl_stream_connection& conn,
-    unsigned int timeout, cubind::optional_ref<const driver::stream> stream) {
+CUBIND_FLATTEN driver::graphics_resource egl_stream_consumer_acquire_frame(
+    const egl::egl_stream_connection& conn, unsigned int timeout,
+    cubind::optional_ref<const driver::stream> stream) {
   return try_egl_stream_consumer_acquire_frame(conn, timeout, stream).value();
 }
 
@@ -34,7 +35,7 @@ cubind::result<egl::unique_consumer> try_egl_stream_consumer_connect(EGLStreamKH
   return {egl::unique_consumer(egl::egl_stream_connection(conn))};
 }
 
-egl::unique_consumer egl_stream_consumer_connect(EGLStreamKHR stream) {
+CUBIND_FLATTEN egl::unique_consumer egl_stream_consumer_connect(EGLStreamKHR stream) {
   return try_egl_stream_consumer_connect(stream).value();
 }
 
@@ -47,7 +48,7 @@ cubind::result<egl::unique_consumer> try_egl_stream_consumer_connect_with_flags(
   return {egl::unique_consumer(egl::egl_stream_connection(conn))};
 }
 
-egl::unique_consumer egl_stream_consumer_connect_with_flags(EGLStreamKHR stream,
+CUBIND_FLATTEN egl::unique_consumer egl_stream_consumer_connect_with_flags(EGLStreamKHR stream,
     egl::egl_resource_location_flags flags) {
   return try_egl_stream_consumer_connect_with_flags(stream, flags).value();
 }
@@ -61,7 +62,7 @@ cubind::result<void> try_egl_stream_consumer_disconnect(cubind::released<egl::eg
   return {};
 }
 
-void egl_stream_consumer_disconnect(cubind::released<egl::egl_stream_connection,
+CUBIND_FLATTEN void egl_stream_consumer_disconnect(cubind::released<egl::egl_stream_connection,
     egl::unique_consumer_release> conn) {
   return try_egl_stream_consumer_disconnect(conn).value();
 }
@@ -76,7 +77,7 @@ cubind::result<void> try_egl_stream_consumer_release_frame(const egl::egl_stream
   return {};
 }
 
-void egl_stream_consumer_release_frame(const egl::egl_stream_connection& conn,
+CUBIND_FLATTEN void egl_stream_consumer_release_frame(const egl::egl_stream_connection& conn,
     driver::graphics_resource cuda_resource, cubind::optional_ref<const driver::stream> stream) {
   return try_egl_stream_consumer_release_frame(conn, cuda_resource, stream).value();
 }
@@ -90,7 +91,8 @@ cubind::result<egl::unique_producer> try_egl_stream_producer_connect(EGLStreamKH
   return {egl::unique_producer(egl::egl_stream_connection(conn))};
 }
 
-egl::unique_producer egl_stream_producer_connect(EGLStreamKHR stream, EGLint width, EGLint height) {
+CUBIND_FLATTEN egl::unique_producer egl_stream_producer_connect(EGLStreamKHR stream, EGLint width,
+    EGLint height) {
   return try_egl_stream_producer_connect(stream, width, height).value();
 }
 
@@ -103,7 +105,7 @@ cubind::result<void> try_egl_stream_producer_disconnect(cubind::released<egl::eg
   return {};
 }
 
-void egl_stream_producer_disconnect(cubind::released<egl::egl_stream_connection,
+CUBIND_FLATTEN void egl_stream_producer_disconnect(cubind::released<egl::egl_stream_connection,
     egl::unique_producer_release> conn) {
   return try_egl_stream_producer_disconnect(conn).value();
 }
@@ -117,8 +119,8 @@ cubind::result<void> try_egl_stream_producer_present_frame(const egl::egl_stream
   return {};
 }
 
-void egl_stream_producer_present_frame(const egl::egl_stream_connection& conn, CUeglFrame eglframe,
-    cubind::optional_ref<const driver::stream> stream) {
+CUBIND_FLATTEN void egl_stream_producer_present_frame(const egl::egl_stream_connection& conn,
+    CUeglFrame eglframe, cubind::optional_ref<const driver::stream> stream) {
   return try_egl_stream_producer_present_frame(conn, eglframe, stream).value();
 }
 
@@ -131,8 +133,8 @@ cubind::result<void> try_egl_stream_producer_return_frame(const egl::egl_stream_
   return {};
 }
 
-void egl_stream_producer_return_frame(const egl::egl_stream_connection& conn, CUeglFrame& eglframe,
-    cubind::optional_ref<const driver::stream> stream) {
+CUBIND_FLATTEN void egl_stream_producer_return_frame(const egl::egl_stream_connection& conn,
+    CUeglFrame& eglframe, cubind::optional_ref<const driver::stream> stream) {
   return try_egl_stream_producer_return_frame(conn, eglframe, stream).value();
 }
 
@@ -145,7 +147,8 @@ cubind::result<driver::unique_event> try_event_create_from_egl_sync(EGLSyncKHR e
   return {driver::unique_event(driver::event(event))};
 }
 
-driver::unique_event event_create_from_egl_sync(EGLSyncKHR egl_sync, driver::event_flags flags) {
+CUBIND_FLATTEN driver::unique_event event_create_from_egl_sync(EGLSyncKHR egl_sync,
+    driver::event_flags flags) {
   return try_event_create_from_egl_sync(egl_sync, flags).value();
 }
 
@@ -159,7 +162,7 @@ cubind::result<driver::unique_graphics_resource> try_graphics_egl_register_image
   return {driver::unique_graphics_resource(driver::graphics_resource(cuda_resource))};
 }
 
-driver::unique_graphics_resource graphics_egl_register_image(EGLImageKHR image,
+CUBIND_FLATTEN driver::unique_graphics_resource graphics_egl_register_image(EGLImageKHR image,
     driver::graphics_map_resource_flags flags) {
   return try_graphics_egl_register_image(image, flags).value();
 }
@@ -173,7 +176,7 @@ cubind::result<CUeglFrame> try_graphics_resource_get_mapped_egl_frame(
   return {egl_frame};
 }
 
-CUeglFrame graphics_resource_get_mapped_egl_frame(driver::graphics_resource resource,
+CUBIND_FLATTEN CUeglFrame graphics_resource_get_mapped_egl_frame(driver::graphics_resource resource,
     unsigned int index, unsigned int mip_level) {
   return try_graphics_resource_get_mapped_egl_frame(resource, index, mip_level).value();
 }

@@ -18,8 +18,8 @@ cubind::result<void> try_add_data(nvjitlink::handle handle, nvjitlink::input_typ
   return {};
 }
 
-void add_data(nvjitlink::handle handle, nvjitlink::input_type input_type, cubind::const_bytes data,
-    cubind::c_string name) {
+CUBIND_FLATTEN void add_data(nvjitlink::handle handle, nvjitlink::input_type input_type,
+    cubind::const_bytes data, cubind::c_string name) {
   return try_add_data(handle, input_type, data, name).value();
 }
 
@@ -31,7 +31,7 @@ cubind::result<void> try_add_file(nvjitlink::handle handle, nvjitlink::input_typ
   return {};
 }
 
-void add_file(nvjitlink::handle handle, nvjitlink::input_type input_type,
+CUBIND_FLATTEN void add_file(nvjitlink::handle handle, nvjitlink::input_type input_type,
     cubind::c_string file_name) {
   return try_add_file(handle, input_type, file_name).value();
 }
@@ -42,7 +42,7 @@ cubind::result<void> try_complete(nvjitlink::handle handle) {
   return {};
 }
 
-void complete(nvjitlink::handle handle) {
+CUBIND_FLATTEN void complete(nvjitlink::handle handle) {
   return try_complete(handle).value();
 }
 
@@ -59,7 +59,7 @@ cubind::result<nvjitlink::unique_handle> try_create(cubind::span<const char* con
   return {nvjitlink::unique_handle(nvjitlink::handle(handle))};
 }
 
-nvjitlink::unique_handle create(cubind::span<const char* const> options) {
+CUBIND_FLATTEN nvjitlink::unique_handle create(cubind::span<const char* const> options) {
   return try_create(options).value();
 }
 
@@ -71,7 +71,8 @@ cubind::result<void> try_destroy(cubind::released<nvjitlink::handle,
   return {};
 }
 
-void destroy(cubind::released<nvjitlink::handle, nvjitlink::unique_handle_release> handle) {
+CUBIND_FLATTEN void destroy(cubind::released<nvjitlink::handle,
+    nvjitlink::unique_handle_release> handle) {
   return try_destroy(handle).value();
 }
 
@@ -100,7 +101,7 @@ cubind::result<size_t> try_get_error_log_size(nvjitlink::handle handle) {
   return {size};
 }
 
-size_t get_error_log_size(nvjitlink::handle handle) {
+CUBIND_FLATTEN size_t get_error_log_size(nvjitlink::handle handle) {
   return try_get_error_log_size(handle).value();
 }
 
@@ -129,7 +130,7 @@ cubind::result<size_t> try_get_info_log_size(nvjitlink::handle handle) {
   return {size};
 }
 
-size_t get_info_log_size(nvjitlink::handle handle) {
+CUBIND_FLATTEN size_t get_info_log_size(nvjitlink::handle handle) {
   return try_get_info_log_size(handle).value();
 }
 
@@ -160,7 +161,7 @@ cubind::result<size_t> try_get_linked_cubin_size(nvjitlink::handle handle) {
   return {size};
 }
 
-size_t get_linked_cubin_size(nvjitlink::handle handle) {
+CUBIND_FLATTEN size_t get_linked_cubin_size(nvjitlink::handle handle) {
   return try_get_linked_cubin_size(handle).value();
 }
 
@@ -189,7 +190,7 @@ cubind::result<size_t> try_get_linked_ptx_size(nvjitlink::handle handle) {
   return {size};
 }
 
-size_t get_linked_ptx_size(nvjitlink::handle handle) {
+CUBIND_FLATTEN size_t get_linked_ptx_size(nvjitlink::handle handle) {
   return try_get_linked_ptx_size(handle).value();
 }
 
@@ -202,7 +203,7 @@ cubind::result<version_result> try_version() {
   return version_result{major, minor};
 }
 
-version_result version() {
+CUBIND_FLATTEN version_result version() {
   return try_version().value();
 }
 #endif

@@ -15,7 +15,7 @@ cubind::result<void> try_device_clear_cpu_affinity(nvml::device device) {
   return {};
 }
 
-void device_clear_cpu_affinity(nvml::device device) {
+CUBIND_FLATTEN void device_clear_cpu_affinity(nvml::device device) {
   return try_device_clear_cpu_affinity(device).value();
 }
 
@@ -70,7 +70,7 @@ cubind::result<unsigned int> try_device_get_numa_node_id(nvml::device device) {
   return {node};
 }
 
-unsigned int device_get_numa_node_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_numa_node_id(nvml::device device) {
   return try_device_get_numa_node_id(device).value();
 }
 #endif
@@ -81,7 +81,7 @@ cubind::result<void> try_device_set_cpu_affinity(nvml::device device) {
   return {};
 }
 
-void device_set_cpu_affinity(nvml::device device) {
+CUBIND_FLATTEN void device_set_cpu_affinity(nvml::device device) {
   return try_device_set_cpu_affinity(device).value();
 }
 

@@ -18,7 +18,7 @@ cubind::result<unsigned int> try_device_ccu_get_stream_state(nvml::device device
   return {state};
 }
 
-unsigned int device_ccu_get_stream_state(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_ccu_get_stream_state(nvml::device device) {
   return try_device_ccu_get_stream_state(device).value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<void> try_device_ccu_set_stream_state(nvml::device device, unsign
   return {};
 }
 
-void device_ccu_set_stream_state(nvml::device device, unsigned int state) {
+CUBIND_FLATTEN void device_ccu_set_stream_state(nvml::device device, unsigned int state) {
   return try_device_ccu_set_stream_state(device, state).value();
 }
 #endif

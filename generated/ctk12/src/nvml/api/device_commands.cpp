@@ -18,7 +18,8 @@ cubind::result<void> try_device_clear_ecc_error_counts(nvml::device device,
   return {};
 }
 
-void device_clear_ecc_error_counts(nvml::device device, nvml::ecc_counter_type counter_type) {
+CUBIND_FLATTEN void device_clear_ecc_error_counts(nvml::device device,
+    nvml::ecc_counter_type counter_type) {
   return try_device_clear_ecc_error_counts(device, counter_type).value();
 }
 
@@ -29,7 +30,7 @@ cubind::result<void> try_device_reset_applications_clocks(nvml::device device) {
   return {};
 }
 
-void device_reset_applications_clocks(nvml::device device) {
+CUBIND_FLATTEN void device_reset_applications_clocks(nvml::device device) {
   return try_device_reset_applications_clocks(device).value();
 }
 
@@ -40,7 +41,7 @@ cubind::result<void> try_device_reset_gpu_locked_clocks(nvml::device device) {
   return {};
 }
 
-void device_reset_gpu_locked_clocks(nvml::device device) {
+CUBIND_FLATTEN void device_reset_gpu_locked_clocks(nvml::device device) {
   return try_device_reset_gpu_locked_clocks(device).value();
 }
 
@@ -51,7 +52,7 @@ cubind::result<void> try_device_reset_memory_locked_clocks(nvml::device device) 
   return {};
 }
 
-void device_reset_memory_locked_clocks(nvml::device device) {
+CUBIND_FLATTEN void device_reset_memory_locked_clocks(nvml::device device) {
   return try_device_reset_memory_locked_clocks(device).value();
 }
 
@@ -64,7 +65,7 @@ cubind::result<void> try_device_set_api_restriction(nvml::device device,
   return {};
 }
 
-void device_set_api_restriction(nvml::device device, nvml::restricted_api api_type,
+CUBIND_FLATTEN void device_set_api_restriction(nvml::device device, nvml::restricted_api api_type,
     nvml::enable_state is_restricted) {
   return try_device_set_api_restriction(device, api_type, is_restricted).value();
 }
@@ -78,7 +79,7 @@ cubind::result<void> try_device_set_applications_clocks(nvml::device device,
   return {};
 }
 
-void device_set_applications_clocks(nvml::device device, unsigned int mem_clock_m_hz,
+CUBIND_FLATTEN void device_set_applications_clocks(nvml::device device, unsigned int mem_clock_m_hz,
     unsigned int graphics_clock_m_hz) {
   return try_device_set_applications_clocks(device, mem_clock_m_hz, graphics_clock_m_hz).value();
 }
@@ -91,7 +92,8 @@ cubind::result<void> try_device_set_auto_boosted_clocks_enabled(nvml::device dev
   return {};
 }
 
-void device_set_auto_boosted_clocks_enabled(nvml::device device, nvml::enable_state enabled) {
+CUBIND_FLATTEN void device_set_auto_boosted_clocks_enabled(nvml::device device,
+    nvml::enable_state enabled) {
   return try_device_set_auto_boosted_clocks_enabled(device, enabled).value();
 }
 
@@ -102,7 +104,7 @@ cubind::result<void> try_device_set_compute_mode(nvml::device device, nvml::comp
   return {};
 }
 
-void device_set_compute_mode(nvml::device device, nvml::compute_mode mode) {
+CUBIND_FLATTEN void device_set_compute_mode(nvml::device device, nvml::compute_mode mode) {
   return try_device_set_compute_mode(device, mode).value();
 }
 
@@ -114,8 +116,8 @@ cubind::result<void> try_device_set_default_auto_boosted_clocks_enabled(nvml::de
   return {};
 }
 
-void device_set_default_auto_boosted_clocks_enabled(nvml::device device, nvml::enable_state enabled,
-    nvml::change_flags flags) {
+CUBIND_FLATTEN void device_set_default_auto_boosted_clocks_enabled(nvml::device device,
+    nvml::enable_state enabled, nvml::change_flags flags) {
   return try_device_set_default_auto_boosted_clocks_enabled(device, enabled, flags).value();
 }
 
@@ -126,7 +128,7 @@ cubind::result<void> try_device_set_default_fan_speed_v2(nvml::device device, un
   return {};
 }
 
-void device_set_default_fan_speed_v2(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN void device_set_default_fan_speed_v2(nvml::device device, unsigned int fan) {
   return try_device_set_default_fan_speed_v2(device, fan).value();
 }
 
@@ -138,7 +140,7 @@ cubind::result<void> try_device_set_driver_model(nvml::device device,
   return {};
 }
 
-void device_set_driver_model(nvml::device device, nvml::driver_model driver_model,
+CUBIND_FLATTEN void device_set_driver_model(nvml::device device, nvml::driver_model driver_model,
     nvml::change_flags flags) {
   return try_device_set_driver_model(device, driver_model, flags).value();
 }
@@ -150,7 +152,7 @@ cubind::result<void> try_device_set_ecc_mode(nvml::device device, nvml::enable_s
   return {};
 }
 
-void device_set_ecc_mode(nvml::device device, nvml::enable_state ecc) {
+CUBIND_FLATTEN void device_set_ecc_mode(nvml::device device, nvml::enable_state ecc) {
   return try_device_set_ecc_mode(device, ecc).value();
 }
 
@@ -162,7 +164,7 @@ cubind::result<void> try_device_set_fan_control_policy(nvml::device device, unsi
   return {};
 }
 
-void device_set_fan_control_policy(nvml::device device, unsigned int fan,
+CUBIND_FLATTEN void device_set_fan_control_policy(nvml::device device, unsigned int fan,
     nvmlFanControlPolicy_t policy) {
   return try_device_set_fan_control_policy(device, fan, policy).value();
 }
@@ -174,7 +176,8 @@ cubind::result<void> try_device_set_fan_speed_v2(nvml::device device, unsigned i
   return {};
 }
 
-void device_set_fan_speed_v2(nvml::device device, unsigned int fan, unsigned int speed) {
+CUBIND_FLATTEN void device_set_fan_speed_v2(nvml::device device, unsigned int fan,
+    unsigned int speed) {
   return try_device_set_fan_speed_v2(device, fan, speed).value();
 }
 
@@ -185,7 +188,7 @@ cubind::result<void> try_device_set_gpc_clk_vf_offset(nvml::device device, int o
   return {};
 }
 
-void device_set_gpc_clk_vf_offset(nvml::device device, int offset) {
+CUBIND_FLATTEN void device_set_gpc_clk_vf_offset(nvml::device device, int offset) {
   return try_device_set_gpc_clk_vf_offset(device, offset).value();
 }
 
@@ -198,8 +201,8 @@ cubind::result<void> try_device_set_gpu_locked_clocks(nvml::device device,
   return {};
 }
 
-void device_set_gpu_locked_clocks(nvml::device device, unsigned int min_gpu_clock_m_hz,
-    unsigned int max_gpu_clock_m_hz) {
+CUBIND_FLATTEN void device_set_gpu_locked_clocks(nvml::device device,
+    unsigned int min_gpu_clock_m_hz, unsigned int max_gpu_clock_m_hz) {
   return try_device_set_gpu_locked_clocks(device, min_gpu_clock_m_hz, max_gpu_clock_m_hz).value();
 }
 
@@ -212,7 +215,8 @@ cubind::result<void> try_device_set_gpu_operation_mode(nvml::device device,
   return {};
 }
 
-void device_set_gpu_operation_mode(nvml::device device, nvml::gpu_operation_mode mode) {
+CUBIND_FLATTEN void device_set_gpu_operation_mode(nvml::device device,
+    nvml::gpu_operation_mode mode) {
   return try_device_set_gpu_operation_mode(device, mode).value();
 }
 
@@ -223,7 +227,7 @@ cubind::result<void> try_device_set_mem_clk_vf_offset(nvml::device device, int o
   return {};
 }
 
-void device_set_mem_clk_vf_offset(nvml::device device, int offset) {
+CUBIND_FLATTEN void device_set_mem_clk_vf_offset(nvml::device device, int offset) {
   return try_device_set_mem_clk_vf_offset(device, offset).value();
 }
 
@@ -236,8 +240,8 @@ cubind::result<void> try_device_set_memory_locked_clocks(nvml::device device,
   return {};
 }
 
-void device_set_memory_locked_clocks(nvml::device device, unsigned int min_mem_clock_m_hz,
-    unsigned int max_mem_clock_m_hz) {
+CUBIND_FLATTEN void device_set_memory_locked_clocks(nvml::device device,
+    unsigned int min_mem_clock_m_hz, unsigned int max_mem_clock_m_hz) {
   return try_device_set_memory_locked_clocks(device, min_mem_clock_m_hz,
       max_mem_clock_m_hz).value();
 }
@@ -250,7 +254,7 @@ cubind::result<void> try_device_set_persistence_mode(nvml::device device, nvml::
   return {};
 }
 
-void device_set_persistence_mode(nvml::device device, nvml::enable_state mode) {
+CUBIND_FLATTEN void device_set_persistence_mode(nvml::device device, nvml::enable_state mode) {
   return try_device_set_persistence_mode(device, mode).value();
 }
 
@@ -262,7 +266,7 @@ cubind::result<void> try_device_set_power_management_limit(nvml::device device,
   return {};
 }
 
-void device_set_power_management_limit(nvml::device device, unsigned int limit) {
+CUBIND_FLATTEN void device_set_power_management_limit(nvml::device device, unsigned int limit) {
   return try_device_set_power_management_limit(device, limit).value();
 }
 
@@ -276,7 +280,7 @@ cubind::result<int> try_device_set_temperature_threshold(nvml::device device,
   return {temp_native};
 }
 
-int device_set_temperature_threshold(nvml::device device,
+CUBIND_FLATTEN int device_set_temperature_threshold(nvml::device device,
     nvml::temperature_thresholds threshold_type, int temp) {
   return try_device_set_temperature_threshold(device, threshold_type, temp).value();
 }

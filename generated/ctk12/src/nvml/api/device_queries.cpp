@@ -19,7 +19,8 @@ cubind::result<nvml::enable_state> try_device_get_api_restriction(nvml::device d
   return {static_cast<nvml::enable_state>(is_restricted)};
 }
 
-nvml::enable_state device_get_api_restriction(nvml::device device, nvml::restricted_api api_type) {
+CUBIND_FLATTEN nvml::enable_state device_get_api_restriction(nvml::device device,
+    nvml::restricted_api api_type) {
   return try_device_get_api_restriction(device, api_type).value();
 }
 
@@ -31,7 +32,7 @@ cubind::result<unsigned int> try_device_get_adaptive_clock_info_status(nvml::dev
   return {adaptive_clock_status};
 }
 
-unsigned int device_get_adaptive_clock_info_status(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_adaptive_clock_info_status(nvml::device device) {
   return try_device_get_adaptive_clock_info_status(device).value();
 }
 
@@ -45,7 +46,8 @@ cubind::result<unsigned int> try_device_get_applications_clock(nvml::device devi
   return {clock_m_hz};
 }
 
-unsigned int device_get_applications_clock(nvml::device device, nvml::clock_type clock_type) {
+CUBIND_FLATTEN unsigned int device_get_applications_clock(nvml::device device,
+    nvml::clock_type clock_type) {
   return try_device_get_applications_clock(device, clock_type).value();
 }
 
@@ -56,7 +58,7 @@ cubind::result<nvmlDeviceArchitecture_t> try_device_get_architecture(nvml::devic
   return {arch};
 }
 
-nvmlDeviceArchitecture_t device_get_architecture(nvml::device device) {
+CUBIND_FLATTEN nvmlDeviceArchitecture_t device_get_architecture(nvml::device device) {
   return try_device_get_architecture(device).value();
 }
 
@@ -67,7 +69,7 @@ cubind::result<nvmlDeviceAttributes_t> try_device_get_attributes(nvml::device de
   return {attributes};
 }
 
-nvmlDeviceAttributes_t device_get_attributes(nvml::device device) {
+CUBIND_FLATTEN nvmlDeviceAttributes_t device_get_attributes(nvml::device device) {
   return try_device_get_attributes(device).value();
 }
 
@@ -78,7 +80,7 @@ cubind::result<nvmlDeviceAttributes_t> try_device_get_attributes_v2(nvml::device
   return {attributes};
 }
 
-nvmlDeviceAttributes_t device_get_attributes_v2(nvml::device device) {
+CUBIND_FLATTEN nvmlDeviceAttributes_t device_get_attributes_v2(nvml::device device) {
   return try_device_get_attributes_v2(device).value();
 }
 
@@ -92,7 +94,7 @@ cubind::result<device_get_auto_boosted_clocks_enabled_result> try_device_get_aut
       static_cast<nvml::enable_state>(default_is_enabled)};
 }
 
-device_get_auto_boosted_clocks_enabled_result device_get_auto_boosted_clocks_enabled(
+CUBIND_FLATTEN device_get_auto_boosted_clocks_enabled_result device_get_auto_boosted_clocks_enabled(
     nvml::device device) {
   return try_device_get_auto_boosted_clocks_enabled(device).value();
 }
@@ -105,7 +107,7 @@ cubind::result<nvmlBAR1Memory_t> try_device_get_bar1_memory_info(nvml::device de
   return {bar1_memory};
 }
 
-nvmlBAR1Memory_t device_get_bar1_memory_info(nvml::device device) {
+CUBIND_FLATTEN nvmlBAR1Memory_t device_get_bar1_memory_info(nvml::device device) {
   return try_device_get_bar1_memory_info(device).value();
 }
 
@@ -116,7 +118,7 @@ cubind::result<unsigned int> try_device_get_board_id(nvml::device device) {
   return {board_id};
 }
 
-unsigned int device_get_board_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_board_id(nvml::device device) {
   return try_device_get_board_id(device).value();
 }
 
@@ -142,7 +144,7 @@ cubind::result<nvml::brand_type> try_device_get_brand(nvml::device device) {
   return {static_cast<nvml::brand_type>(type)};
 }
 
-nvml::brand_type device_get_brand(nvml::device device) {
+CUBIND_FLATTEN nvml::brand_type device_get_brand(nvml::device device) {
   return try_device_get_brand(device).value();
 }
 
@@ -154,7 +156,7 @@ cubind::result<nvmlBridgeChipHierarchy_t> try_device_get_bridge_chip_info(nvml::
   return {bridge_hierarchy};
 }
 
-nvmlBridgeChipHierarchy_t device_get_bridge_chip_info(nvml::device device) {
+CUBIND_FLATTEN nvmlBridgeChipHierarchy_t device_get_bridge_chip_info(nvml::device device) {
   return try_device_get_bridge_chip_info(device).value();
 }
 
@@ -165,7 +167,7 @@ cubind::result<nvmlBusType_t> try_device_get_bus_type(nvml::device device) {
   return {type};
 }
 
-nvmlBusType_t device_get_bus_type(nvml::device device) {
+CUBIND_FLATTEN nvmlBusType_t device_get_bus_type(nvml::device device) {
   return try_device_get_bus_type(device).value();
 }
 
@@ -178,7 +180,7 @@ cubind::result<nvmlC2cModeInfo_v1_t> try_device_get_c2c_mode_info_v(nvml::device
   return {c2c_mode_info};
 }
 
-nvmlC2cModeInfo_v1_t device_get_c2c_mode_info_v(nvml::device device) {
+CUBIND_FLATTEN nvmlC2cModeInfo_v1_t device_get_c2c_mode_info_v(nvml::device device) {
   return try_device_get_c2c_mode_info_v(device).value();
 }
 #endif
@@ -190,7 +192,7 @@ cubind::result<nvmlClkMonStatus_t> try_device_get_clk_mon_status(nvml::device de
   return {status};
 }
 
-nvmlClkMonStatus_t device_get_clk_mon_status(nvml::device device) {
+CUBIND_FLATTEN nvmlClkMonStatus_t device_get_clk_mon_status(nvml::device device) {
   return try_device_get_clk_mon_status(device).value();
 }
 
@@ -203,7 +205,7 @@ cubind::result<unsigned int> try_device_get_clock(nvml::device device, nvml::clo
   return {clock_m_hz};
 }
 
-unsigned int device_get_clock(nvml::device device, nvml::clock_type clock_type,
+CUBIND_FLATTEN unsigned int device_get_clock(nvml::device device, nvml::clock_type clock_type,
     nvml::clock_id clock_id) {
   return try_device_get_clock(device, clock_type, clock_id).value();
 }
@@ -216,7 +218,7 @@ cubind::result<unsigned int> try_device_get_clock_info(nvml::device device, nvml
   return {clock};
 }
 
-unsigned int device_get_clock_info(nvml::device device, nvml::clock_type type) {
+CUBIND_FLATTEN unsigned int device_get_clock_info(nvml::device device, nvml::clock_type type) {
   return try_device_get_clock_info(device, type).value();
 }
 
@@ -227,7 +229,7 @@ cubind::result<void> try_device_get_clock_offsets(nvml::device device, nvmlClock
   return {};
 }
 
-void device_get_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
+CUBIND_FLATTEN void device_get_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
   return try_device_get_clock_offsets(device, info).value();
 }
 #endif
@@ -239,7 +241,7 @@ cubind::result<nvml::compute_mode> try_device_get_compute_mode(nvml::device devi
   return {static_cast<nvml::compute_mode>(mode)};
 }
 
-nvml::compute_mode device_get_compute_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::compute_mode device_get_compute_mode(nvml::device device) {
   return try_device_get_compute_mode(device).value();
 }
 
@@ -306,7 +308,7 @@ cubind::result<void> try_device_get_conf_compute_gpu_attestation_report(nvml::de
   return {};
 }
 
-void device_get_conf_compute_gpu_attestation_report(nvml::device device,
+CUBIND_FLATTEN void device_get_conf_compute_gpu_attestation_report(nvml::device device,
     nvmlConfComputeGpuAttestationReport_t& gpu_atst_report) {
   return try_device_get_conf_compute_gpu_attestation_report(device, gpu_atst_report).value();
 }
@@ -320,7 +322,8 @@ cubind::result<nvmlConfComputeGpuCertificate_t> try_device_get_conf_compute_gpu_
   return {gpu_cert};
 }
 
-nvmlConfComputeGpuCertificate_t device_get_conf_compute_gpu_certificate(nvml::device device) {
+CUBIND_FLATTEN nvmlConfComputeGpuCertificate_t device_get_conf_compute_gpu_certificate(
+    nvml::device device) {
   return try_device_get_conf_compute_gpu_certificate(device).value();
 }
 
@@ -333,7 +336,8 @@ cubind::result<nvmlConfComputeMemSizeInfo_t> try_device_get_conf_compute_mem_siz
   return {mem_info};
 }
 
-nvmlConfComputeMemSizeInfo_t device_get_conf_compute_mem_size_info(nvml::device device) {
+CUBIND_FLATTEN nvmlConfComputeMemSizeInfo_t device_get_conf_compute_mem_size_info(
+    nvml::device device) {
   return try_device_get_conf_compute_mem_size_info(device).value();
 }
 
@@ -346,7 +350,7 @@ cubind::result<nvmlMemory_t> try_device_get_conf_compute_protected_memory_usage(
   return {memory};
 }
 
-nvmlMemory_t device_get_conf_compute_protected_memory_usage(nvml::device device) {
+CUBIND_FLATTEN nvmlMemory_t device_get_conf_compute_protected_memory_usage(nvml::device device) {
   return try_device_get_conf_compute_protected_memory_usage(device).value();
 }
 #endif
@@ -359,7 +363,7 @@ cubind::result<void> try_device_get_cooler_info(nvml::device device,
   return {};
 }
 
-void device_get_cooler_info(nvml::device device, nvmlCoolerInfo_t& cooler_info) {
+CUBIND_FLATTEN void device_get_cooler_info(nvml::device device, nvmlCoolerInfo_t& cooler_info) {
   return try_device_get_cooler_info(device, cooler_info).value();
 }
 #endif
@@ -371,7 +375,7 @@ cubind::result<unsigned int> try_device_get_count() {
   return {device_count};
 }
 
-unsigned int device_get_count() {
+CUBIND_FLATTEN unsigned int device_get_count() {
   return try_device_get_count().value();
 }
 
@@ -382,7 +386,7 @@ cubind::result<unsigned int> try_device_get_count_v2() {
   return {device_count};
 }
 
-unsigned int device_get_count_v2() {
+CUBIND_FLATTEN unsigned int device_get_count_v2() {
   return try_device_get_count_v2().value();
 }
 
@@ -397,7 +401,8 @@ cubind::result<device_get_cuda_compute_capability_result> try_device_get_cuda_co
   return device_get_cuda_compute_capability_result{major, minor};
 }
 
-device_get_cuda_compute_capability_result device_get_cuda_compute_capability(nvml::device device) {
+CUBIND_FLATTEN device_get_cuda_compute_capability_result device_get_cuda_compute_capability(
+    nvml::device device) {
   return try_device_get_cuda_compute_capability(device).value();
 }
 
@@ -410,7 +415,7 @@ cubind::result<unsigned int> try_device_get_curr_pcie_link_generation(nvml::devi
   return {curr_link_gen};
 }
 
-unsigned int device_get_curr_pcie_link_generation(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_curr_pcie_link_generation(nvml::device device) {
   return try_device_get_curr_pcie_link_generation(device).value();
 }
 
@@ -423,7 +428,7 @@ cubind::result<unsigned int> try_device_get_curr_pcie_link_width(nvml::device de
   return {curr_link_width};
 }
 
-unsigned int device_get_curr_pcie_link_width(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_curr_pcie_link_width(nvml::device device) {
   return try_device_get_curr_pcie_link_width(device).value();
 }
 
@@ -437,7 +442,7 @@ cubind::result<void> try_device_get_current_clock_freqs(nvml::device device,
   return {};
 }
 
-void device_get_current_clock_freqs(nvml::device device,
+CUBIND_FLATTEN void device_get_current_clock_freqs(nvml::device device,
     nvmlDeviceCurrentClockFreqs_t& current_clock_freqs) {
   return try_device_get_current_clock_freqs(device, current_clock_freqs).value();
 }
@@ -453,7 +458,7 @@ cubind::result<unsigned long long> try_device_get_current_clocks_event_reasons(
   return {clocks_event_reasons};
 }
 
-unsigned long long device_get_current_clocks_event_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_current_clocks_event_reasons(nvml::device device) {
   return try_device_get_current_clocks_event_reasons(device).value();
 }
 #endif
@@ -467,7 +472,7 @@ cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reason
   return {clocks_throttle_reasons};
 }
 
-unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
   return try_device_get_current_clocks_throttle_reasons(device).value();
 }
 
@@ -482,7 +487,8 @@ cubind::result<device_get_decoder_utilization_result> try_device_get_decoder_uti
   return device_get_decoder_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_decoder_utilization_result device_get_decoder_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_decoder_utilization_result device_get_decoder_utilization(
+    nvml::device device) {
   return try_device_get_decoder_utilization(device).value();
 }
 
@@ -495,7 +501,7 @@ cubind::result<unsigned int> try_device_get_default_applications_clock(nvml::dev
   return {clock_m_hz};
 }
 
-unsigned int device_get_default_applications_clock(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_default_applications_clock(nvml::device device,
     nvml::clock_type clock_type) {
   return try_device_get_default_applications_clock(device, clock_type).value();
 }
@@ -508,7 +514,7 @@ cubind::result<nvml::enable_state> try_device_get_default_ecc_mode(nvml::device 
   return {static_cast<nvml::enable_state>(default_mode)};
 }
 
-nvml::enable_state device_get_default_ecc_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_default_ecc_mode(nvml::device device) {
   return try_device_get_default_ecc_mode(device).value();
 }
 
@@ -523,7 +529,7 @@ cubind::result<nvmlEccErrorCounts_t> try_device_get_detailed_ecc_errors(nvml::de
   return {ecc_counts};
 }
 
-nvmlEccErrorCounts_t device_get_detailed_ecc_errors(nvml::device device,
+CUBIND_FLATTEN nvmlEccErrorCounts_t device_get_detailed_ecc_errors(nvml::device device,
     nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type) {
   return try_device_get_detailed_ecc_errors(device, error_type, counter_type).value();
 }
@@ -535,7 +541,7 @@ cubind::result<nvml::enable_state> try_device_get_display_active(nvml::device de
   return {static_cast<nvml::enable_state>(is_active)};
 }
 
-nvml::enable_state device_get_display_active(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_display_active(nvml::device device) {
   return try_device_get_display_active(device).value();
 }
 
@@ -546,7 +552,7 @@ cubind::result<nvml::enable_state> try_device_get_display_mode(nvml::device devi
   return {static_cast<nvml::enable_state>(display)};
 }
 
-nvml::enable_state device_get_display_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_display_mode(nvml::device device) {
   return try_device_get_display_mode(device).value();
 }
 
@@ -560,8 +566,8 @@ cubind::result<void> try_device_get_dram_encryption_mode(nvml::device device,
   return {};
 }
 
-void device_get_dram_encryption_mode(nvml::device device, nvmlDramEncryptionInfo_t& current,
-    nvmlDramEncryptionInfo_t& pending) {
+CUBIND_FLATTEN void device_get_dram_encryption_mode(nvml::device device,
+    nvmlDramEncryptionInfo_t& current, nvmlDramEncryptionInfo_t& pending) {
   return try_device_get_dram_encryption_mode(device, current, pending).value();
 }
 #endif
@@ -575,7 +581,7 @@ cubind::result<device_get_driver_model_result> try_device_get_driver_model(nvml:
       static_cast<nvml::driver_model>(pending)};
 }
 
-device_get_driver_model_result device_get_driver_model(nvml::device device) {
+CUBIND_FLATTEN device_get_driver_model_result device_get_driver_model(nvml::device device) {
   return try_device_get_driver_model(device).value();
 }
 
@@ -591,7 +597,7 @@ cubind::result<device_get_driver_model_v2_result> try_device_get_driver_model_v2
       static_cast<nvml::driver_model>(pending)};
 }
 
-device_get_driver_model_v2_result device_get_driver_model_v2(nvml::device device) {
+CUBIND_FLATTEN device_get_driver_model_v2_result device_get_driver_model_v2(nvml::device device) {
   return try_device_get_driver_model_v2(device).value();
 }
 #endif
@@ -606,7 +612,7 @@ cubind::result<nvmlGpuDynamicPstatesInfo_t> try_device_get_dynamic_pstates_info(
   return {dynamic_pstates_info};
 }
 
-nvmlGpuDynamicPstatesInfo_t device_get_dynamic_pstates_info(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuDynamicPstatesInfo_t device_get_dynamic_pstates_info(nvml::device device) {
   return try_device_get_dynamic_pstates_info(device).value();
 }
 
@@ -619,7 +625,7 @@ cubind::result<device_get_ecc_mode_result> try_device_get_ecc_mode(nvml::device 
       static_cast<nvml::enable_state>(pending)};
 }
 
-device_get_ecc_mode_result device_get_ecc_mode(nvml::device device) {
+CUBIND_FLATTEN device_get_ecc_mode_result device_get_ecc_mode(nvml::device device) {
   return try_device_get_ecc_mode(device).value();
 }
 
@@ -633,7 +639,7 @@ cubind::result<unsigned int> try_device_get_encoder_capacity(nvml::device device
   return {encoder_capacity};
 }
 
-unsigned int device_get_encoder_capacity(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_encoder_capacity(nvml::device device,
     nvml::encoder_type encoder_query_type) {
   return try_device_get_encoder_capacity(device, encoder_query_type).value();
 }
@@ -675,7 +681,7 @@ cubind::result<device_get_encoder_stats_result> try_device_get_encoder_stats(nvm
   return device_get_encoder_stats_result{session_count, average_fps, average_latency};
 }
 
-device_get_encoder_stats_result device_get_encoder_stats(nvml::device device) {
+CUBIND_FLATTEN device_get_encoder_stats_result device_get_encoder_stats(nvml::device device) {
   return try_device_get_encoder_stats(device).value();
 }
 
@@ -690,7 +696,8 @@ cubind::result<device_get_encoder_utilization_result> try_device_get_encoder_uti
   return device_get_encoder_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_encoder_utilization_result device_get_encoder_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_encoder_utilization_result device_get_encoder_utilization(
+    nvml::device device) {
   return try_device_get_encoder_utilization(device).value();
 }
 
@@ -702,7 +709,7 @@ cubind::result<unsigned int> try_device_get_enforced_power_limit(nvml::device de
   return {limit};
 }
 
-unsigned int device_get_enforced_power_limit(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_enforced_power_limit(nvml::device device) {
   return try_device_get_enforced_power_limit(device).value();
 }
 
@@ -738,7 +745,7 @@ cubind::result<nvmlFBCStats_t> try_device_get_fbc_stats(nvml::device device) {
   return {fbc_stats};
 }
 
-nvmlFBCStats_t device_get_fbc_stats(nvml::device device) {
+CUBIND_FLATTEN nvmlFBCStats_t device_get_fbc_stats(nvml::device device) {
   return try_device_get_fbc_stats(device).value();
 }
 
@@ -751,7 +758,8 @@ cubind::result<nvmlFanControlPolicy_t> try_device_get_fan_control_policy_v2(nvml
   return {policy};
 }
 
-nvmlFanControlPolicy_t device_get_fan_control_policy_v2(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN nvmlFanControlPolicy_t device_get_fan_control_policy_v2(nvml::device device,
+    unsigned int fan) {
   return try_device_get_fan_control_policy_v2(device, fan).value();
 }
 
@@ -762,7 +770,7 @@ cubind::result<unsigned int> try_device_get_fan_speed(nvml::device device) {
   return {speed};
 }
 
-unsigned int device_get_fan_speed(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_fan_speed(nvml::device device) {
   return try_device_get_fan_speed(device).value();
 }
 
@@ -774,7 +782,7 @@ cubind::result<void> try_device_get_fan_speed_rpm(nvml::device device,
   return {};
 }
 
-void device_get_fan_speed_rpm(nvml::device device, nvmlFanSpeedInfo_t& fan_speed) {
+CUBIND_FLATTEN void device_get_fan_speed_rpm(nvml::device device, nvmlFanSpeedInfo_t& fan_speed) {
   return try_device_get_fan_speed_rpm(device, fan_speed).value();
 }
 #endif
@@ -786,7 +794,7 @@ cubind::result<unsigned int> try_device_get_fan_speed_v2(nvml::device device, un
   return {speed};
 }
 
-unsigned int device_get_fan_speed_v2(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN unsigned int device_get_fan_speed_v2(nvml::device device, unsigned int fan) {
   return try_device_get_fan_speed_v2(device, fan).value();
 }
 
@@ -800,7 +808,7 @@ cubind::result<device_get_gpc_clk_min_max_vf_offset_result> try_device_get_gpc_c
   return device_get_gpc_clk_min_max_vf_offset_result{min_offset, max_offset};
 }
 
-device_get_gpc_clk_min_max_vf_offset_result device_get_gpc_clk_min_max_vf_offset(
+CUBIND_FLATTEN device_get_gpc_clk_min_max_vf_offset_result device_get_gpc_clk_min_max_vf_offset(
     nvml::device device) {
   return try_device_get_gpc_clk_min_max_vf_offset(device).value();
 }
@@ -813,7 +821,7 @@ cubind::result<int> try_device_get_gpc_clk_vf_offset(nvml::device device) {
   return {offset};
 }
 
-int device_get_gpc_clk_vf_offset(nvml::device device) {
+CUBIND_FLATTEN int device_get_gpc_clk_vf_offset(nvml::device device) {
   return try_device_get_gpc_clk_vf_offset(device).value();
 }
 
@@ -825,7 +833,7 @@ cubind::result<nvmlGpuFabricInfo_t> try_device_get_gpu_fabric_info(nvml::device 
   return {gpu_fabric_info};
 }
 
-nvmlGpuFabricInfo_t device_get_gpu_fabric_info(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuFabricInfo_t device_get_gpu_fabric_info(nvml::device device) {
   return try_device_get_gpu_fabric_info(device).value();
 }
 
@@ -838,7 +846,8 @@ cubind::result<void> try_device_get_gpu_fabric_info_v(nvml::device device,
   return {};
 }
 
-void device_get_gpu_fabric_info_v(nvml::device device, nvmlGpuFabricInfoV_t& gpu_fabric_info) {
+CUBIND_FLATTEN void device_get_gpu_fabric_info_v(nvml::device device,
+    nvmlGpuFabricInfoV_t& gpu_fabric_info) {
   return try_device_get_gpu_fabric_info_v(device, gpu_fabric_info).value();
 }
 #endif
@@ -851,7 +860,7 @@ cubind::result<unsigned int> try_device_get_gpu_max_pcie_link_generation(nvml::d
   return {max_link_gen_device};
 }
 
-unsigned int device_get_gpu_max_pcie_link_generation(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_gpu_max_pcie_link_generation(nvml::device device) {
   return try_device_get_gpu_max_pcie_link_generation(device).value();
 }
 
@@ -867,7 +876,8 @@ cubind::result<device_get_gpu_operation_mode_result> try_device_get_gpu_operatio
       static_cast<nvml::gpu_operation_mode>(pending)};
 }
 
-device_get_gpu_operation_mode_result device_get_gpu_operation_mode(nvml::device device) {
+CUBIND_FLATTEN device_get_gpu_operation_mode_result device_get_gpu_operation_mode(
+    nvml::device device) {
   return try_device_get_gpu_operation_mode(device).value();
 }
 
@@ -936,7 +946,8 @@ cubind::result<device_get_gsp_firmware_mode_result> try_device_get_gsp_firmware_
   return device_get_gsp_firmware_mode_result{is_enabled, default_mode};
 }
 
-device_get_gsp_firmware_mode_result device_get_gsp_firmware_mode(nvml::device device) {
+CUBIND_FLATTEN device_get_gsp_firmware_mode_result device_get_gsp_firmware_mode(
+    nvml::device device) {
   return try_device_get_gsp_firmware_mode(device).value();
 }
 
@@ -961,7 +972,7 @@ cubind::result<nvml::device> try_device_get_handle_by_index(unsigned int index) 
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_index(unsigned int index) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_index(unsigned int index) {
   return try_device_get_handle_by_index(index).value();
 }
 
@@ -973,7 +984,7 @@ cubind::result<nvml::device> try_device_get_handle_by_index_v2(unsigned int inde
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_index_v2(unsigned int index) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_index_v2(unsigned int index) {
   return try_device_get_handle_by_index_v2(index).value();
 }
 
@@ -985,7 +996,7 @@ cubind::result<nvml::device> try_device_get_handle_by_pci_bus_id(cubind::c_strin
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_pci_bus_id(cubind::c_string pci_bus_id) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_pci_bus_id(cubind::c_string pci_bus_id) {
   return try_device_get_handle_by_pci_bus_id(pci_bus_id).value();
 }
 
@@ -997,7 +1008,7 @@ cubind::result<nvml::device> try_device_get_handle_by_pci_bus_id_v2(cubind::c_st
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_pci_bus_id_v2(cubind::c_string pci_bus_id) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_pci_bus_id_v2(cubind::c_string pci_bus_id) {
   return try_device_get_handle_by_pci_bus_id_v2(pci_bus_id).value();
 }
 
@@ -1009,7 +1020,7 @@ cubind::result<nvml::device> try_device_get_handle_by_serial(cubind::c_string se
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_serial(cubind::c_string serial) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_serial(cubind::c_string serial) {
   return try_device_get_handle_by_serial(serial).value();
 }
 
@@ -1020,7 +1031,7 @@ cubind::result<nvml::device> try_device_get_handle_by_uuid(cubind::c_string uuid
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_uuid(cubind::c_string uuid) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_uuid(cubind::c_string uuid) {
   return try_device_get_handle_by_uuid(uuid).value();
 }
 
@@ -1033,7 +1044,7 @@ cubind::result<nvml::device> try_device_get_handle_by_uuidv(const nvmlUUID_t& uu
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_uuidv(const nvmlUUID_t& uuid) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_uuidv(const nvmlUUID_t& uuid) {
   return try_device_get_handle_by_uuidv(uuid).value();
 }
 #endif
@@ -1045,7 +1056,7 @@ cubind::result<unsigned int> try_device_get_index(nvml::device device) {
   return {index};
 }
 
-unsigned int device_get_index(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_index(nvml::device device) {
   return try_device_get_index(device).value();
 }
 
@@ -1057,7 +1068,7 @@ cubind::result<unsigned int> try_device_get_inforom_configuration_checksum(nvml:
   return {checksum};
 }
 
-unsigned int device_get_inforom_configuration_checksum(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_inforom_configuration_checksum(nvml::device device) {
   return try_device_get_inforom_configuration_checksum(device).value();
 }
 
@@ -1099,7 +1110,7 @@ cubind::result<unsigned int> try_device_get_irq_num(nvml::device device) {
   return {irq_num};
 }
 
-unsigned int device_get_irq_num(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_irq_num(nvml::device device) {
   return try_device_get_irq_num(device).value();
 }
 
@@ -1115,7 +1126,7 @@ cubind::result<device_get_jpg_utilization_result> try_device_get_jpg_utilization
   return device_get_jpg_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_jpg_utilization_result device_get_jpg_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_jpg_utilization_result device_get_jpg_utilization(nvml::device device) {
   return try_device_get_jpg_utilization(device).value();
 }
 #endif
@@ -1132,7 +1143,8 @@ cubind::result<device_get_last_bbx_flush_time_result> try_device_get_last_bbx_fl
   return device_get_last_bbx_flush_time_result{timestamp, duration_us};
 }
 
-device_get_last_bbx_flush_time_result device_get_last_bbx_flush_time(nvml::device device) {
+CUBIND_FLATTEN device_get_last_bbx_flush_time_result device_get_last_bbx_flush_time(
+    nvml::device device) {
   return try_device_get_last_bbx_flush_time(device).value();
 }
 #endif
@@ -1201,7 +1213,8 @@ cubind::result<void> try_device_get_margin_temperature(nvml::device device,
   return {};
 }
 
-void device_get_margin_temperature(nvml::device device, nvmlMarginTemperature_t& margin_temp_info) {
+CUBIND_FLATTEN void device_get_margin_temperature(nvml::device device,
+    nvmlMarginTemperature_t& margin_temp_info) {
   return try_device_get_margin_temperature(device, margin_temp_info).value();
 }
 #endif
@@ -1215,7 +1228,7 @@ cubind::result<unsigned int> try_device_get_max_clock_info(nvml::device device,
   return {clock};
 }
 
-unsigned int device_get_max_clock_info(nvml::device device, nvml::clock_type type) {
+CUBIND_FLATTEN unsigned int device_get_max_clock_info(nvml::device device, nvml::clock_type type) {
   return try_device_get_max_clock_info(device, type).value();
 }
 
@@ -1229,7 +1242,8 @@ cubind::result<unsigned int> try_device_get_max_customer_boost_clock(nvml::devic
   return {clock_m_hz};
 }
 
-unsigned int device_get_max_customer_boost_clock(nvml::device device, nvml::clock_type clock_type) {
+CUBIND_FLATTEN unsigned int device_get_max_customer_boost_clock(nvml::device device,
+    nvml::clock_type clock_type) {
   return try_device_get_max_customer_boost_clock(device, clock_type).value();
 }
 
@@ -1242,7 +1256,7 @@ cubind::result<unsigned int> try_device_get_max_pcie_link_generation(nvml::devic
   return {max_link_gen};
 }
 
-unsigned int device_get_max_pcie_link_generation(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_max_pcie_link_generation(nvml::device device) {
   return try_device_get_max_pcie_link_generation(device).value();
 }
 
@@ -1254,7 +1268,7 @@ cubind::result<unsigned int> try_device_get_max_pcie_link_width(nvml::device dev
   return {max_link_width};
 }
 
-unsigned int device_get_max_pcie_link_width(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_max_pcie_link_width(nvml::device device) {
   return try_device_get_max_pcie_link_width(device).value();
 }
 
@@ -1268,7 +1282,7 @@ cubind::result<device_get_mem_clk_min_max_vf_offset_result> try_device_get_mem_c
   return device_get_mem_clk_min_max_vf_offset_result{min_offset, max_offset};
 }
 
-device_get_mem_clk_min_max_vf_offset_result device_get_mem_clk_min_max_vf_offset(
+CUBIND_FLATTEN device_get_mem_clk_min_max_vf_offset_result device_get_mem_clk_min_max_vf_offset(
     nvml::device device) {
   return try_device_get_mem_clk_min_max_vf_offset(device).value();
 }
@@ -1281,7 +1295,7 @@ cubind::result<int> try_device_get_mem_clk_vf_offset(nvml::device device) {
   return {offset};
 }
 
-int device_get_mem_clk_vf_offset(nvml::device device) {
+CUBIND_FLATTEN int device_get_mem_clk_vf_offset(nvml::device device) {
   return try_device_get_mem_clk_vf_offset(device).value();
 }
 
@@ -1293,7 +1307,7 @@ cubind::result<unsigned int> try_device_get_memory_bus_width(nvml::device device
   return {bus_width};
 }
 
-unsigned int device_get_memory_bus_width(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_memory_bus_width(nvml::device device) {
   return try_device_get_memory_bus_width(device).value();
 }
 
@@ -1310,7 +1324,7 @@ cubind::result<unsigned long long> try_device_get_memory_error_counter(nvml::dev
   return {count};
 }
 
-unsigned long long device_get_memory_error_counter(nvml::device device,
+CUBIND_FLATTEN unsigned long long device_get_memory_error_counter(nvml::device device,
     nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type,
     nvml::memory_location location_type) {
   return try_device_get_memory_error_counter(device, error_type, counter_type,
@@ -1324,7 +1338,7 @@ cubind::result<nvmlMemory_t> try_device_get_memory_info(nvml::device device) {
   return {memory};
 }
 
-nvmlMemory_t device_get_memory_info(nvml::device device) {
+CUBIND_FLATTEN nvmlMemory_t device_get_memory_info(nvml::device device) {
   return try_device_get_memory_info(device).value();
 }
 
@@ -1334,7 +1348,7 @@ cubind::result<void> try_device_get_memory_info_v2(nvml::device device, nvmlMemo
   return {};
 }
 
-void device_get_memory_info_v2(nvml::device device, nvmlMemory_v2_t& memory) {
+CUBIND_FLATTEN void device_get_memory_info_v2(nvml::device device, nvmlMemory_v2_t& memory) {
   return try_device_get_memory_info_v2(device, memory).value();
 }
 
@@ -1350,8 +1364,8 @@ cubind::result<device_get_min_max_clock_of_p_state_result> try_device_get_min_ma
   return device_get_min_max_clock_of_p_state_result{min_clock_m_hz, max_clock_m_hz};
 }
 
-device_get_min_max_clock_of_p_state_result device_get_min_max_clock_of_p_state(nvml::device device,
-    nvml::clock_type type, nvml::pstates pstate) {
+CUBIND_FLATTEN device_get_min_max_clock_of_p_state_result device_get_min_max_clock_of_p_state(
+    nvml::device device, nvml::clock_type type, nvml::pstates pstate) {
   return try_device_get_min_max_clock_of_p_state(device, type, pstate).value();
 }
 
@@ -1366,7 +1380,8 @@ cubind::result<device_get_min_max_fan_speed_result> try_device_get_min_max_fan_s
   return device_get_min_max_fan_speed_result{min_speed, max_speed};
 }
 
-device_get_min_max_fan_speed_result device_get_min_max_fan_speed(nvml::device device) {
+CUBIND_FLATTEN device_get_min_max_fan_speed_result device_get_min_max_fan_speed(
+    nvml::device device) {
   return try_device_get_min_max_fan_speed(device).value();
 }
 
@@ -1377,7 +1392,7 @@ cubind::result<unsigned int> try_device_get_minor_number(nvml::device device) {
   return {minor_number};
 }
 
-unsigned int device_get_minor_number(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_minor_number(nvml::device device) {
   return try_device_get_minor_number(device).value();
 }
 
@@ -1389,7 +1404,7 @@ cubind::result<unsigned int> try_device_get_module_id(nvml::device device) {
   return {module_id};
 }
 
-unsigned int device_get_module_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_module_id(nvml::device device) {
   return try_device_get_module_id(device).value();
 }
 #endif
@@ -1402,7 +1417,7 @@ cubind::result<unsigned int> try_device_get_multi_gpu_board(nvml::device device)
   return {multi_gpu_bool};
 }
 
-unsigned int device_get_multi_gpu_board(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_multi_gpu_board(nvml::device device) {
   return try_device_get_multi_gpu_board(device).value();
 }
 
@@ -1426,7 +1441,7 @@ cubind::result<unsigned int> try_device_get_num_fans(nvml::device device) {
   return {num_fans};
 }
 
-unsigned int device_get_num_fans(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_num_fans(nvml::device device) {
   return try_device_get_num_fans(device).value();
 }
 
@@ -1437,7 +1452,7 @@ cubind::result<unsigned int> try_device_get_num_gpu_cores(nvml::device device) {
   return {num_cores};
 }
 
-unsigned int device_get_num_gpu_cores(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_num_gpu_cores(nvml::device device) {
   return try_device_get_num_gpu_cores(device).value();
 }
 
@@ -1453,7 +1468,7 @@ cubind::result<device_get_ofa_utilization_result> try_device_get_ofa_utilization
   return device_get_ofa_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_ofa_utilization_result device_get_ofa_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_ofa_utilization_result device_get_ofa_utilization(nvml::device device) {
   return try_device_get_ofa_utilization(device).value();
 }
 #endif
@@ -1467,8 +1482,8 @@ cubind::result<nvml::gpu_p2p_status> try_device_get_p2p_status(nvml::device devi
   return {static_cast<nvml::gpu_p2p_status>(p2p_status)};
 }
 
-nvml::gpu_p2p_status device_get_p2p_status(nvml::device device1, nvml::device device2,
-    nvml::gpu_p2p_caps_index p2p_index) {
+CUBIND_FLATTEN nvml::gpu_p2p_status device_get_p2p_status(nvml::device device1,
+    nvml::device device2, nvml::gpu_p2p_caps_index p2p_index) {
   return try_device_get_p2p_status(device1, device2, p2p_index).value();
 }
 
@@ -1479,7 +1494,7 @@ cubind::result<nvmlPciInfo_t> try_device_get_pci_info(nvml::device device) {
   return {pci};
 }
 
-nvmlPciInfo_t device_get_pci_info(nvml::device device) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_pci_info(nvml::device device) {
   return try_device_get_pci_info(device).value();
 }
 
@@ -1490,7 +1505,7 @@ cubind::result<void> try_device_get_pci_info_ext(nvml::device device, nvmlPciInf
   return {};
 }
 
-void device_get_pci_info_ext(nvml::device device, nvmlPciInfoExt_t& pci) {
+CUBIND_FLATTEN void device_get_pci_info_ext(nvml::device device, nvmlPciInfoExt_t& pci) {
   return try_device_get_pci_info_ext(device, pci).value();
 }
 #endif
@@ -1502,7 +1517,7 @@ cubind::result<nvmlPciInfo_t> try_device_get_pci_info_v3(nvml::device device) {
   return {pci};
 }
 
-nvmlPciInfo_t device_get_pci_info_v3(nvml::device device) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_pci_info_v3(nvml::device device) {
   return try_device_get_pci_info_v3(device).value();
 }
 
@@ -1514,7 +1529,7 @@ cubind::result<unsigned int> try_device_get_pcie_link_max_speed(nvml::device dev
   return {max_speed};
 }
 
-unsigned int device_get_pcie_link_max_speed(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_pcie_link_max_speed(nvml::device device) {
   return try_device_get_pcie_link_max_speed(device).value();
 }
 
@@ -1526,7 +1541,7 @@ cubind::result<unsigned int> try_device_get_pcie_replay_counter(nvml::device dev
   return {value};
 }
 
-unsigned int device_get_pcie_replay_counter(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_pcie_replay_counter(nvml::device device) {
   return try_device_get_pcie_replay_counter(device).value();
 }
 
@@ -1537,7 +1552,7 @@ cubind::result<unsigned int> try_device_get_pcie_speed(nvml::device device) {
   return {pcie_speed};
 }
 
-unsigned int device_get_pcie_speed(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_pcie_speed(nvml::device device) {
   return try_device_get_pcie_speed(device).value();
 }
 
@@ -1551,7 +1566,8 @@ cubind::result<unsigned int> try_device_get_pcie_throughput(nvml::device device,
   return {value};
 }
 
-unsigned int device_get_pcie_throughput(nvml::device device, nvml::pcie_util_counter counter) {
+CUBIND_FLATTEN unsigned int device_get_pcie_throughput(nvml::device device,
+    nvml::pcie_util_counter counter) {
   return try_device_get_pcie_throughput(device, counter).value();
 }
 
@@ -1564,7 +1580,8 @@ cubind::result<void> try_device_get_performance_modes(nvml::device device,
   return {};
 }
 
-void device_get_performance_modes(nvml::device device, nvmlDevicePerfModes_t& perf_modes) {
+CUBIND_FLATTEN void device_get_performance_modes(nvml::device device,
+    nvmlDevicePerfModes_t& perf_modes) {
   return try_device_get_performance_modes(device, perf_modes).value();
 }
 #endif
@@ -1577,7 +1594,7 @@ cubind::result<nvml::pstates> try_device_get_performance_state(nvml::device devi
   return {static_cast<nvml::pstates>(state)};
 }
 
-nvml::pstates device_get_performance_state(nvml::device device) {
+CUBIND_FLATTEN nvml::pstates device_get_performance_state(nvml::device device) {
   return try_device_get_performance_state(device).value();
 }
 
@@ -1589,7 +1606,7 @@ cubind::result<nvml::enable_state> try_device_get_persistence_mode(nvml::device 
   return {static_cast<nvml::enable_state>(mode)};
 }
 
-nvml::enable_state device_get_persistence_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_persistence_mode(nvml::device device) {
   return try_device_get_persistence_mode(device).value();
 }
 
@@ -1601,7 +1618,8 @@ cubind::result<void> try_device_get_platform_info(nvml::device device,
   return {};
 }
 
-void device_get_platform_info(nvml::device device, nvmlPlatformInfo_t& platform_info) {
+CUBIND_FLATTEN void device_get_platform_info(nvml::device device,
+    nvmlPlatformInfo_t& platform_info) {
   return try_device_get_platform_info(device, platform_info).value();
 }
 #endif
@@ -1614,7 +1632,7 @@ cubind::result<unsigned int> try_device_get_power_management_default_limit(nvml:
   return {default_limit};
 }
 
-unsigned int device_get_power_management_default_limit(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_power_management_default_limit(nvml::device device) {
   return try_device_get_power_management_default_limit(device).value();
 }
 
@@ -1626,7 +1644,7 @@ cubind::result<unsigned int> try_device_get_power_management_limit(nvml::device 
   return {limit};
 }
 
-unsigned int device_get_power_management_limit(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_power_management_limit(nvml::device device) {
   return try_device_get_power_management_limit(device).value();
 }
 
@@ -1639,8 +1657,7 @@ cubind::result<device_get_power_management_limit_constraints_result> try_device_
   return device_get_power_management_limit_constraints_result{min_limit, max_limit};
 }
 
-device_get_power_management_limit_constraints_result device_get_power_management_limit_constraints(
-    nvml::device device) {
+CUBIND_FLATTEN device_get_power_management_limit_constraints_result device_get_power_management_limit_constraints(nvml::device device) {
   return try_device_get_power_management_limit_constraints(device).value();
 }
 
@@ -1652,7 +1669,7 @@ cubind::result<nvml::enable_state> try_device_get_power_management_mode(nvml::de
   return {static_cast<nvml::enable_state>(mode)};
 }
 
-nvml::enable_state device_get_power_management_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_power_management_mode(nvml::device device) {
   return try_device_get_power_management_mode(device).value();
 }
 
@@ -1663,7 +1680,7 @@ cubind::result<nvmlPowerSource_t> try_device_get_power_source(nvml::device devic
   return {power_source};
 }
 
-nvmlPowerSource_t device_get_power_source(nvml::device device) {
+CUBIND_FLATTEN nvmlPowerSource_t device_get_power_source(nvml::device device) {
   return try_device_get_power_source(device).value();
 }
 
@@ -1674,7 +1691,7 @@ cubind::result<nvml::pstates> try_device_get_power_state(nvml::device device) {
   return {static_cast<nvml::pstates>(state)};
 }
 
-nvml::pstates device_get_power_state(nvml::device device) {
+CUBIND_FLATTEN nvml::pstates device_get_power_state(nvml::device device) {
   return try_device_get_power_state(device).value();
 }
 
@@ -1685,7 +1702,7 @@ cubind::result<unsigned int> try_device_get_power_usage(nvml::device device) {
   return {power};
 }
 
-unsigned int device_get_power_usage(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_power_usage(nvml::device device) {
   return try_device_get_power_usage(device).value();
 }
 
@@ -1727,7 +1744,7 @@ cubind::result<void> try_device_get_processes_utilization_info(nvml::device devi
   return {};
 }
 
-void device_get_processes_utilization_info(nvml::device device,
+CUBIND_FLATTEN void device_get_processes_utilization_info(nvml::device device,
     nvmlProcessesUtilizationInfo_t& proceses_util_info) {
   return try_device_get_processes_utilization_info(device, proceses_util_info).value();
 }
@@ -1745,7 +1762,7 @@ cubind::result<device_get_remapped_rows_result> try_device_get_remapped_rows(nvm
       failure_occurred != 0};
 }
 
-device_get_remapped_rows_result device_get_remapped_rows(nvml::device device) {
+CUBIND_FLATTEN device_get_remapped_rows_result device_get_remapped_rows(nvml::device device) {
   return try_device_get_remapped_rows(device).value();
 }
 
@@ -1788,7 +1805,7 @@ cubind::result<nvml::enable_state> try_device_get_retired_pages_pending_status(
   return {static_cast<nvml::enable_state>(is_pending)};
 }
 
-nvml::enable_state device_get_retired_pages_pending_status(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_retired_pages_pending_status(nvml::device device) {
   return try_device_get_retired_pages_pending_status(device).value();
 }
 
@@ -1833,7 +1850,8 @@ cubind::result<nvmlRowRemapperHistogramValues_t> try_device_get_row_remapper_his
   return {values};
 }
 
-nvmlRowRemapperHistogramValues_t device_get_row_remapper_histogram(nvml::device device) {
+CUBIND_FLATTEN nvmlRowRemapperHistogramValues_t device_get_row_remapper_histogram(
+    nvml::device device) {
   return try_device_get_row_remapper_histogram(device).value();
 }
 
@@ -1845,7 +1863,8 @@ cubind::result<void> try_device_get_running_process_detail_list(nvml::device dev
   return {};
 }
 
-void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t& plist) {
+CUBIND_FLATTEN void device_get_running_process_detail_list(nvml::device device,
+    nvmlProcessDetailList_t& plist) {
   return try_device_get_running_process_detail_list(device, plist).value();
 }
 #endif
@@ -1895,7 +1914,8 @@ cubind::result<void> try_device_get_sram_ecc_error_status(nvml::device device,
   return {};
 }
 
-void device_get_sram_ecc_error_status(nvml::device device, nvmlEccSramErrorStatus_t& status) {
+CUBIND_FLATTEN void device_get_sram_ecc_error_status(nvml::device device,
+    nvmlEccSramErrorStatus_t& status) {
   return try_device_get_sram_ecc_error_status(device, status).value();
 }
 #endif
@@ -1910,7 +1930,7 @@ cubind::result<unsigned long long> try_device_get_supported_clocks_event_reasons
   return {supported_clocks_event_reasons};
 }
 
-unsigned long long device_get_supported_clocks_event_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_supported_clocks_event_reasons(nvml::device device) {
   return try_device_get_supported_clocks_event_reasons(device).value();
 }
 #endif
@@ -1924,7 +1944,8 @@ cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reas
   return {supported_clocks_throttle_reasons};
 }
 
-unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_supported_clocks_throttle_reasons(
+    nvml::device device) {
   return try_device_get_supported_clocks_throttle_reasons(device).value();
 }
 
@@ -1991,8 +2012,8 @@ cubind::result<void> try_device_get_supported_performance_states(nvml::device de
   return {};
 }
 
-void device_get_supported_performance_states(nvml::device device, nvmlPstates_t* pstates,
-    unsigned int size) {
+CUBIND_FLATTEN void device_get_supported_performance_states(nvml::device device,
+    nvmlPstates_t* pstates, unsigned int size) {
   return try_device_get_supported_performance_states(device, pstates, size).value();
 }
 
@@ -2005,7 +2026,7 @@ cubind::result<unsigned int> try_device_get_target_fan_speed(nvml::device device
   return {target_speed};
 }
 
-unsigned int device_get_target_fan_speed(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN unsigned int device_get_target_fan_speed(nvml::device device, unsigned int fan) {
   return try_device_get_target_fan_speed(device, fan).value();
 }
 
@@ -2018,7 +2039,8 @@ cubind::result<unsigned int> try_device_get_temperature(nvml::device device,
   return {temp};
 }
 
-unsigned int device_get_temperature(nvml::device device, nvml::temperature_sensors sensor_type) {
+CUBIND_FLATTEN unsigned int device_get_temperature(nvml::device device,
+    nvml::temperature_sensors sensor_type) {
   return try_device_get_temperature(device, sensor_type).value();
 }
 
@@ -2032,7 +2054,7 @@ cubind::result<unsigned int> try_device_get_temperature_threshold(nvml::device d
   return {temp};
 }
 
-unsigned int device_get_temperature_threshold(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_temperature_threshold(nvml::device device,
     nvml::temperature_thresholds threshold_type) {
   return try_device_get_temperature_threshold(device, threshold_type).value();
 }
@@ -2045,7 +2067,7 @@ cubind::result<void> try_device_get_temperature_v(nvml::device device,
   return {};
 }
 
-void device_get_temperature_v(nvml::device device, nvmlTemperature_t& temperature) {
+CUBIND_FLATTEN void device_get_temperature_v(nvml::device device, nvmlTemperature_t& temperature) {
   return try_device_get_temperature_v(device, temperature).value();
 }
 #endif
@@ -2060,7 +2082,7 @@ cubind::result<nvmlGpuThermalSettings_t> try_device_get_thermal_settings(nvml::d
   return {thermal_settings};
 }
 
-nvmlGpuThermalSettings_t device_get_thermal_settings(nvml::device device,
+CUBIND_FLATTEN nvmlGpuThermalSettings_t device_get_thermal_settings(nvml::device device,
     unsigned int sensor_index) {
   return try_device_get_thermal_settings(device, sensor_index).value();
 }
@@ -2075,7 +2097,7 @@ cubind::result<nvml::gpu_topology_level> try_device_get_topology_common_ancestor
   return {static_cast<nvml::gpu_topology_level>(path_info)};
 }
 
-nvml::gpu_topology_level device_get_topology_common_ancestor(nvml::device device1,
+CUBIND_FLATTEN nvml::gpu_topology_level device_get_topology_common_ancestor(nvml::device device1,
     nvml::device device2) {
   return try_device_get_topology_common_ancestor(device1, device2).value();
 }
@@ -2113,7 +2135,7 @@ cubind::result<unsigned long long> try_device_get_total_ecc_errors(nvml::device 
   return {ecc_counts};
 }
 
-unsigned long long device_get_total_ecc_errors(nvml::device device,
+CUBIND_FLATTEN unsigned long long device_get_total_ecc_errors(nvml::device device,
     nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type) {
   return try_device_get_total_ecc_errors(device, error_type, counter_type).value();
 }
@@ -2126,7 +2148,7 @@ cubind::result<unsigned long long> try_device_get_total_energy_consumption(nvml:
   return {energy};
 }
 
-unsigned long long device_get_total_energy_consumption(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_total_energy_consumption(nvml::device device) {
   return try_device_get_total_energy_consumption(device).value();
 }
 
@@ -2151,7 +2173,7 @@ cubind::result<nvmlUtilization_t> try_device_get_utilization_rates(nvml::device 
   return {utilization};
 }
 
-nvmlUtilization_t device_get_utilization_rates(nvml::device device) {
+CUBIND_FLATTEN nvmlUtilization_t device_get_utilization_rates(nvml::device device) {
   return try_device_get_utilization_rates(device).value();
 }
 
@@ -2179,7 +2201,7 @@ cubind::result<nvmlViolationTime_t> try_device_get_violation_status(nvml::device
   return {viol_time};
 }
 
-nvmlViolationTime_t device_get_violation_status(nvml::device device,
+CUBIND_FLATTEN nvmlViolationTime_t device_get_violation_status(nvml::device device,
     nvml::perf_policy_type perf_policy_type) {
   return try_device_get_violation_status(device, perf_policy_type).value();
 }
@@ -2192,7 +2214,7 @@ cubind::result<int> try_device_on_same_board(nvml::device device1, nvml::device 
   return {on_same_board};
 }
 
-int device_on_same_board(nvml::device device1, nvml::device device2) {
+CUBIND_FLATTEN int device_on_same_board(nvml::device device1, nvml::device device2) {
   return try_device_on_same_board(device1, device2).value();
 }
 
@@ -2203,7 +2225,7 @@ cubind::result<void> try_device_set_clock_offsets(nvml::device device, nvmlClock
   return {};
 }
 
-void device_set_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
+CUBIND_FLATTEN void device_set_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
   return try_device_set_clock_offsets(device, info).value();
 }
 #endif
@@ -2217,7 +2239,7 @@ cubind::result<void> try_device_set_conf_compute_unprotected_mem_size(nvml::devi
   return {};
 }
 
-void device_set_conf_compute_unprotected_mem_size(nvml::device device,
+CUBIND_FLATTEN void device_set_conf_compute_unprotected_mem_size(nvml::device device,
     unsigned long long size_ki_b) {
   return try_device_set_conf_compute_unprotected_mem_size(device, size_ki_b).value();
 }
@@ -2233,7 +2255,7 @@ cubind::result<void> try_device_set_dram_encryption_mode(nvml::device device,
   return {};
 }
 
-void device_set_dram_encryption_mode(nvml::device device,
+CUBIND_FLATTEN void device_set_dram_encryption_mode(nvml::device device,
     const nvmlDramEncryptionInfo_t& dram_encryption) {
   return try_device_set_dram_encryption_mode(device, dram_encryption).value();
 }
@@ -2245,7 +2267,7 @@ cubind::result<void> try_device_validate_inforom(nvml::device device) {
   return {};
 }
 
-void device_validate_inforom(nvml::device device) {
+CUBIND_FLATTEN void device_validate_inforom(nvml::device device) {
   return try_device_validate_inforom(device).value();
 }
 
@@ -2258,7 +2280,7 @@ cubind::result<nvmlConfComputeSystemCaps_t> try_system_get_conf_compute_capabili
   return {capabilities};
 }
 
-nvmlConfComputeSystemCaps_t system_get_conf_compute_capabilities() {
+CUBIND_FLATTEN nvmlConfComputeSystemCaps_t system_get_conf_compute_capabilities() {
   return try_system_get_conf_compute_capabilities().value();
 }
 
@@ -2269,7 +2291,7 @@ cubind::result<unsigned int> try_system_get_conf_compute_gpus_ready_state() {
   return {is_accepting_work};
 }
 
-unsigned int system_get_conf_compute_gpus_ready_state() {
+CUBIND_FLATTEN unsigned int system_get_conf_compute_gpus_ready_state() {
   return try_system_get_conf_compute_gpus_ready_state().value();
 }
 #endif
@@ -2283,7 +2305,7 @@ cubind::result<void> try_system_get_conf_compute_key_rotation_threshold_info(
   return {};
 }
 
-void system_get_conf_compute_key_rotation_threshold_info(
+CUBIND_FLATTEN void system_get_conf_compute_key_rotation_threshold_info(
     nvmlConfComputeGetKeyRotationThresholdInfo_t& key_rotation_thr_info) {
   return try_system_get_conf_compute_key_rotation_threshold_info(key_rotation_thr_info).value();
 }
@@ -2296,7 +2318,7 @@ cubind::result<void> try_system_get_conf_compute_settings(
   return {};
 }
 
-void system_get_conf_compute_settings(nvmlSystemConfComputeSettings_t& settings) {
+CUBIND_FLATTEN void system_get_conf_compute_settings(nvmlSystemConfComputeSettings_t& settings) {
   return try_system_get_conf_compute_settings(settings).value();
 }
 #endif
@@ -2310,7 +2332,7 @@ cubind::result<nvmlConfComputeSystemState_t> try_system_get_conf_compute_state()
   return {state};
 }
 
-nvmlConfComputeSystemState_t system_get_conf_compute_state() {
+CUBIND_FLATTEN nvmlConfComputeSystemState_t system_get_conf_compute_state() {
   return try_system_get_conf_compute_state().value();
 }
 
@@ -2320,7 +2342,7 @@ cubind::result<void> try_system_set_conf_compute_gpus_ready_state(unsigned int i
   return {};
 }
 
-void system_set_conf_compute_gpus_ready_state(unsigned int is_accepting_work) {
+CUBIND_FLATTEN void system_set_conf_compute_gpus_ready_state(unsigned int is_accepting_work) {
   return try_system_set_conf_compute_gpus_ready_state(is_accepting_work).value();
 }
 #endif
@@ -2334,7 +2356,7 @@ cubind::result<void> try_system_set_conf_compute_key_rotation_threshold_info(
   return {};
 }
 
-void system_set_conf_compute_key_rotation_threshold_info(
+CUBIND_FLATTEN void system_set_conf_compute_key_rotation_threshold_info(
     nvmlConfComputeSetKeyRotationThresholdInfo_t& key_rotation_thr_info) {
   return try_system_set_conf_compute_key_rotation_threshold_info(key_rotation_thr_info).value();
 }

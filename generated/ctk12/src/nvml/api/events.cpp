@@ -17,7 +17,7 @@ cubind::result<unsigned long long> try_device_get_supported_event_types(nvml::de
   return {event_types};
 }
 
-unsigned long long device_get_supported_event_types(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_supported_event_types(nvml::device device) {
   return try_device_get_supported_event_types(device).value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<void> try_device_register_events(nvml::device device, unsigned lo
   return {};
 }
 
-void device_register_events(nvml::device device, unsigned long long event_types,
+CUBIND_FLATTEN void device_register_events(nvml::device device, unsigned long long event_types,
     nvml::event_set set) {
   return try_device_register_events(device, event_types, set).value();
 }
@@ -41,7 +41,7 @@ cubind::result<nvml::unique_event_set> try_event_set_create() {
   return {nvml::unique_event_set(nvml::event_set(set))};
 }
 
-nvml::unique_event_set event_set_create() {
+CUBIND_FLATTEN nvml::unique_event_set event_set_create() {
   return try_event_set_create().value();
 }
 
@@ -52,7 +52,8 @@ cubind::result<void> try_event_set_free(cubind::released<nvml::event_set,
   return {};
 }
 
-void event_set_free(cubind::released<nvml::event_set, nvml::unique_event_set_release> set) {
+CUBIND_FLATTEN void event_set_free(cubind::released<nvml::event_set,
+    nvml::unique_event_set_release> set) {
   return try_event_set_free(set).value();
 }
 
@@ -63,7 +64,7 @@ cubind::result<nvmlEventData_t> try_event_set_wait(nvml::event_set set, unsigned
   return {data};
 }
 
-nvmlEventData_t event_set_wait(nvml::event_set set, unsigned int timeoutms) {
+CUBIND_FLATTEN nvmlEventData_t event_set_wait(nvml::event_set set, unsigned int timeoutms) {
   return try_event_set_wait(set, timeoutms).value();
 }
 
@@ -74,7 +75,7 @@ cubind::result<nvmlEventData_t> try_event_set_wait_v2(nvml::event_set set, unsig
   return {data};
 }
 
-nvmlEventData_t event_set_wait_v2(nvml::event_set set, unsigned int timeoutms) {
+CUBIND_FLATTEN nvmlEventData_t event_set_wait_v2(nvml::event_set set, unsigned int timeoutms) {
   return try_event_set_wait_v2(set, timeoutms).value();
 }
 
@@ -85,7 +86,7 @@ cubind::result<void> try_system_event_set_create(nvmlSystemEventSetCreateRequest
   return {};
 }
 
-void system_event_set_create(nvmlSystemEventSetCreateRequest_t& request) {
+CUBIND_FLATTEN void system_event_set_create(nvmlSystemEventSetCreateRequest_t& request) {
   return try_system_event_set_create(request).value();
 }
 
@@ -95,7 +96,7 @@ cubind::result<void> try_system_event_set_free(nvmlSystemEventSetFreeRequest_t& 
   return {};
 }
 
-void system_event_set_free(nvmlSystemEventSetFreeRequest_t& request) {
+CUBIND_FLATTEN void system_event_set_free(nvmlSystemEventSetFreeRequest_t& request) {
   return try_system_event_set_free(request).value();
 }
 
@@ -105,7 +106,7 @@ cubind::result<void> try_system_event_set_wait(nvmlSystemEventSetWaitRequest_t& 
   return {};
 }
 
-void system_event_set_wait(nvmlSystemEventSetWaitRequest_t& request) {
+CUBIND_FLATTEN void system_event_set_wait(nvmlSystemEventSetWaitRequest_t& request) {
   return try_system_event_set_wait(request).value();
 }
 
@@ -115,7 +116,7 @@ cubind::result<void> try_system_register_events(nvmlSystemRegisterEventRequest_t
   return {};
 }
 
-void system_register_events(nvmlSystemRegisterEventRequest_t& request) {
+CUBIND_FLATTEN void system_register_events(nvmlSystemRegisterEventRequest_t& request) {
   return try_system_register_events(request).value();
 }
 #endif

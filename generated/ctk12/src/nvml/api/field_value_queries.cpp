@@ -22,7 +22,8 @@ cubind::result<void> try_device_clear_field_values(nvml::device device,
   return {};
 }
 
-void device_clear_field_values(nvml::device device, cubind::span<nvmlFieldValue_t> values) {
+CUBIND_FLATTEN void device_clear_field_values(nvml::device device,
+    cubind::span<nvmlFieldValue_t> values) {
   return try_device_clear_field_values(device, values).value();
 }
 
@@ -39,7 +40,8 @@ cubind::result<void> try_device_get_field_values(nvml::device device,
   return {};
 }
 
-void device_get_field_values(nvml::device device, cubind::span<nvmlFieldValue_t> values) {
+CUBIND_FLATTEN void device_get_field_values(nvml::device device,
+    cubind::span<nvmlFieldValue_t> values) {
   return try_device_get_field_values(device, values).value();
 }
 

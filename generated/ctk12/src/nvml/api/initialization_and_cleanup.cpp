@@ -15,7 +15,7 @@ cubind::result<void> try_init() {
   return {};
 }
 
-void init() {
+CUBIND_FLATTEN void init() {
   return try_init().value();
 }
 
@@ -25,7 +25,7 @@ cubind::result<void> try_init_with_flags(nvml::init_flags flags) {
   return {};
 }
 
-void init_with_flags(nvml::init_flags flags) {
+CUBIND_FLATTEN void init_with_flags(nvml::init_flags flags) {
   return try_init_with_flags(flags).value();
 }
 
@@ -35,7 +35,7 @@ cubind::result<void> try_init_v2() {
   return {};
 }
 
-void init_v2() {
+CUBIND_FLATTEN void init_v2() {
   return try_init_v2().value();
 }
 
@@ -45,7 +45,7 @@ cubind::result<void> try_shutdown() {
   return {};
 }
 
-void shutdown() {
+CUBIND_FLATTEN void shutdown() {
   return try_shutdown().value();
 }
 

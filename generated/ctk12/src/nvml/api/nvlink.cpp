@@ -17,7 +17,7 @@ cubind::result<void> try_device_freeze_nvlink_utilization_counter(nvml::device d
   return {};
 }
 
-void device_freeze_nvlink_utilization_counter(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_freeze_nvlink_utilization_counter(nvml::device device, unsigned int link,
     unsigned int counter, nvml::enable_state freeze) {
   return try_device_freeze_nvlink_utilization_counter(device, link, counter, freeze).value();
 }
@@ -32,7 +32,7 @@ cubind::result<unsigned int> try_device_get_nvlink_capability(nvml::device devic
   return {cap_result};
 }
 
-unsigned int device_get_nvlink_capability(nvml::device device, unsigned int link,
+CUBIND_FLATTEN unsigned int device_get_nvlink_capability(nvml::device device, unsigned int link,
     nvml::nvlink_capability capability) {
   return try_device_get_nvlink_capability(device, link, capability).value();
 }
@@ -47,8 +47,8 @@ cubind::result<unsigned long long> try_device_get_nvlink_error_counter(nvml::dev
   return {counter_value};
 }
 
-unsigned long long device_get_nvlink_error_counter(nvml::device device, unsigned int link,
-    nvml::nvlink_error_counter counter) {
+CUBIND_FLATTEN unsigned long long device_get_nvlink_error_counter(nvml::device device,
+    unsigned int link, nvml::nvlink_error_counter counter) {
   return try_device_get_nvlink_error_counter(device, link, counter).value();
 }
 
@@ -62,8 +62,8 @@ cubind::result<nvml::int_nvlink_device_type> try_device_get_nvlink_remote_device
   return {static_cast<nvml::int_nvlink_device_type>(nvlink_device_type)};
 }
 
-nvml::int_nvlink_device_type device_get_nvlink_remote_device_type(nvml::device device,
-    unsigned int link) {
+CUBIND_FLATTEN nvml::int_nvlink_device_type device_get_nvlink_remote_device_type(
+    nvml::device device, unsigned int link) {
   return try_device_get_nvlink_remote_device_type(device, link).value();
 }
 
@@ -76,7 +76,8 @@ cubind::result<nvmlPciInfo_t> try_device_get_nvlink_remote_pci_info(nvml::device
   return {pci};
 }
 
-nvmlPciInfo_t device_get_nvlink_remote_pci_info(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_nvlink_remote_pci_info(nvml::device device,
+    unsigned int link) {
   return try_device_get_nvlink_remote_pci_info(device, link).value();
 }
 
@@ -90,7 +91,8 @@ cubind::result<nvmlPciInfo_t> try_device_get_nvlink_remote_pci_info_v2(nvml::dev
   return {pci};
 }
 
-nvmlPciInfo_t device_get_nvlink_remote_pci_info_v2(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_nvlink_remote_pci_info_v2(nvml::device device,
+    unsigned int link) {
   return try_device_get_nvlink_remote_pci_info_v2(device, link).value();
 }
 
@@ -102,7 +104,7 @@ cubind::result<nvml::enable_state> try_device_get_nvlink_state(nvml::device devi
   return {static_cast<nvml::enable_state>(is_active)};
 }
 
-nvml::enable_state device_get_nvlink_state(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN nvml::enable_state device_get_nvlink_state(nvml::device device, unsigned int link) {
   return try_device_get_nvlink_state(device, link).value();
 }
 
@@ -115,8 +117,8 @@ cubind::result<nvmlNvLinkUtilizationControl_t> try_device_get_nvlink_utilization
   return {control};
 }
 
-nvmlNvLinkUtilizationControl_t device_get_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter) {
+CUBIND_FLATTEN nvmlNvLinkUtilizationControl_t device_get_nvlink_utilization_control(
+    nvml::device device, unsigned int link, unsigned int counter) {
   return try_device_get_nvlink_utilization_control(device, link, counter).value();
 }
 
@@ -129,7 +131,7 @@ cubind::result<device_get_nvlink_utilization_counter_result> try_device_get_nvli
   return device_get_nvlink_utilization_counter_result{rxcounter, txcounter};
 }
 
-device_get_nvlink_utilization_counter_result device_get_nvlink_utilization_counter(
+CUBIND_FLATTEN device_get_nvlink_utilization_counter_result device_get_nvlink_utilization_counter(
     nvml::device device, unsigned int link, unsigned int counter) {
   return try_device_get_nvlink_utilization_counter(device, link, counter).value();
 }
@@ -141,7 +143,7 @@ cubind::result<unsigned int> try_device_get_nvlink_version(nvml::device device, 
   return {version};
 }
 
-unsigned int device_get_nvlink_version(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN unsigned int device_get_nvlink_version(nvml::device device, unsigned int link) {
   return try_device_get_nvlink_version(device, link).value();
 }
 
@@ -153,7 +155,8 @@ cubind::result<void> try_device_get_nvlink_bw_mode(nvml::device device,
   return {};
 }
 
-void device_get_nvlink_bw_mode(nvml::device device, nvmlNvlinkGetBwMode_t& get_bw_mode) {
+CUBIND_FLATTEN void device_get_nvlink_bw_mode(nvml::device device,
+    nvmlNvlinkGetBwMode_t& get_bw_mode) {
   return try_device_get_nvlink_bw_mode(device, get_bw_mode).value();
 }
 
@@ -166,7 +169,7 @@ cubind::result<void> try_device_get_nvlink_supported_bw_modes(nvml::device devic
   return {};
 }
 
-void device_get_nvlink_supported_bw_modes(nvml::device device,
+CUBIND_FLATTEN void device_get_nvlink_supported_bw_modes(nvml::device device,
     nvmlNvlinkSupportedBwModes_t& supported_bw_mode) {
   return try_device_get_nvlink_supported_bw_modes(device, supported_bw_mode).value();
 }
@@ -180,7 +183,7 @@ cubind::result<void> try_device_reset_nvlink_error_counters(nvml::device device,
   return {};
 }
 
-void device_reset_nvlink_error_counters(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN void device_reset_nvlink_error_counters(nvml::device device, unsigned int link) {
   return try_device_reset_nvlink_error_counters(device, link).value();
 }
 
@@ -192,7 +195,7 @@ cubind::result<void> try_device_reset_nvlink_utilization_counter(nvml::device de
   return {};
 }
 
-void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int link,
     unsigned int counter) {
   return try_device_reset_nvlink_utilization_counter(device, link, counter).value();
 }
@@ -205,7 +208,7 @@ cubind::result<void> try_device_set_nvlink_device_low_power_threshold(nvml::devi
   return {};
 }
 
-void device_set_nvlink_device_low_power_threshold(nvml::device device,
+CUBIND_FLATTEN void device_set_nvlink_device_low_power_threshold(nvml::device device,
     nvmlNvLinkPowerThres_t& info) {
   return try_device_set_nvlink_device_low_power_threshold(device, info).value();
 }
@@ -219,7 +222,7 @@ cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device devi
   return {};
 }
 
-void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
     unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset) {
   return try_device_set_nvlink_utilization_control(device, link, counter, control, reset).value();
 }
@@ -232,7 +235,8 @@ cubind::result<void> try_device_set_nvlink_bw_mode(nvml::device device,
   return {};
 }
 
-void device_set_nvlink_bw_mode(nvml::device device, nvmlNvlinkSetBwMode_t& set_bw_mode) {
+CUBIND_FLATTEN void device_set_nvlink_bw_mode(nvml::device device,
+    nvmlNvlinkSetBwMode_t& set_bw_mode) {
   return try_device_set_nvlink_bw_mode(device, set_bw_mode).value();
 }
 #endif
@@ -245,7 +249,7 @@ cubind::result<unsigned int> try_system_get_nvlink_bw_mode() {
   return {nvlink_bw_mode};
 }
 
-unsigned int system_get_nvlink_bw_mode() {
+CUBIND_FLATTEN unsigned int system_get_nvlink_bw_mode() {
   return try_system_get_nvlink_bw_mode().value();
 }
 
@@ -255,7 +259,7 @@ cubind::result<void> try_system_set_nvlink_bw_mode(unsigned int nvlink_bw_mode) 
   return {};
 }
 
-void system_set_nvlink_bw_mode(unsigned int nvlink_bw_mode) {
+CUBIND_FLATTEN void system_set_nvlink_bw_mode(unsigned int nvlink_bw_mode) {
   return try_system_set_nvlink_bw_mode(nvlink_bw_mode).value();
 }
 #endif

@@ -18,7 +18,7 @@ cubind::result<void> try_device_workload_power_profile_clear_requested_profiles(
   return {};
 }
 
-void device_workload_power_profile_clear_requested_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_clear_requested_profiles(nvml::device device,
     nvmlWorkloadPowerProfileRequestedProfiles_t& requested_profiles) {
   return try_device_workload_power_profile_clear_requested_profiles(device,
       requested_profiles).value();
@@ -32,7 +32,7 @@ cubind::result<void> try_device_workload_power_profile_get_current_profiles(nvml
   return {};
 }
 
-void device_workload_power_profile_get_current_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_get_current_profiles(nvml::device device,
     nvmlWorkloadPowerProfileCurrentProfiles_t& current_profiles) {
   return try_device_workload_power_profile_get_current_profiles(device, current_profiles).value();
 }
@@ -45,7 +45,7 @@ cubind::result<void> try_device_workload_power_profile_get_profiles_info(nvml::d
   return {};
 }
 
-void device_workload_power_profile_get_profiles_info(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_get_profiles_info(nvml::device device,
     nvmlWorkloadPowerProfileProfilesInfo_t& profiles_info) {
   return try_device_workload_power_profile_get_profiles_info(device, profiles_info).value();
 }
@@ -58,7 +58,7 @@ cubind::result<void> try_device_workload_power_profile_set_requested_profiles(nv
   return {};
 }
 
-void device_workload_power_profile_set_requested_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_set_requested_profiles(nvml::device device,
     nvmlWorkloadPowerProfileRequestedProfiles_t& requested_profiles) {
   return try_device_workload_power_profile_set_requested_profiles(device,
       requested_profiles).value();

@@ -18,7 +18,7 @@ cubind::result<void> try_device_power_smoothing_activate_preset_profile(nvml::de
   return {};
 }
 
-void device_power_smoothing_activate_preset_profile(nvml::device device,
+CUBIND_FLATTEN void device_power_smoothing_activate_preset_profile(nvml::device device,
     nvmlPowerSmoothingProfile_t& profile) {
   return try_device_power_smoothing_activate_preset_profile(device, profile).value();
 }
@@ -31,7 +31,8 @@ cubind::result<void> try_device_power_smoothing_set_state(nvml::device device,
   return {};
 }
 
-void device_power_smoothing_set_state(nvml::device device, nvmlPowerSmoothingState_t& state) {
+CUBIND_FLATTEN void device_power_smoothing_set_state(nvml::device device,
+    nvmlPowerSmoothingState_t& state) {
   return try_device_power_smoothing_set_state(device, state).value();
 }
 
@@ -43,7 +44,7 @@ cubind::result<void> try_device_power_smoothing_update_preset_profile_param(nvml
   return {};
 }
 
-void device_power_smoothing_update_preset_profile_param(nvml::device device,
+CUBIND_FLATTEN void device_power_smoothing_update_preset_profile_param(nvml::device device,
     nvmlPowerSmoothingProfile_t& profile) {
   return try_device_power_smoothing_update_preset_profile_param(device, profile).value();
 }

@@ -17,7 +17,7 @@ cubind::result<int> try_system_get_cuda_driver_version() {
   return {cuda_driver_version};
 }
 
-int system_get_cuda_driver_version() {
+CUBIND_FLATTEN int system_get_cuda_driver_version() {
   return try_system_get_cuda_driver_version().value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<int> try_system_get_cuda_driver_version_v2() {
   return {cuda_driver_version};
 }
 
-int system_get_cuda_driver_version_v2() {
+CUBIND_FLATTEN int system_get_cuda_driver_version_v2() {
   return try_system_get_cuda_driver_version_v2().value();
 }
 
@@ -41,7 +41,8 @@ cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t& 
   return {};
 }
 
-void system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info, unsigned int length) {
+CUBIND_FLATTEN void system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info,
+    unsigned int length) {
   return try_system_get_driver_branch(branch_info, length).value();
 }
 #endif

@@ -16,7 +16,7 @@ cubind::result<void> try_unit_set_led_state(nvml::unit unit, nvml::led_color col
   return {};
 }
 
-void unit_set_led_state(nvml::unit unit, nvml::led_color color) {
+CUBIND_FLATTEN void unit_set_led_state(nvml::unit unit, nvml::led_color color) {
   return try_unit_set_led_state(unit, color).value();
 }
 

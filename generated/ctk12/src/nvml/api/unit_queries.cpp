@@ -16,7 +16,7 @@ cubind::result<unsigned int> try_unit_get_count() {
   return {unit_count};
 }
 
-unsigned int unit_get_count() {
+CUBIND_FLATTEN unsigned int unit_get_count() {
   return try_unit_get_count().value();
 }
 
@@ -52,7 +52,7 @@ cubind::result<nvmlUnitFanSpeeds_t> try_unit_get_fan_speed_info(nvml::unit unit)
   return {fan_speeds};
 }
 
-nvmlUnitFanSpeeds_t unit_get_fan_speed_info(nvml::unit unit) {
+CUBIND_FLATTEN nvmlUnitFanSpeeds_t unit_get_fan_speed_info(nvml::unit unit) {
   return try_unit_get_fan_speed_info(unit).value();
 }
 
@@ -63,7 +63,7 @@ cubind::result<nvml::unit> try_unit_get_handle_by_index(unsigned int index) {
   return {nvml::unit(unit)};
 }
 
-nvml::unit unit_get_handle_by_index(unsigned int index) {
+CUBIND_FLATTEN nvml::unit unit_get_handle_by_index(unsigned int index) {
   return try_unit_get_handle_by_index(index).value();
 }
 
@@ -74,7 +74,7 @@ cubind::result<nvmlLedState_t> try_unit_get_led_state(nvml::unit unit) {
   return {state};
 }
 
-nvmlLedState_t unit_get_led_state(nvml::unit unit) {
+CUBIND_FLATTEN nvmlLedState_t unit_get_led_state(nvml::unit unit) {
   return try_unit_get_led_state(unit).value();
 }
 
@@ -85,7 +85,7 @@ cubind::result<nvmlPSUInfo_t> try_unit_get_psu_info(nvml::unit unit) {
   return {psu};
 }
 
-nvmlPSUInfo_t unit_get_psu_info(nvml::unit unit) {
+CUBIND_FLATTEN nvmlPSUInfo_t unit_get_psu_info(nvml::unit unit) {
   return try_unit_get_psu_info(unit).value();
 }
 
@@ -96,7 +96,7 @@ cubind::result<unsigned int> try_unit_get_temperature(nvml::unit unit, unsigned 
   return {temp};
 }
 
-unsigned int unit_get_temperature(nvml::unit unit, unsigned int type) {
+CUBIND_FLATTEN unsigned int unit_get_temperature(nvml::unit unit, unsigned int type) {
   return try_unit_get_temperature(unit, type).value();
 }
 
@@ -107,7 +107,7 @@ cubind::result<nvmlUnitInfo_t> try_unit_get_unit_info(nvml::unit unit) {
   return {info};
 }
 
-nvmlUnitInfo_t unit_get_unit_info(nvml::unit unit) {
+CUBIND_FLATTEN nvmlUnitInfo_t unit_get_unit_info(nvml::unit unit) {
   return try_unit_get_unit_info(unit).value();
 }
 

@@ -18,7 +18,7 @@ cubind::result<void> try_device_get_vgpu_instances_utilization_info(nvml::device
   return {};
 }
 
-void device_get_vgpu_instances_utilization_info(nvml::device device,
+CUBIND_FLATTEN void device_get_vgpu_instances_utilization_info(nvml::device device,
     nvmlVgpuInstancesUtilizationInfo_t& vgpu_util_info) {
   return try_device_get_vgpu_instances_utilization_info(device, vgpu_util_info).value();
 }
@@ -61,7 +61,7 @@ cubind::result<void> try_device_get_vgpu_processes_utilization_info(nvml::device
   return {};
 }
 
-void device_get_vgpu_processes_utilization_info(nvml::device device,
+CUBIND_FLATTEN void device_get_vgpu_processes_utilization_info(nvml::device device,
     nvmlVgpuProcessesUtilizationInfo_t& vgpu_proc_util_info) {
   return try_device_get_vgpu_processes_utilization_info(device, vgpu_proc_util_info).value();
 }
@@ -106,7 +106,7 @@ cubind::result<void> try_vgpu_instance_clear_accounting_pids(nvmlVgpuInstance_t 
   return {};
 }
 
-void vgpu_instance_clear_accounting_pids(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN void vgpu_instance_clear_accounting_pids(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_clear_accounting_pids(vgpu_instance).value();
 }
 
@@ -119,7 +119,8 @@ cubind::result<nvml::enable_state> try_vgpu_instance_get_accounting_mode(
   return {static_cast<nvml::enable_state>(mode)};
 }
 
-nvml::enable_state vgpu_instance_get_accounting_mode(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvml::enable_state vgpu_instance_get_accounting_mode(
+    nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_accounting_mode(vgpu_instance).value();
 }
 
@@ -159,8 +160,8 @@ cubind::result<nvmlAccountingStats_t> try_vgpu_instance_get_accounting_stats(
   return {stats};
 }
 
-nvmlAccountingStats_t vgpu_instance_get_accounting_stats(nvmlVgpuInstance_t vgpu_instance,
-    unsigned int pid) {
+CUBIND_FLATTEN nvmlAccountingStats_t vgpu_instance_get_accounting_stats(
+    nvmlVgpuInstance_t vgpu_instance, unsigned int pid) {
   return try_vgpu_instance_get_accounting_stats(vgpu_instance, pid).value();
 }
 
@@ -173,7 +174,8 @@ cubind::result<nvmlVgpuLicenseInfo_t> try_vgpu_instance_get_license_info(
   return {license_info};
 }
 
-nvmlVgpuLicenseInfo_t vgpu_instance_get_license_info(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvmlVgpuLicenseInfo_t vgpu_instance_get_license_info(
+    nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_license_info(vgpu_instance).value();
 }
 
@@ -186,7 +188,8 @@ cubind::result<nvmlVgpuLicenseInfo_t> try_vgpu_instance_get_license_info_v2(
   return {license_info};
 }
 
-nvmlVgpuLicenseInfo_t vgpu_instance_get_license_info_v2(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvmlVgpuLicenseInfo_t vgpu_instance_get_license_info_v2(
+    nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_license_info_v2(vgpu_instance).value();
 }
 

@@ -96,7 +96,7 @@ cubind::result<unsigned int> try_device_get_vgpu_capabilities(nvml::device devic
   return {cap_result};
 }
 
-unsigned int device_get_vgpu_capabilities(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_vgpu_capabilities(nvml::device device,
     nvml::device_vgpu_capability capability) {
   return try_device_get_vgpu_capabilities(device, capability).value();
 }
@@ -111,7 +111,7 @@ cubind::result<unsigned int> try_get_vgpu_driver_capabilities(
   return {cap_result};
 }
 
-unsigned int get_vgpu_driver_capabilities(nvml::vgpu_driver_capability capability) {
+CUBIND_FLATTEN unsigned int get_vgpu_driver_capabilities(nvml::vgpu_driver_capability capability) {
   return try_get_vgpu_driver_capabilities(capability).value();
 }
 
@@ -125,7 +125,7 @@ cubind::result<void> try_gpu_instance_get_active_vgpus(nvml::gpu_instance gpu_in
   return {};
 }
 
-void gpu_instance_get_active_vgpus(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_active_vgpus(nvml::gpu_instance gpu_instance,
     nvmlActiveVgpuInstanceInfo_t& vgpu_instance_info) {
   return try_gpu_instance_get_active_vgpus(gpu_instance, vgpu_instance_info).value();
 }
@@ -138,7 +138,7 @@ cubind::result<void> try_gpu_instance_get_creatable_vgpus(nvml::gpu_instance gpu
   return {};
 }
 
-void gpu_instance_get_creatable_vgpus(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_creatable_vgpus(nvml::gpu_instance gpu_instance,
     nvmlVgpuTypeIdInfo_t& vgpus) {
   return try_gpu_instance_get_creatable_vgpus(gpu_instance, vgpus).value();
 }
@@ -151,7 +151,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_heterogeneous_mode(nvml::gpu_inst
   return {};
 }
 
-void gpu_instance_get_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
     nvmlVgpuHeterogeneousMode_t& heterogeneous_mode) {
   return try_gpu_instance_get_vgpu_heterogeneous_mode(gpu_instance, heterogeneous_mode).value();
 }
@@ -165,7 +165,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance 
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerLogInfo_t& scheduler_log_info) {
   return try_gpu_instance_get_vgpu_scheduler_log(gpu_instance, scheduler_log_info).value();
 }
@@ -178,7 +178,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instanc
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerStateInfo_t& scheduler_state_info) {
   return try_gpu_instance_get_vgpu_scheduler_state(gpu_instance, scheduler_state_info).value();
 }
@@ -191,7 +191,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_type_creatable_placements(
   return {};
 }
 
-void gpu_instance_get_vgpu_type_creatable_placements(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_type_creatable_placements(nvml::gpu_instance gpu_instance,
     nvmlVgpuCreatablePlacementInfo_t& creatable_placement_info) {
   return try_gpu_instance_get_vgpu_type_creatable_placements(gpu_instance,
       creatable_placement_info).value();
@@ -205,7 +205,7 @@ cubind::result<void> try_gpu_instance_set_vgpu_heterogeneous_mode(nvml::gpu_inst
   return {};
 }
 
-void gpu_instance_set_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_set_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
     const nvmlVgpuHeterogeneousMode_t& heterogeneous_mode) {
   return try_gpu_instance_set_vgpu_heterogeneous_mode(gpu_instance, heterogeneous_mode).value();
 }
@@ -218,7 +218,7 @@ cubind::result<void> try_gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instanc
   return {};
 }
 
-void gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerState_t& scheduler) {
   return try_gpu_instance_set_vgpu_scheduler_state(gpu_instance, scheduler).value();
 }
@@ -233,7 +233,7 @@ cubind::result<nvml::enable_state> try_vgpu_instance_get_ecc_mode(
   return {static_cast<nvml::enable_state>(ecc_mode)};
 }
 
-nvml::enable_state vgpu_instance_get_ecc_mode(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvml::enable_state vgpu_instance_get_ecc_mode(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_ecc_mode(vgpu_instance).value();
 }
 
@@ -247,7 +247,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_encoder_capacity(
   return {encoder_capacity};
 }
 
-unsigned int vgpu_instance_get_encoder_capacity(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_encoder_capacity(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_encoder_capacity(vgpu_instance).value();
 }
 
@@ -292,7 +292,7 @@ cubind::result<vgpu_instance_get_encoder_stats_result> try_vgpu_instance_get_enc
   return vgpu_instance_get_encoder_stats_result{session_count, average_fps, average_latency};
 }
 
-vgpu_instance_get_encoder_stats_result vgpu_instance_get_encoder_stats(
+CUBIND_FLATTEN vgpu_instance_get_encoder_stats_result vgpu_instance_get_encoder_stats(
     nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_encoder_stats(vgpu_instance).value();
 }
@@ -332,7 +332,7 @@ cubind::result<nvmlFBCStats_t> try_vgpu_instance_get_fbc_stats(nvmlVgpuInstance_
   return {fbc_stats};
 }
 
-nvmlFBCStats_t vgpu_instance_get_fbc_stats(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvmlFBCStats_t vgpu_instance_get_fbc_stats(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_fbc_stats(vgpu_instance).value();
 }
 
@@ -345,7 +345,7 @@ cubind::result<unsigned long long> try_vgpu_instance_get_fb_usage(
   return {fb_usage};
 }
 
-unsigned long long vgpu_instance_get_fb_usage(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned long long vgpu_instance_get_fb_usage(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_fb_usage(vgpu_instance).value();
 }
 
@@ -359,7 +359,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_frame_rate_limit(
   return {frame_rate_limit};
 }
 
-unsigned int vgpu_instance_get_frame_rate_limit(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_frame_rate_limit(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_frame_rate_limit(vgpu_instance).value();
 }
 
@@ -373,7 +373,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_gpu_instance_id(
   return {gpu_instance_id};
 }
 
-unsigned int vgpu_instance_get_gpu_instance_id(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_gpu_instance_id(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_gpu_instance_id(vgpu_instance).value();
 }
 
@@ -401,7 +401,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_license_status(
   return {licensed};
 }
 
-unsigned int vgpu_instance_get_license_status(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_license_status(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_license_status(vgpu_instance).value();
 }
 
@@ -427,7 +427,7 @@ cubind::result<nvmlVgpuTypeId_t> try_vgpu_instance_get_type(nvmlVgpuInstance_t v
   return {vgpu_type_id};
 }
 
-nvmlVgpuTypeId_t vgpu_instance_get_type(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvmlVgpuTypeId_t vgpu_instance_get_type(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_type(vgpu_instance).value();
 }
 
@@ -486,7 +486,7 @@ cubind::result<void> try_vgpu_instance_set_encoder_capacity(nvmlVgpuInstance_t v
   return {};
 }
 
-void vgpu_instance_set_encoder_capacity(nvmlVgpuInstance_t vgpu_instance,
+CUBIND_FLATTEN void vgpu_instance_set_encoder_capacity(nvmlVgpuInstance_t vgpu_instance,
     unsigned int encoder_capacity) {
   return try_vgpu_instance_set_encoder_capacity(vgpu_instance, encoder_capacity).value();
 }
@@ -499,7 +499,8 @@ cubind::result<void> try_vgpu_type_get_bar1_info(nvmlVgpuTypeId_t vgpu_type_id,
   return {};
 }
 
-void vgpu_type_get_bar1_info(nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuTypeBar1Info_t& bar1_info) {
+CUBIND_FLATTEN void vgpu_type_get_bar1_info(nvmlVgpuTypeId_t vgpu_type_id,
+    nvmlVgpuTypeBar1Info_t& bar1_info) {
   return try_vgpu_type_get_bar1_info(vgpu_type_id, bar1_info).value();
 }
 #endif
@@ -514,7 +515,7 @@ cubind::result<unsigned int> try_vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgp
   return {cap_result};
 }
 
-unsigned int vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgpu_type_id,
+CUBIND_FLATTEN unsigned int vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgpu_type_id,
     nvml::vgpu_capability capability) {
   return try_vgpu_type_get_capabilities(vgpu_type_id, capability).value();
 }
@@ -541,7 +542,8 @@ cubind::result<vgpu_type_get_device_id_result> try_vgpu_type_get_device_id(
   return vgpu_type_get_device_id_result{device_id, subsystem_id};
 }
 
-vgpu_type_get_device_id_result vgpu_type_get_device_id(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN vgpu_type_get_device_id_result vgpu_type_get_device_id(
+    nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_device_id(vgpu_type_id).value();
 }
 
@@ -553,7 +555,7 @@ cubind::result<unsigned int> try_vgpu_type_get_frame_rate_limit(nvmlVgpuTypeId_t
   return {frame_rate_limit};
 }
 
-unsigned int vgpu_type_get_frame_rate_limit(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_frame_rate_limit(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_frame_rate_limit(vgpu_type_id).value();
 }
 
@@ -566,7 +568,7 @@ cubind::result<unsigned long long> try_vgpu_type_get_framebuffer_size(
   return {fb_size};
 }
 
-unsigned long long vgpu_type_get_framebuffer_size(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned long long vgpu_type_get_framebuffer_size(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_framebuffer_size(vgpu_type_id).value();
 }
 
@@ -579,7 +581,7 @@ cubind::result<unsigned int> try_vgpu_type_get_gpu_instance_profile_id(
   return {gpu_instance_profile_id};
 }
 
-unsigned int vgpu_type_get_gpu_instance_profile_id(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_gpu_instance_profile_id(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_gpu_instance_profile_id(vgpu_type_id).value();
 }
 
@@ -607,7 +609,8 @@ cubind::result<unsigned int> try_vgpu_type_get_max_instances(nvml::device device
   return {vgpu_instance_count};
 }
 
-unsigned int vgpu_type_get_max_instances(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_max_instances(nvml::device device,
+    nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_max_instances(device, vgpu_type_id).value();
 }
 
@@ -619,7 +622,8 @@ cubind::result<void> try_vgpu_type_get_max_instances_per_gpu_instance(
   return {};
 }
 
-void vgpu_type_get_max_instances_per_gpu_instance(nvmlVgpuTypeMaxInstance_t& max_instance) {
+CUBIND_FLATTEN void vgpu_type_get_max_instances_per_gpu_instance(
+    nvmlVgpuTypeMaxInstance_t& max_instance) {
   return try_vgpu_type_get_max_instances_per_gpu_instance(max_instance).value();
 }
 #endif
@@ -633,7 +637,7 @@ cubind::result<unsigned int> try_vgpu_type_get_max_instances_per_vm(nvmlVgpuType
   return {vgpu_instance_count_per_vm};
 }
 
-unsigned int vgpu_type_get_max_instances_per_vm(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_max_instances_per_vm(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_max_instances_per_vm(vgpu_type_id).value();
 }
 
@@ -659,7 +663,7 @@ cubind::result<unsigned int> try_vgpu_type_get_num_display_heads(nvmlVgpuTypeId_
   return {num_display_heads};
 }
 
-unsigned int vgpu_type_get_num_display_heads(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_num_display_heads(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_num_display_heads(vgpu_type_id).value();
 }
 
@@ -673,8 +677,8 @@ cubind::result<vgpu_type_get_resolution_result> try_vgpu_type_get_resolution(
   return vgpu_type_get_resolution_result{xdim, ydim};
 }
 
-vgpu_type_get_resolution_result vgpu_type_get_resolution(nvmlVgpuTypeId_t vgpu_type_id,
-    unsigned int display_index) {
+CUBIND_FLATTEN vgpu_type_get_resolution_result vgpu_type_get_resolution(
+    nvmlVgpuTypeId_t vgpu_type_id, unsigned int display_index) {
   return try_vgpu_type_get_resolution(vgpu_type_id, display_index).value();
 }
 

@@ -15,7 +15,7 @@ cubind::result<void> try_device_discover_gpus(nvmlPciInfo_t& pci_info) {
   return {};
 }
 
-void device_discover_gpus(nvmlPciInfo_t& pci_info) {
+CUBIND_FLATTEN void device_discover_gpus(nvmlPciInfo_t& pci_info) {
   return try_device_discover_gpus(pci_info).value();
 }
 
@@ -27,7 +27,8 @@ cubind::result<void> try_device_modify_drain_state(nvmlPciInfo_t& pci_info,
   return {};
 }
 
-void device_modify_drain_state(nvmlPciInfo_t& pci_info, nvml::enable_state new_state) {
+CUBIND_FLATTEN void device_modify_drain_state(nvmlPciInfo_t& pci_info,
+    nvml::enable_state new_state) {
   return try_device_modify_drain_state(pci_info, new_state).value();
 }
 
@@ -38,7 +39,7 @@ cubind::result<nvml::enable_state> try_device_query_drain_state(nvmlPciInfo_t& p
   return {static_cast<nvml::enable_state>(current_state)};
 }
 
-nvml::enable_state device_query_drain_state(nvmlPciInfo_t& pci_info) {
+CUBIND_FLATTEN nvml::enable_state device_query_drain_state(nvmlPciInfo_t& pci_info) {
   return try_device_query_drain_state(pci_info).value();
 }
 
@@ -50,7 +51,7 @@ cubind::result<void> try_device_remove_gpu(nvmlPciInfo_t& pci_info,
   return {};
 }
 
-void device_remove_gpu(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
+CUBIND_FLATTEN void device_remove_gpu(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
     nvml::pcie_link_state link_state) {
   return try_device_remove_gpu(pci_info, gpu_state, link_state).value();
 }
@@ -63,7 +64,7 @@ cubind::result<void> try_device_remove_gpu_v2(nvmlPciInfo_t& pci_info,
   return {};
 }
 
-void device_remove_gpu_v2(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
+CUBIND_FLATTEN void device_remove_gpu_v2(nvmlPciInfo_t& pci_info, nvml::detach_gpu_state gpu_state,
     nvml::pcie_link_state link_state) {
   return try_device_remove_gpu_v2(pci_info, gpu_state, link_state).value();
 }

@@ -16,7 +16,7 @@ cubind::result<void> try_add_name_expression(nvrtc::program prog,
   return {};
 }
 
-void add_name_expression(nvrtc::program prog, cubind::c_string name_expression) {
+CUBIND_FLATTEN void add_name_expression(nvrtc::program prog, cubind::c_string name_expression) {
   return try_add_name_expression(prog, name_expression).value();
 }
 
@@ -33,7 +33,7 @@ cubind::result<void> try_compile_program(nvrtc::program prog,
   return {};
 }
 
-void compile_program(nvrtc::program prog, cubind::span<const char* const> options) {
+CUBIND_FLATTEN void compile_program(nvrtc::program prog, cubind::span<const char* const> options) {
   return try_compile_program(prog, options).value();
 }
 
@@ -56,7 +56,7 @@ cubind::result<nvrtc::unique_program> try_create_program(cubind::c_string src,
   return {nvrtc::unique_program(nvrtc::program(prog))};
 }
 
-nvrtc::unique_program create_program(cubind::c_string src, cubind::c_string name,
+CUBIND_FLATTEN nvrtc::unique_program create_program(cubind::c_string src, cubind::c_string name,
     cubind::span<const char* const> headers, cubind::span<const char* const> include_names) {
   return try_create_program(src, name, headers, include_names).value();
 }
@@ -69,7 +69,8 @@ cubind::result<void> try_destroy_program(cubind::released<nvrtc::program,
   return {};
 }
 
-void destroy_program(cubind::released<nvrtc::program, nvrtc::unique_program_release> prog) {
+CUBIND_FLATTEN void destroy_program(cubind::released<nvrtc::program,
+    nvrtc::unique_program_release> prog) {
   return try_destroy_program(prog).value();
 }
 
@@ -97,7 +98,7 @@ cubind::result<size_t> try_get_cubin_size(nvrtc::program prog) {
   return {cubin_size_ret};
 }
 
-size_t get_cubin_size(nvrtc::program prog) {
+CUBIND_FLATTEN size_t get_cubin_size(nvrtc::program prog) {
   return try_get_cubin_size(prog).value();
 }
 
@@ -125,7 +126,7 @@ cubind::result<size_t> try_get_ltoir_size(nvrtc::program prog) {
   return {ltoir_size_ret};
 }
 
-size_t get_ltoir_size(nvrtc::program prog) {
+CUBIND_FLATTEN size_t get_ltoir_size(nvrtc::program prog) {
   return try_get_ltoir_size(prog).value();
 }
 
@@ -166,7 +167,7 @@ cubind::result<size_t> try_get_nvvm_size(nvrtc::program prog) {
   return {nvvm_size_ret};
 }
 
-size_t get_nvvm_size(nvrtc::program prog) {
+CUBIND_FLATTEN size_t get_nvvm_size(nvrtc::program prog) {
   return try_get_nvvm_size(prog).value();
 }
 
@@ -194,7 +195,7 @@ cubind::result<size_t> try_get_optix_ir_size(nvrtc::program prog) {
   return {optixir_size_ret};
 }
 
-size_t get_optix_ir_size(nvrtc::program prog) {
+CUBIND_FLATTEN size_t get_optix_ir_size(nvrtc::program prog) {
   return try_get_optix_ir_size(prog).value();
 }
 
@@ -222,7 +223,7 @@ cubind::result<size_t> try_get_ptx_size(nvrtc::program prog) {
   return {ptx_size_ret};
 }
 
-size_t get_ptx_size(nvrtc::program prog) {
+CUBIND_FLATTEN size_t get_ptx_size(nvrtc::program prog) {
   return try_get_ptx_size(prog).value();
 }
 
@@ -250,7 +251,7 @@ cubind::result<size_t> try_get_program_log_size(nvrtc::program prog) {
   return {log_size_ret};
 }
 
-size_t get_program_log_size(nvrtc::program prog) {
+CUBIND_FLATTEN size_t get_program_log_size(nvrtc::program prog) {
   return try_get_program_log_size(prog).value();
 }
 
@@ -262,7 +263,8 @@ cubind::result<void> try_set_flow_callback(nvrtc::program prog, int (*callback)(
   return {};
 }
 
-void set_flow_callback(nvrtc::program prog, int (*callback)(void *, void *), void* payload) {
+CUBIND_FLATTEN void set_flow_callback(nvrtc::program prog, int (*callback)(void *, void *),
+    void* payload) {
   return try_set_flow_callback(prog, callback, payload).value();
 }
 #endif

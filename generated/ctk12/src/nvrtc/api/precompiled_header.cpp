@@ -16,7 +16,7 @@ cubind::result<void> try_get_pch_create_status(nvrtc::program prog) {
   return {};
 }
 
-void get_pch_create_status(nvrtc::program prog) {
+CUBIND_FLATTEN void get_pch_create_status(nvrtc::program prog) {
   return try_get_pch_create_status(prog).value();
 }
 
@@ -27,7 +27,7 @@ cubind::result<size_t> try_get_pch_heap_size() {
   return {ret};
 }
 
-size_t get_pch_heap_size() {
+CUBIND_FLATTEN size_t get_pch_heap_size() {
   return try_get_pch_heap_size().value();
 }
 
@@ -39,7 +39,7 @@ cubind::result<size_t> try_get_pch_heap_size_required(nvrtc::program prog) {
   return {size};
 }
 
-size_t get_pch_heap_size_required(nvrtc::program prog) {
+CUBIND_FLATTEN size_t get_pch_heap_size_required(nvrtc::program prog) {
   return try_get_pch_heap_size_required(prog).value();
 }
 
@@ -49,7 +49,7 @@ cubind::result<void> try_set_pch_heap_size(size_t size) {
   return {};
 }
 
-void set_pch_heap_size(size_t size) {
+CUBIND_FLATTEN void set_pch_heap_size(size_t size) {
   return try_set_pch_heap_size(size).value();
 }
 #endif

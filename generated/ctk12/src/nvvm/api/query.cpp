@@ -19,7 +19,7 @@ cubind::result<ir_version_result> try_ir_version() {
   return ir_version_result{major_ir, minor_ir, major_dbg, minor_dbg};
 }
 
-ir_version_result ir_version() {
+CUBIND_FLATTEN ir_version_result ir_version() {
   return try_ir_version().value();
 }
 
@@ -31,7 +31,7 @@ cubind::result<version_result> try_version() {
   return version_result{major, minor};
 }
 
-version_result version() {
+CUBIND_FLATTEN version_result version() {
   return try_version().value();
 }
 

@@ -17,7 +17,7 @@ cubind::result<void> try_initialize(cubind::c_string config_file, cubind::c_stri
   return {};
 }
 
-void initialize(cubind::c_string config_file, cubind::c_string output_file,
+CUBIND_FLATTEN void initialize(cubind::c_string config_file, cubind::c_string output_file,
     profiler::output_mode output_mode) {
   return try_initialize(config_file, output_file, output_mode).value();
 }
@@ -28,7 +28,7 @@ cubind::result<void> try_start() {
   return {};
 }
 
-void start() {
+CUBIND_FLATTEN void start() {
   return try_start().value();
 }
 
@@ -38,7 +38,7 @@ cubind::result<void> try_stop() {
   return {};
 }
 
-void stop() {
+CUBIND_FLATTEN void stop() {
   return try_stop().value();
 }
 

@@ -16,7 +16,7 @@ cubind::result<runtime::device> try_choose_device(const cudaDeviceProp& prop) {
   return {runtime::device(device)};
 }
 
-runtime::device choose_device(const cudaDeviceProp& prop) {
+CUBIND_FLATTEN runtime::device choose_device(const cudaDeviceProp& prop) {
   return try_choose_device(prop).value();
 }
 
@@ -30,7 +30,8 @@ cubind::result<void> try_device_flush_gpu_direct_rdma_writes(
   return {};
 }
 
-void device_flush_gpu_direct_rdma_writes(runtime::flush_gpu_direct_rdma_writes_target target,
+CUBIND_FLATTEN void device_flush_gpu_direct_rdma_writes(
+    runtime::flush_gpu_direct_rdma_writes_target target,
     runtime::flush_gpu_direct_rdma_writes_scope scope) {
   return try_device_flush_gpu_direct_rdma_writes(target, scope).value();
 }
@@ -44,7 +45,7 @@ cubind::result<int> try_device_get_attribute(runtime::device_attribute attr,
   return {value};
 }
 
-int device_get_attribute(runtime::device_attribute attr, runtime::device device) {
+CUBIND_FLATTEN int device_get_attribute(runtime::device_attribute attr, runtime::device device) {
   return try_device_get_attribute(attr, device).value();
 }
 
@@ -56,7 +57,7 @@ cubind::result<runtime::device> try_device_get_by_pci_bus_id(cubind::c_string pc
   return {runtime::device(device)};
 }
 
-runtime::device device_get_by_pci_bus_id(cubind::c_string pci_bus_id) {
+CUBIND_FLATTEN runtime::device device_get_by_pci_bus_id(cubind::c_string pci_bus_id) {
   return try_device_get_by_pci_bus_id(pci_bus_id).value();
 }
 
@@ -67,7 +68,7 @@ cubind::result<runtime::func_cache> try_device_get_cache_config() {
   return {static_cast<runtime::func_cache>(cache_config)};
 }
 
-runtime::func_cache device_get_cache_config() {
+CUBIND_FLATTEN runtime::func_cache device_get_cache_config() {
   return try_device_get_cache_config().value();
 }
 
@@ -79,7 +80,7 @@ cubind::result<runtime::memory_pool> try_device_get_default_mem_pool(runtime::de
   return {runtime::memory_pool(mem_pool)};
 }
 
-runtime::memory_pool device_get_default_mem_pool(runtime::device device) {
+CUBIND_FLATTEN runtime::memory_pool device_get_default_mem_pool(runtime::device device) {
   return try_device_get_default_mem_pool(device).value();
 }
 
@@ -90,7 +91,7 @@ cubind::result<size_t> try_device_get_limit(runtime::limit limit) {
   return {value};
 }
 
-size_t device_get_limit(runtime::limit limit) {
+CUBIND_FLATTEN size_t device_get_limit(runtime::limit limit) {
   return try_device_get_limit(limit).value();
 }
 
@@ -101,7 +102,7 @@ cubind::result<runtime::memory_pool> try_device_get_mem_pool(runtime::device dev
   return {runtime::memory_pool(mem_pool)};
 }
 
-runtime::memory_pool device_get_mem_pool(runtime::device device) {
+CUBIND_FLATTEN runtime::memory_pool device_get_mem_pool(runtime::device device) {
   return try_device_get_mem_pool(device).value();
 }
 
@@ -114,8 +115,8 @@ cubind::result<void> try_device_get_nv_sci_sync_attributes(void* nv_sci_sync_att
   return {};
 }
 
-void device_get_nv_sci_sync_attributes(void* nv_sci_sync_attr_list, runtime::device device,
-    runtime::nv_sci_sync_flags flags) {
+CUBIND_FLATTEN void device_get_nv_sci_sync_attributes(void* nv_sci_sync_attr_list,
+    runtime::device device, runtime::nv_sci_sync_flags flags) {
   return try_device_get_nv_sci_sync_attributes(nv_sci_sync_attr_list, device, flags).value();
 }
 
@@ -129,8 +130,8 @@ cubind::result<int> try_device_get_p2p_attribute(runtime::device_p2p_attribute a
   return {value};
 }
 
-int device_get_p2p_attribute(runtime::device_p2p_attribute attr, runtime::device src_device,
-    runtime::device dst_device) {
+CUBIND_FLATTEN int device_get_p2p_attribute(runtime::device_p2p_attribute attr,
+    runtime::device src_device, runtime::device dst_device) {
   return try_device_get_p2p_attribute(attr, src_device, dst_device).value();
 }
 
@@ -157,7 +158,7 @@ cubind::result<runtime::shared_mem_config> try_device_get_shared_mem_config() {
   return {static_cast<runtime::shared_mem_config>(config)};
 }
 
-runtime::shared_mem_config device_get_shared_mem_config() {
+CUBIND_FLATTEN runtime::shared_mem_config device_get_shared_mem_config() {
   return try_device_get_shared_mem_config().value();
 }
 #endif
@@ -171,7 +172,7 @@ cubind::result<runtime::shared_mem_config> try_device_get_shared_mem_config() {
   return {static_cast<runtime::shared_mem_config>(config)};
 }
 
-runtime::shared_mem_config device_get_shared_mem_config() {
+CUBIND_FLATTEN runtime::shared_mem_config device_get_shared_mem_config() {
   return try_device_get_shared_mem_config().value();
 }
 #endif
@@ -186,7 +187,7 @@ cubind::result<device_get_stream_priority_range_result> try_device_get_stream_pr
   return device_get_stream_priority_range_result{least_priority, greatest_priority};
 }
 
-device_get_stream_priority_range_result device_get_stream_priority_range() {
+CUBIND_FLATTEN device_get_stream_priority_range_result device_get_stream_priority_range() {
   return try_device_get_stream_priority_range().value();
 }
 
@@ -199,7 +200,7 @@ cubind::result<size_t> try_device_get_texture_1d_linear_max_width(
   return {max_width_in_elements};
 }
 
-size_t device_get_texture_1d_linear_max_width(const cudaChannelFormatDesc& fmt_desc,
+CUBIND_FLATTEN size_t device_get_texture_1d_linear_max_width(const cudaChannelFormatDesc& fmt_desc,
     runtime::device device) {
   return try_device_get_texture_1d_linear_max_width(fmt_desc, device).value();
 }
@@ -215,8 +216,8 @@ cubind::result<runtime::unique_async_callback> try_device_register_async_notific
   return {runtime::unique_async_callback(runtime::async_callback_handle(callback), {device})};
 }
 
-runtime::unique_async_callback device_register_async_notification(runtime::device device,
-    cudaAsyncCallback callback_func, void* user_data) {
+CUBIND_FLATTEN runtime::unique_async_callback device_register_async_notification(
+    runtime::device device, cudaAsyncCallback callback_func, void* user_data) {
   return try_device_register_async_notification(device, callback_func, user_data).value();
 }
 #endif
@@ -227,7 +228,7 @@ cubind::result<void> try_device_reset() {
   return {};
 }
 
-void device_reset() {
+CUBIND_FLATTEN void device_reset() {
   return try_device_reset().value();
 }
 
@@ -238,7 +239,7 @@ cubind::result<void> try_device_set_cache_config(runtime::func_cache cache_confi
   return {};
 }
 
-void device_set_cache_config(runtime::func_cache cache_config) {
+CUBIND_FLATTEN void device_set_cache_config(runtime::func_cache cache_config) {
   return try_device_set_cache_config(cache_config).value();
 }
 
@@ -248,7 +249,7 @@ cubind::result<void> try_device_set_limit(runtime::limit limit, size_t value) {
   return {};
 }
 
-void device_set_limit(runtime::limit limit, size_t value) {
+CUBIND_FLATTEN void device_set_limit(runtime::limit limit, size_t value) {
   return try_device_set_limit(limit, value).value();
 }
 
@@ -259,7 +260,7 @@ cubind::result<void> try_device_set_mem_pool(runtime::device device,
   return {};
 }
 
-void device_set_mem_pool(runtime::device device, runtime::memory_pool mem_pool) {
+CUBIND_FLATTEN void device_set_mem_pool(runtime::device device, runtime::memory_pool mem_pool) {
   return try_device_set_mem_pool(device, mem_pool).value();
 }
 
@@ -272,7 +273,7 @@ cubind::result<void> try_device_set_shared_mem_config(runtime::shared_mem_config
   return {};
 }
 
-void device_set_shared_mem_config(runtime::shared_mem_config config) {
+CUBIND_FLATTEN void device_set_shared_mem_config(runtime::shared_mem_config config) {
   return try_device_set_shared_mem_config(config).value();
 }
 #endif
@@ -286,7 +287,7 @@ cubind::result<void> try_device_set_shared_mem_config(runtime::shared_mem_config
   return {};
 }
 
-void device_set_shared_mem_config(runtime::shared_mem_config config) {
+CUBIND_FLATTEN void device_set_shared_mem_config(runtime::shared_mem_config config) {
   return try_device_set_shared_mem_config(config).value();
 }
 #endif
@@ -297,7 +298,7 @@ cubind::result<void> try_device_synchronize() {
   return {};
 }
 
-void device_synchronize() {
+CUBIND_FLATTEN void device_synchronize() {
   return try_device_synchronize().value();
 }
 
@@ -311,7 +312,7 @@ cubind::result<void> try_device_unregister_async_notification(runtime::device de
   return {};
 }
 
-void device_unregister_async_notification(runtime::device device,
+CUBIND_FLATTEN void device_unregister_async_notification(runtime::device device,
     cubind::released<runtime::async_callback_handle,
     runtime::unique_async_callback_release> callback) {
   return try_device_unregister_async_notification(device, callback).value();
@@ -325,7 +326,7 @@ cubind::result<runtime::device> try_get_device() {
   return {runtime::device(device)};
 }
 
-runtime::device get_device() {
+CUBIND_FLATTEN runtime::device get_device() {
   return try_get_device().value();
 }
 
@@ -336,7 +337,7 @@ cubind::result<int> try_get_device_count() {
   return {count};
 }
 
-int get_device_count() {
+CUBIND_FLATTEN int get_device_count() {
   return try_get_device_count().value();
 }
 
@@ -347,7 +348,7 @@ cubind::result<runtime::device_flags> try_get_device_flags() {
   return {static_cast<runtime::device_flags>(flags)};
 }
 
-runtime::device_flags get_device_flags() {
+CUBIND_FLATTEN runtime::device_flags get_device_flags() {
   return try_get_device_flags().value();
 }
 
@@ -358,7 +359,7 @@ cubind::result<cudaDeviceProp> try_get_device_properties(runtime::device device)
   return {prop};
 }
 
-cudaDeviceProp get_device_properties(runtime::device device) {
+CUBIND_FLATTEN cudaDeviceProp get_device_properties(runtime::device device) {
   return try_get_device_properties(device).value();
 }
 
@@ -370,7 +371,7 @@ cubind::result<void> try_init_device(runtime::device device, runtime::device_fla
   return {};
 }
 
-void init_device(runtime::device device, runtime::device_flags device_flags,
+CUBIND_FLATTEN void init_device(runtime::device device, runtime::device_flags device_flags,
     runtime::init_device_flags flags) {
   return try_init_device(device, device_flags, flags).value();
 }
@@ -382,7 +383,8 @@ cubind::result<void> try_ipc_close_mem_handle(cubind::released<void*,
   return {};
 }
 
-void ipc_close_mem_handle(cubind::released<void*, runtime::unique_ipc_memory_release> dev_ptr) {
+CUBIND_FLATTEN void ipc_close_mem_handle(cubind::released<void*,
+    runtime::unique_ipc_memory_release> dev_ptr) {
   return try_ipc_close_mem_handle(dev_ptr).value();
 }
 
@@ -393,7 +395,7 @@ cubind::result<cudaIpcEventHandle_t> try_ipc_get_event_handle(runtime::event eve
   return {handle};
 }
 
-cudaIpcEventHandle_t ipc_get_event_handle(runtime::event event) {
+CUBIND_FLATTEN cudaIpcEventHandle_t ipc_get_event_handle(runtime::event event) {
   return try_ipc_get_event_handle(event).value();
 }
 
@@ -404,7 +406,7 @@ cubind::result<cudaIpcMemHandle_t> try_ipc_get_mem_handle(void* dev_ptr) {
   return {handle};
 }
 
-cudaIpcMemHandle_t ipc_get_mem_handle(void* dev_ptr) {
+CUBIND_FLATTEN cudaIpcMemHandle_t ipc_get_mem_handle(void* dev_ptr) {
   return try_ipc_get_mem_handle(dev_ptr).value();
 }
 
@@ -415,7 +417,7 @@ cubind::result<runtime::unique_event> try_ipc_open_event_handle(cudaIpcEventHand
   return {runtime::unique_event(runtime::event(event))};
 }
 
-runtime::unique_event ipc_open_event_handle(cudaIpcEventHandle_t handle) {
+CUBIND_FLATTEN runtime::unique_event ipc_open_event_handle(cudaIpcEventHandle_t handle) {
   return try_ipc_open_event_handle(handle).value();
 }
 
@@ -428,7 +430,7 @@ cubind::result<runtime::unique_ipc_memory> try_ipc_open_mem_handle(cudaIpcMemHan
   return {runtime::unique_ipc_memory(dev_ptr)};
 }
 
-runtime::unique_ipc_memory ipc_open_mem_handle(cudaIpcMemHandle_t handle,
+CUBIND_FLATTEN runtime::unique_ipc_memory ipc_open_mem_handle(cudaIpcMemHandle_t handle,
     runtime::ipc_mem_flags flags) {
   return try_ipc_open_mem_handle(handle, flags).value();
 }
@@ -439,7 +441,7 @@ cubind::result<void> try_set_device(runtime::device device) {
   return {};
 }
 
-void set_device(runtime::device device) {
+CUBIND_FLATTEN void set_device(runtime::device device) {
   return try_set_device(device).value();
 }
 
@@ -449,7 +451,7 @@ cubind::result<void> try_set_device_flags(runtime::device_flags flags) {
   return {};
 }
 
-void set_device_flags(runtime::device_flags flags) {
+CUBIND_FLATTEN void set_device_flags(runtime::device_flags flags) {
   return try_set_device_flags(flags).value();
 }
 
@@ -465,7 +467,7 @@ cubind::result<void> try_set_valid_devices(cubind::span<const int> device_arr) {
   return {};
 }
 
-void set_valid_devices(cubind::span<const int> device_arr) {
+CUBIND_FLATTEN void set_valid_devices(cubind::span<const int> device_arr) {
   return try_set_valid_devices(device_arr).value();
 }
 

@@ -24,7 +24,8 @@ cubind::result<void*> try_get_driver_entry_point(cubind::c_string symbol,
   return {func_ptr};
 }
 
-void* get_driver_entry_point(cubind::c_string symbol, runtime::get_driver_entry_point_flags flags,
+CUBIND_FLATTEN void* get_driver_entry_point(cubind::c_string symbol,
+    runtime::get_driver_entry_point_flags flags,
     cubind::optional_ref<runtime::driver_entry_point_query_result> driver_status) {
   return try_get_driver_entry_point(symbol, flags, driver_status).value();
 }
@@ -44,8 +45,8 @@ cubind::result<void*> try_get_driver_entry_point_by_version(cubind::c_string sym
   return {func_ptr};
 }
 
-void* get_driver_entry_point_by_version(cubind::c_string symbol, unsigned int cuda_version,
-    runtime::get_driver_entry_point_flags flags,
+CUBIND_FLATTEN void* get_driver_entry_point_by_version(cubind::c_string symbol,
+    unsigned int cuda_version, runtime::get_driver_entry_point_flags flags,
     cubind::optional_ref<runtime::driver_entry_point_query_result> driver_status) {
   return try_get_driver_entry_point_by_version(symbol, cuda_version, flags, driver_status).value();
 }

@@ -35,7 +35,7 @@ cubind::result<void> try_get_last_error() {
   return {};
 }
 
-void get_last_error() {
+CUBIND_FLATTEN void get_last_error() {
   return try_get_last_error().value();
 }
 
@@ -45,7 +45,7 @@ cubind::result<void> try_peek_at_last_error() {
   return {};
 }
 
-void peek_at_last_error() {
+CUBIND_FLATTEN void peek_at_last_error() {
   return try_peek_at_last_error().value();
 }
 

@@ -18,7 +18,7 @@ cubind::result<cudaFuncAttributes> try_func_get_attributes(runtime::global_funct
   return {attr};
 }
 
-cudaFuncAttributes func_get_attributes(runtime::global_function func) {
+CUBIND_FLATTEN cudaFuncAttributes func_get_attributes(runtime::global_function func) {
   return try_func_get_attributes(func).value();
 }
 
@@ -46,7 +46,8 @@ cubind::result<func_get_param_info_result> try_func_get_param_info(runtime::glob
   return func_get_param_info_result{offset, size};
 }
 
-func_get_param_info_result func_get_param_info(runtime::global_function func, size_t param_index) {
+CUBIND_FLATTEN func_get_param_info_result func_get_param_info(runtime::global_function func,
+    size_t param_index) {
   return try_func_get_param_info(func, param_index).value();
 }
 #endif
@@ -59,8 +60,8 @@ cubind::result<void> try_func_set_attribute(runtime::global_function func,
   return {};
 }
 
-void func_set_attribute(runtime::global_function func, runtime::function_attribute attr,
-    int value) {
+CUBIND_FLATTEN void func_set_attribute(runtime::global_function func,
+    runtime::function_attribute attr, int value) {
   return try_func_set_attribute(func, attr, value).value();
 }
 
@@ -72,7 +73,8 @@ cubind::result<void> try_func_set_cache_config(runtime::global_function func,
   return {};
 }
 
-void func_set_cache_config(runtime::global_function func, runtime::func_cache cache_config) {
+CUBIND_FLATTEN void func_set_cache_config(runtime::global_function func,
+    runtime::func_cache cache_config) {
   return try_func_set_cache_config(func, cache_config).value();
 }
 
@@ -86,7 +88,8 @@ cubind::result<void> try_func_set_shared_mem_config(runtime::global_function fun
   return {};
 }
 
-void func_set_shared_mem_config(runtime::global_function func, runtime::shared_mem_config config) {
+CUBIND_FLATTEN void func_set_shared_mem_config(runtime::global_function func,
+    runtime::shared_mem_config config) {
   return try_func_set_shared_mem_config(func, config).value();
 }
 #endif
@@ -101,7 +104,8 @@ cubind::result<void> try_func_set_shared_mem_config(runtime::global_function fun
   return {};
 }
 
-void func_set_shared_mem_config(runtime::global_function func, runtime::shared_mem_config config) {
+CUBIND_FLATTEN void func_set_shared_mem_config(runtime::global_function func,
+    runtime::shared_mem_config config) {
   return try_func_set_shared_mem_config(func, config).value();
 }
 #endif
@@ -121,7 +125,8 @@ cubind::result<void> try_launch_cooperative_kernel_multi_device(
   return {};
 }
 
-void launch_cooperative_kernel_multi_device(cubind::span<const cudaLaunchParams> launch_params_list,
+CUBIND_FLATTEN void launch_cooperative_kernel_multi_device(
+    cubind::span<const cudaLaunchParams> launch_params_list,
     runtime::multi_device_launch_flags flags) {
   return try_launch_cooperative_kernel_multi_device(launch_params_list, flags).value();
 }
@@ -133,7 +138,7 @@ cubind::result<double> try_set_double_for_device(double d) {
   return {d_native};
 }
 
-double set_double_for_device(double d) {
+CUBIND_FLATTEN double set_double_for_device(double d) {
   return try_set_double_for_device(d).value();
 }
 
@@ -144,7 +149,7 @@ cubind::result<double> try_set_double_for_host(double d) {
   return {d_native};
 }
 
-double set_double_for_host(double d) {
+CUBIND_FLATTEN double set_double_for_host(double d) {
   return try_set_double_for_host(d).value();
 }
 #endif
@@ -160,8 +165,8 @@ cubind::result<void> try_launch_cooperative_kernel(runtime::global_function func
   return {};
 }
 
-void launch_cooperative_kernel(runtime::global_function func, dim3 grid_dim, dim3 block_dim,
-    void** args, size_t shared_mem, runtime::stream stream) {
+CUBIND_FLATTEN void launch_cooperative_kernel(runtime::global_function func, dim3 grid_dim,
+    dim3 block_dim, void** args, size_t shared_mem, runtime::stream stream) {
   return try_launch_cooperative_kernel(func, grid_dim, block_dim, args, shared_mem, stream).value();
 }
 
@@ -172,7 +177,7 @@ cubind::result<void> try_launch_host_func(runtime::stream stream, cudaHostFn_t f
   return {};
 }
 
-void launch_host_func(runtime::stream stream, cudaHostFn_t fn, void* user_data) {
+CUBIND_FLATTEN void launch_host_func(runtime::stream stream, cudaHostFn_t fn, void* user_data) {
   return try_launch_host_func(stream, fn, user_data).value();
 }
 
@@ -184,8 +189,8 @@ cubind::result<void> try_launch_kernel(runtime::global_function func, dim3 grid_
   return {};
 }
 
-void launch_kernel(runtime::global_function func, dim3 grid_dim, dim3 block_dim, void** args,
-    size_t shared_mem, runtime::stream stream) {
+CUBIND_FLATTEN void launch_kernel(runtime::global_function func, dim3 grid_dim, dim3 block_dim,
+    void** args, size_t shared_mem, runtime::stream stream) {
   return try_launch_kernel(func, grid_dim, block_dim, args, shared_mem, stream).value();
 }
 
@@ -196,8 +201,8 @@ cubind::result<void> try_launch_kernel_ex_c(const cudaLaunchConfig_t& config,
   return {};
 }
 
-void launch_kernel_ex_c(const cudaLaunchConfig_t& config, runtime::global_function func,
-    void** args) {
+CUBIND_FLATTEN void launch_kernel_ex_c(const cudaLaunchConfig_t& config,
+    runtime::global_function func, void** args) {
   return try_launch_kernel_ex_c(config, func, args).value();
 }
 

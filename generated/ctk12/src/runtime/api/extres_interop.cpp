@@ -18,7 +18,7 @@ cubind::result<void> try_destroy_external_memory(cubind::released<runtime::exter
   return {};
 }
 
-void destroy_external_memory(cubind::released<runtime::external_memory,
+CUBIND_FLATTEN void destroy_external_memory(cubind::released<runtime::external_memory,
     runtime::unique_external_memory_release> ext_mem) {
   return try_destroy_external_memory(ext_mem).value();
 }
@@ -31,7 +31,7 @@ cubind::result<void> try_destroy_external_semaphore(cubind::released<runtime::ex
   return {};
 }
 
-void destroy_external_semaphore(cubind::released<runtime::external_semaphore,
+CUBIND_FLATTEN void destroy_external_semaphore(cubind::released<runtime::external_semaphore,
     runtime::unique_external_semaphore_release> ext_sem) {
   return try_destroy_external_semaphore(ext_sem).value();
 }
@@ -46,8 +46,8 @@ cubind::result<runtime::unique_device_memory> try_external_memory_get_mapped_buf
   return {runtime::unique_device_memory(dev_ptr)};
 }
 
-runtime::unique_device_memory external_memory_get_mapped_buffer(runtime::external_memory ext_mem,
-    const cudaExternalMemoryBufferDesc& buffer_desc) {
+CUBIND_FLATTEN runtime::unique_device_memory external_memory_get_mapped_buffer(
+    runtime::external_memory ext_mem, const cudaExternalMemoryBufferDesc& buffer_desc) {
   return try_external_memory_get_mapped_buffer(ext_mem, buffer_desc).value();
 }
 
@@ -60,7 +60,7 @@ cubind::result<runtime::unique_mipmapped_array> try_external_memory_get_mapped_m
   return {runtime::unique_mipmapped_array(runtime::mipmapped_array(mipmap))};
 }
 
-runtime::unique_mipmapped_array external_memory_get_mapped_mipmapped_array(
+CUBIND_FLATTEN runtime::unique_mipmapped_array external_memory_get_mapped_mipmapped_array(
     runtime::external_memory ext_mem, const cudaExternalMemoryMipmappedArrayDesc& mipmap_desc) {
   return try_external_memory_get_mapped_mipmapped_array(ext_mem, mipmap_desc).value();
 }
@@ -73,7 +73,7 @@ cubind::result<runtime::unique_external_memory> try_import_external_memory(
   return {runtime::unique_external_memory(runtime::external_memory(ext_mem))};
 }
 
-runtime::unique_external_memory import_external_memory(
+CUBIND_FLATTEN runtime::unique_external_memory import_external_memory(
     const cudaExternalMemoryHandleDesc& mem_handle_desc) {
   return try_import_external_memory(mem_handle_desc).value();
 }
@@ -87,7 +87,7 @@ cubind::result<runtime::unique_external_semaphore> try_import_external_semaphore
   return {runtime::unique_external_semaphore(runtime::external_semaphore(ext_sem))};
 }
 
-runtime::unique_external_semaphore import_external_semaphore(
+CUBIND_FLATTEN runtime::unique_external_semaphore import_external_semaphore(
     const cudaExternalSemaphoreHandleDesc& sem_handle_desc) {
   return try_import_external_semaphore(sem_handle_desc).value();
 }
@@ -115,7 +115,8 @@ cubind::result<void> try_signal_external_semaphores_async(
   return {};
 }
 
-void signal_external_semaphores_async(cubind::span<const runtime::external_semaphore> ext_sem_array,
+CUBIND_FLATTEN void signal_external_semaphores_async(
+    cubind::span<const runtime::external_semaphore> ext_sem_array,
     cubind::span<const cudaExternalSemaphoreSignalParams> params_array, runtime::stream stream) {
   return try_signal_external_semaphores_async(ext_sem_array, params_array, stream).value();
 }
@@ -140,7 +141,8 @@ cubind::result<void> try_wait_external_semaphores_async(
   return {};
 }
 
-void wait_external_semaphores_async(cubind::span<const runtime::external_semaphore> ext_sem_array,
+CUBIND_FLATTEN void wait_external_semaphores_async(
+    cubind::span<const runtime::external_semaphore> ext_sem_array,
     cubind::span<const cudaExternalSemaphoreWaitParams> params_array, runtime::stream stream) {
   return try_wait_external_semaphores_async(ext_sem_array, params_array, stream).value();
 }

@@ -20,8 +20,8 @@ cubind::result<void> try_device_get_graph_mem_attribute(runtime::device device,
   return {};
 }
 
-void device_get_graph_mem_attribute(runtime::device device, runtime::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_get_graph_mem_attribute(runtime::device device,
+    runtime::graph_mem_attribute attr, void* value) {
   return try_device_get_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -31,7 +31,7 @@ cubind::result<void> try_device_graph_mem_trim(runtime::device device) {
   return {};
 }
 
-void device_graph_mem_trim(runtime::device device) {
+CUBIND_FLATTEN void device_graph_mem_trim(runtime::device device) {
   return try_device_graph_mem_trim(device).value();
 }
 
@@ -44,8 +44,8 @@ cubind::result<void> try_device_set_graph_mem_attribute(runtime::device device,
   return {};
 }
 
-void device_set_graph_mem_attribute(runtime::device device, runtime::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_set_graph_mem_attribute(runtime::device device,
+    runtime::graph_mem_attribute attr, void* value) {
   return try_device_set_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -61,7 +61,7 @@ cubind::result<runtime::graph_node> try_graph_add_child_graph_node(runtime::grap
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_child_graph_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_child_graph_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, runtime::graph child_graph) {
   return try_graph_add_child_graph_node(graph, dependencies, child_graph).value();
 }
@@ -80,8 +80,8 @@ cubind::result<void> try_graph_add_dependencies(runtime::graph graph,
   return {};
 }
 
-void graph_add_dependencies(runtime::graph graph, cubind::span<const runtime::graph_node> from,
-    cubind::span<const runtime::graph_node> to) {
+CUBIND_FLATTEN void graph_add_dependencies(runtime::graph graph,
+    cubind::span<const runtime::graph_node> from, cubind::span<const runtime::graph_node> to) {
   return try_graph_add_dependencies(graph, from, to).value();
 }
 
@@ -107,8 +107,9 @@ cubind::result<void> try_graph_add_dependencies_v2(runtime::graph graph,
   return {};
 }
 
-void graph_add_dependencies_v2(runtime::graph graph, cubind::span<const runtime::graph_node> from,
-    cubind::span<const runtime::graph_node> to, cubind::span<const cudaGraphEdgeData> edge_data) {
+CUBIND_FLATTEN void graph_add_dependencies_v2(runtime::graph graph,
+    cubind::span<const runtime::graph_node> from, cubind::span<const runtime::graph_node> to,
+    cubind::span<const cudaGraphEdgeData> edge_data) {
   return try_graph_add_dependencies_v2(graph, from, to, edge_data).value();
 }
 #endif
@@ -123,7 +124,7 @@ cubind::result<runtime::graph_node> try_graph_add_empty_node(runtime::graph grap
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_empty_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_empty_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies) {
   return try_graph_add_empty_node(graph, dependencies).value();
 }
@@ -140,7 +141,7 @@ cubind::result<runtime::graph_node> try_graph_add_event_record_node(runtime::gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_event_record_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_event_record_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, runtime::event event) {
   return try_graph_add_event_record_node(graph, dependencies, event).value();
 }
@@ -157,7 +158,7 @@ cubind::result<runtime::graph_node> try_graph_add_event_wait_node(runtime::graph
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_event_wait_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_event_wait_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, runtime::event event) {
   return try_graph_add_event_wait_node(graph, dependencies, event).value();
 }
@@ -174,7 +175,7 @@ cubind::result<runtime::graph_node> try_graph_add_external_semaphores_signal_nod
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_external_semaphores_signal_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_external_semaphores_signal_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies,
     const cudaExternalSemaphoreSignalNodeParams& node_params) {
   return try_graph_add_external_semaphores_signal_node(graph, dependencies, node_params).value();
@@ -192,7 +193,7 @@ cubind::result<runtime::graph_node> try_graph_add_external_semaphores_wait_node(
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_external_semaphores_wait_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_external_semaphores_wait_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies,
     const cudaExternalSemaphoreWaitNodeParams& node_params) {
   return try_graph_add_external_semaphores_wait_node(graph, dependencies, node_params).value();
@@ -209,7 +210,7 @@ cubind::result<runtime::graph_node> try_graph_add_host_node(runtime::graph graph
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_host_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_host_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaHostNodeParams& node_params) {
   return try_graph_add_host_node(graph, dependencies, node_params).value();
 }
@@ -225,7 +226,7 @@ cubind::result<runtime::graph_node> try_graph_add_kernel_node(runtime::graph gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_kernel_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_kernel_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaKernelNodeParams& node_params) {
   return try_graph_add_kernel_node(graph, dependencies, node_params).value();
 }
@@ -242,7 +243,7 @@ cubind::result<runtime::graph_node> try_graph_add_mem_alloc_node(runtime::graph 
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_mem_alloc_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_mem_alloc_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, cudaMemAllocNodeParams& node_params) {
   return try_graph_add_mem_alloc_node(graph, dependencies, node_params).value();
 }
@@ -258,7 +259,7 @@ cubind::result<runtime::graph_node> try_graph_add_mem_free_node(runtime::graph g
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_mem_free_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_mem_free_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, void* dptr) {
   return try_graph_add_mem_free_node(graph, dependencies, dptr).value();
 }
@@ -274,7 +275,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node(runtime::graph gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaMemcpy3DParms& copy_params) {
   return try_graph_add_memcpy_node(graph, dependencies, copy_params).value();
 }
@@ -292,7 +293,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node_1d(runtime::graph 
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node_1d(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node_1d(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, void* dst, const void* src, size_t count,
     runtime::memcpy_kind kind) {
   return try_graph_add_memcpy_node_1d(graph, dependencies, dst, src, count, kind).value();
@@ -311,7 +312,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node_from_symbol(runtim
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node_from_symbol(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node_from_symbol(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, void* dst, const void* symbol,
     size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_add_memcpy_node_from_symbol(graph, dependencies, dst, symbol, count, offset,
@@ -331,7 +332,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node_to_symbol(runtime:
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node_to_symbol(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node_to_symbol(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const void* symbol, const void* src,
     size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_add_memcpy_node_to_symbol(graph, dependencies, symbol, src, count, offset,
@@ -349,7 +350,7 @@ cubind::result<runtime::graph_node> try_graph_add_memset_node(runtime::graph gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memset_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memset_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaMemsetParams& memset_params) {
   return try_graph_add_memset_node(graph, dependencies, memset_params).value();
 }
@@ -366,7 +367,7 @@ cubind::result<runtime::graph_node> try_graph_add_node(runtime::graph graph,
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, cudaGraphNodeParams& node_params) {
   return try_graph_add_node(graph, dependencies, node_params).value();
 }
@@ -389,7 +390,7 @@ cubind::result<runtime::graph_node> try_graph_add_node_v2(runtime::graph graph,
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_node_v2(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_node_v2(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, cudaGraphNodeParams& node_params,
     cubind::span<const cudaGraphEdgeData> dependency_data) {
   return try_graph_add_node_v2(graph, dependencies, node_params, dependency_data).value();
@@ -404,7 +405,7 @@ cubind::result<runtime::graph> try_graph_child_graph_node_get_graph(runtime::gra
   return {runtime::graph(graph)};
 }
 
-runtime::graph graph_child_graph_node_get_graph(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::graph graph_child_graph_node_get_graph(runtime::graph_node node) {
   return try_graph_child_graph_node_get_graph(node).value();
 }
 
@@ -415,7 +416,7 @@ cubind::result<runtime::unique_graph> try_graph_clone(runtime::graph original_gr
   return {runtime::unique_graph(runtime::graph(graph_clone))};
 }
 
-runtime::unique_graph graph_clone(runtime::graph original_graph) {
+CUBIND_FLATTEN runtime::unique_graph graph_clone(runtime::graph original_graph) {
   return try_graph_clone(original_graph).value();
 }
 
@@ -431,8 +432,9 @@ cubind::result<runtime::graph_conditional_handle> try_graph_conditional_handle_c
   return {runtime::graph_conditional_handle(handle)};
 }
 
-runtime::graph_conditional_handle graph_conditional_handle_create(runtime::graph graph,
-    unsigned int default_launch_value, runtime::graph_conditional_handle_flags flags) {
+CUBIND_FLATTEN runtime::graph_conditional_handle graph_conditional_handle_create(
+    runtime::graph graph, unsigned int default_launch_value,
+    runtime::graph_conditional_handle_flags flags) {
   return try_graph_conditional_handle_create(graph, default_launch_value, flags).value();
 }
 #endif
@@ -444,7 +446,7 @@ cubind::result<runtime::unique_graph> try_graph_create(unsigned int flags) {
   return {runtime::unique_graph(runtime::graph(graph))};
 }
 
-runtime::unique_graph graph_create(unsigned int flags) {
+CUBIND_FLATTEN runtime::unique_graph graph_create(unsigned int flags) {
   return try_graph_create(flags).value();
 }
 
@@ -456,7 +458,7 @@ cubind::result<void> try_graph_debug_dot_print(runtime::graph graph, cubind::c_s
   return {};
 }
 
-void graph_debug_dot_print(runtime::graph graph, cubind::c_string path,
+CUBIND_FLATTEN void graph_debug_dot_print(runtime::graph graph, cubind::c_string path,
     runtime::graph_debug_dot_flags flags) {
   return try_graph_debug_dot_print(graph, path, flags).value();
 }
@@ -468,7 +470,8 @@ cubind::result<void> try_graph_destroy(cubind::released<runtime::graph,
   return {};
 }
 
-void graph_destroy(cubind::released<runtime::graph, runtime::unique_graph_release> graph) {
+CUBIND_FLATTEN void graph_destroy(cubind::released<runtime::graph,
+    runtime::unique_graph_release> graph) {
   return try_graph_destroy(graph).value();
 }
 
@@ -478,7 +481,7 @@ cubind::result<void> try_graph_destroy_node(runtime::graph_node node) {
   return {};
 }
 
-void graph_destroy_node(runtime::graph_node node) {
+CUBIND_FLATTEN void graph_destroy_node(runtime::graph_node node) {
   return try_graph_destroy_node(node).value();
 }
 
@@ -490,7 +493,7 @@ cubind::result<runtime::event> try_graph_event_record_node_get_event(runtime::gr
   return {runtime::event(event)};
 }
 
-runtime::event graph_event_record_node_get_event(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::event graph_event_record_node_get_event(runtime::graph_node node) {
   return try_graph_event_record_node_get_event(node).value();
 }
 
@@ -503,7 +506,8 @@ cubind::result<void> try_graph_event_record_node_set_event(runtime::graph_node n
   return {};
 }
 
-void graph_event_record_node_set_event(runtime::graph_node node, runtime::event event) {
+CUBIND_FLATTEN void graph_event_record_node_set_event(runtime::graph_node node,
+    runtime::event event) {
   return try_graph_event_record_node_set_event(node, event).value();
 }
 
@@ -515,7 +519,7 @@ cubind::result<runtime::event> try_graph_event_wait_node_get_event(runtime::grap
   return {runtime::event(event)};
 }
 
-runtime::event graph_event_wait_node_get_event(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::event graph_event_wait_node_get_event(runtime::graph_node node) {
   return try_graph_event_wait_node_get_event(node).value();
 }
 
@@ -528,7 +532,8 @@ cubind::result<void> try_graph_event_wait_node_set_event(runtime::graph_node nod
   return {};
 }
 
-void graph_event_wait_node_set_event(runtime::graph_node node, runtime::event event) {
+CUBIND_FLATTEN void graph_event_wait_node_set_event(runtime::graph_node node,
+    runtime::event event) {
   return try_graph_event_wait_node_set_event(node, event).value();
 }
 
@@ -540,7 +545,7 @@ cubind::result<void> try_graph_exec_child_graph_node_set_params(runtime::graph_e
   return {};
 }
 
-void graph_exec_child_graph_node_set_params(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_child_graph_node_set_params(runtime::graph_exec graph_exec,
     runtime::graph_node node, runtime::graph child_graph) {
   return try_graph_exec_child_graph_node_set_params(graph_exec, node, child_graph).value();
 }
@@ -552,7 +557,7 @@ cubind::result<void> try_graph_exec_destroy(cubind::released<runtime::graph_exec
   return {};
 }
 
-void graph_exec_destroy(cubind::released<runtime::graph_exec,
+CUBIND_FLATTEN void graph_exec_destroy(cubind::released<runtime::graph_exec,
     runtime::unique_graph_exec_release> graph_exec) {
   return try_graph_exec_destroy(graph_exec).value();
 }
@@ -565,7 +570,7 @@ cubind::result<void> try_graph_exec_event_record_node_set_event(runtime::graph_e
   return {};
 }
 
-void graph_exec_event_record_node_set_event(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_event_record_node_set_event(runtime::graph_exec graph_exec,
     runtime::graph_node node, runtime::event event) {
   return try_graph_exec_event_record_node_set_event(graph_exec, node, event).value();
 }
@@ -578,8 +583,8 @@ cubind::result<void> try_graph_exec_event_wait_node_set_event(runtime::graph_exe
   return {};
 }
 
-void graph_exec_event_wait_node_set_event(runtime::graph_exec graph_exec, runtime::graph_node node,
-    runtime::event event) {
+CUBIND_FLATTEN void graph_exec_event_wait_node_set_event(runtime::graph_exec graph_exec,
+    runtime::graph_node node, runtime::event event) {
   return try_graph_exec_event_wait_node_set_event(graph_exec, node, event).value();
 }
 
@@ -592,8 +597,9 @@ cubind::result<void> try_graph_exec_external_semaphores_signal_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_signal_node_set_params(runtime::graph_exec graph_exec,
-    runtime::graph_node node, const cudaExternalSemaphoreSignalNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_signal_node_set_params(
+    runtime::graph_exec graph_exec, runtime::graph_node node,
+    const cudaExternalSemaphoreSignalNodeParams& node_params) {
   return try_graph_exec_external_semaphores_signal_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -607,8 +613,9 @@ cubind::result<void> try_graph_exec_external_semaphores_wait_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_wait_node_set_params(runtime::graph_exec graph_exec,
-    runtime::graph_node node, const cudaExternalSemaphoreWaitNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_wait_node_set_params(
+    runtime::graph_exec graph_exec, runtime::graph_node node,
+    const cudaExternalSemaphoreWaitNodeParams& node_params) {
   return try_graph_exec_external_semaphores_wait_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -621,7 +628,8 @@ cubind::result<runtime::graph_instantiate_flags> try_graph_exec_get_flags(
   return {static_cast<runtime::graph_instantiate_flags>(flags)};
 }
 
-runtime::graph_instantiate_flags graph_exec_get_flags(runtime::graph_exec graph_exec) {
+CUBIND_FLATTEN runtime::graph_instantiate_flags graph_exec_get_flags(
+    runtime::graph_exec graph_exec) {
   return try_graph_exec_get_flags(graph_exec).value();
 }
 
@@ -634,8 +642,8 @@ cubind::result<void> try_graph_exec_host_node_set_params(runtime::graph_exec gra
   return {};
 }
 
-void graph_exec_host_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaHostNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_host_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaHostNodeParams& node_params) {
   return try_graph_exec_host_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -648,8 +656,8 @@ cubind::result<void> try_graph_exec_kernel_node_set_params(runtime::graph_exec g
   return {};
 }
 
-void graph_exec_kernel_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaKernelNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_kernel_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaKernelNodeParams& node_params) {
   return try_graph_exec_kernel_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -662,8 +670,8 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params(runtime::graph_exec g
   return {};
 }
 
-void graph_exec_memcpy_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaMemcpy3DParms& node_params) {
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaMemcpy3DParms& node_params) {
   return try_graph_exec_memcpy_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -675,8 +683,8 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params_1d(runtime::graph_exe
   return {};
 }
 
-void graph_exec_memcpy_node_set_params_1d(runtime::graph_exec graph_exec, runtime::graph_node node,
-    void* dst, const void* src, size_t count, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params_1d(runtime::graph_exec graph_exec,
+    runtime::graph_node node, void* dst, const void* src, size_t count, runtime::memcpy_kind kind) {
   return try_graph_exec_memcpy_node_set_params_1d(graph_exec, node, dst, src, count, kind).value();
 }
 
@@ -690,7 +698,7 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params_from_symbol(
   return {};
 }
 
-void graph_exec_memcpy_node_set_params_from_symbol(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params_from_symbol(runtime::graph_exec graph_exec,
     runtime::graph_node node, void* dst, const void* symbol, size_t count, size_t offset,
     runtime::memcpy_kind kind) {
   return try_graph_exec_memcpy_node_set_params_from_symbol(graph_exec, node, dst, symbol, count,
@@ -707,7 +715,7 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params_to_symbol(runtime::gr
   return {};
 }
 
-void graph_exec_memcpy_node_set_params_to_symbol(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params_to_symbol(runtime::graph_exec graph_exec,
     runtime::graph_node node, const void* symbol, const void* src, size_t count, size_t offset,
     runtime::memcpy_kind kind) {
   return try_graph_exec_memcpy_node_set_params_to_symbol(graph_exec, node, symbol, src, count,
@@ -723,8 +731,8 @@ cubind::result<void> try_graph_exec_memset_node_set_params(runtime::graph_exec g
   return {};
 }
 
-void graph_exec_memset_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaMemsetParams& node_params) {
+CUBIND_FLATTEN void graph_exec_memset_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaMemsetParams& node_params) {
   return try_graph_exec_memset_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -738,8 +746,8 @@ cubind::result<void> try_graph_exec_node_set_params(runtime::graph_exec graph_ex
   return {};
 }
 
-void graph_exec_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    cudaGraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, cudaGraphNodeParams& node_params) {
   return try_graph_exec_node_set_params(graph_exec, node, node_params).value();
 }
 #endif
@@ -753,7 +761,7 @@ cubind::result<void> try_graph_exec_update(runtime::graph_exec graph_exec, runti
   return {};
 }
 
-void graph_exec_update(runtime::graph_exec graph_exec, runtime::graph graph,
+CUBIND_FLATTEN void graph_exec_update(runtime::graph_exec graph_exec, runtime::graph graph,
     cubind::optional_ref<cudaGraphExecUpdateResultInfo> result_info) {
   return try_graph_exec_update(graph_exec, graph, result_info).value();
 }
@@ -766,8 +774,7 @@ cubind::result<cudaExternalSemaphoreSignalNodeParams> try_graph_external_semapho
   return {params};
 }
 
-cudaExternalSemaphoreSignalNodeParams graph_external_semaphores_signal_node_get_params(
-    runtime::graph_node node) {
+CUBIND_FLATTEN cudaExternalSemaphoreSignalNodeParams graph_external_semaphores_signal_node_get_params(runtime::graph_node node) {
   return try_graph_external_semaphores_signal_node_get_params(node).value();
 }
 
@@ -779,7 +786,7 @@ cubind::result<void> try_graph_external_semaphores_signal_node_set_params(runtim
   return {};
 }
 
-void graph_external_semaphores_signal_node_set_params(runtime::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_signal_node_set_params(runtime::graph_node node,
     const cudaExternalSemaphoreSignalNodeParams& node_params) {
   return try_graph_external_semaphores_signal_node_set_params(node, node_params).value();
 }
@@ -792,7 +799,7 @@ cubind::result<cudaExternalSemaphoreWaitNodeParams> try_graph_external_semaphore
   return {params};
 }
 
-cudaExternalSemaphoreWaitNodeParams graph_external_semaphores_wait_node_get_params(
+CUBIND_FLATTEN cudaExternalSemaphoreWaitNodeParams graph_external_semaphores_wait_node_get_params(
     runtime::graph_node node) {
   return try_graph_external_semaphores_wait_node_get_params(node).value();
 }
@@ -805,7 +812,7 @@ cubind::result<void> try_graph_external_semaphores_wait_node_set_params(runtime:
   return {};
 }
 
-void graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
     const cudaExternalSemaphoreWaitNodeParams& node_params) {
   return try_graph_external_semaphores_wait_node_set_params(node, node_params).value();
 }
@@ -903,7 +910,7 @@ cubind::result<cudaHostNodeParams> try_graph_host_node_get_params(runtime::graph
   return {node_params};
 }
 
-cudaHostNodeParams graph_host_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaHostNodeParams graph_host_node_get_params(runtime::graph_node node) {
   return try_graph_host_node_get_params(node).value();
 }
 
@@ -915,7 +922,8 @@ cubind::result<void> try_graph_host_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_host_node_set_params(runtime::graph_node node, const cudaHostNodeParams& node_params) {
+CUBIND_FLATTEN void graph_host_node_set_params(runtime::graph_node node,
+    const cudaHostNodeParams& node_params) {
   return try_graph_host_node_set_params(node, node_params).value();
 }
 
@@ -928,7 +936,7 @@ cubind::result<runtime::unique_graph_exec> try_graph_instantiate(runtime::graph 
   return {runtime::unique_graph_exec(runtime::graph_exec(graph_exec))};
 }
 
-runtime::unique_graph_exec graph_instantiate(runtime::graph graph,
+CUBIND_FLATTEN runtime::unique_graph_exec graph_instantiate(runtime::graph graph,
     runtime::graph_instantiate_flags flags) {
   return try_graph_instantiate(graph, flags).value();
 }
@@ -943,7 +951,7 @@ cubind::result<runtime::unique_graph_exec> try_graph_instantiate_with_flags(runt
   return {runtime::unique_graph_exec(runtime::graph_exec(graph_exec))};
 }
 
-runtime::unique_graph_exec graph_instantiate_with_flags(runtime::graph graph,
+CUBIND_FLATTEN runtime::unique_graph_exec graph_instantiate_with_flags(runtime::graph graph,
     runtime::graph_instantiate_flags flags) {
   return try_graph_instantiate_with_flags(graph, flags).value();
 }
@@ -956,7 +964,8 @@ cubind::result<void> try_graph_kernel_node_copy_attributes(runtime::graph_node s
   return {};
 }
 
-void graph_kernel_node_copy_attributes(runtime::graph_node src, runtime::graph_node dst) {
+CUBIND_FLATTEN void graph_kernel_node_copy_attributes(runtime::graph_node src,
+    runtime::graph_node dst) {
   return try_graph_kernel_node_copy_attributes(src, dst).value();
 }
 
@@ -970,7 +979,7 @@ cubind::result<cudaLaunchAttributeValue> try_graph_kernel_node_get_attribute(
   return {value};
 }
 
-cudaLaunchAttributeValue graph_kernel_node_get_attribute(runtime::graph_node node,
+CUBIND_FLATTEN cudaLaunchAttributeValue graph_kernel_node_get_attribute(runtime::graph_node node,
     runtime::launch_attribute_id attr) {
   return try_graph_kernel_node_get_attribute(node, attr).value();
 }
@@ -983,7 +992,7 @@ cubind::result<cudaKernelNodeParams> try_graph_kernel_node_get_params(runtime::g
   return {node_params};
 }
 
-cudaKernelNodeParams graph_kernel_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaKernelNodeParams graph_kernel_node_get_params(runtime::graph_node node) {
   return try_graph_kernel_node_get_params(node).value();
 }
 
@@ -996,8 +1005,8 @@ cubind::result<void> try_graph_kernel_node_set_attribute(runtime::graph_node nod
   return {};
 }
 
-void graph_kernel_node_set_attribute(runtime::graph_node node, runtime::launch_attribute_id attr,
-    const cudaLaunchAttributeValue& value) {
+CUBIND_FLATTEN void graph_kernel_node_set_attribute(runtime::graph_node node,
+    runtime::launch_attribute_id attr, const cudaLaunchAttributeValue& value) {
   return try_graph_kernel_node_set_attribute(node, attr, value).value();
 }
 
@@ -1009,7 +1018,7 @@ cubind::result<void> try_graph_kernel_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_kernel_node_set_params(runtime::graph_node node,
+CUBIND_FLATTEN void graph_kernel_node_set_params(runtime::graph_node node,
     const cudaKernelNodeParams& node_params) {
   return try_graph_kernel_node_set_params(node, node_params).value();
 }
@@ -1023,7 +1032,7 @@ cubind::result<cudaMemAllocNodeParams> try_graph_mem_alloc_node_get_params(
   return {params};
 }
 
-cudaMemAllocNodeParams graph_mem_alloc_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaMemAllocNodeParams graph_mem_alloc_node_get_params(runtime::graph_node node) {
   return try_graph_mem_alloc_node_get_params(node).value();
 }
 
@@ -1035,7 +1044,7 @@ cubind::result<void*> try_graph_mem_free_node_get_params(runtime::graph_node nod
   return {dptr};
 }
 
-void* graph_mem_free_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN void* graph_mem_free_node_get_params(runtime::graph_node node) {
   return try_graph_mem_free_node_get_params(node).value();
 }
 
@@ -1047,7 +1056,7 @@ cubind::result<cudaMemcpy3DParms> try_graph_memcpy_node_get_params(runtime::grap
   return {node_params};
 }
 
-cudaMemcpy3DParms graph_memcpy_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaMemcpy3DParms graph_memcpy_node_get_params(runtime::graph_node node) {
   return try_graph_memcpy_node_get_params(node).value();
 }
 
@@ -1059,7 +1068,8 @@ cubind::result<void> try_graph_memcpy_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_memcpy_node_set_params(runtime::graph_node node, const cudaMemcpy3DParms& node_params) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params(runtime::graph_node node,
+    const cudaMemcpy3DParms& node_params) {
   return try_graph_memcpy_node_set_params(node, node_params).value();
 }
 
@@ -1072,8 +1082,8 @@ cubind::result<void> try_graph_memcpy_node_set_params_1d(runtime::graph_node nod
   return {};
 }
 
-void graph_memcpy_node_set_params_1d(runtime::graph_node node, void* dst, const void* src,
-    size_t count, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params_1d(runtime::graph_node node, void* dst,
+    const void* src, size_t count, runtime::memcpy_kind kind) {
   return try_graph_memcpy_node_set_params_1d(node, dst, src, count, kind).value();
 }
 
@@ -1085,7 +1095,7 @@ cubind::result<void> try_graph_memcpy_node_set_params_from_symbol(runtime::graph
   return {};
 }
 
-void graph_memcpy_node_set_params_from_symbol(runtime::graph_node node, void* dst,
+CUBIND_FLATTEN void graph_memcpy_node_set_params_from_symbol(runtime::graph_node node, void* dst,
     const void* symbol, size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_memcpy_node_set_params_from_symbol(node, dst, symbol, count, offset,
       kind).value();
@@ -1099,8 +1109,8 @@ cubind::result<void> try_graph_memcpy_node_set_params_to_symbol(runtime::graph_n
   return {};
 }
 
-void graph_memcpy_node_set_params_to_symbol(runtime::graph_node node, const void* symbol,
-    const void* src, size_t count, size_t offset, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params_to_symbol(runtime::graph_node node,
+    const void* symbol, const void* src, size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_memcpy_node_set_params_to_symbol(node, symbol, src, count, offset, kind).value();
 }
 
@@ -1112,7 +1122,7 @@ cubind::result<cudaMemsetParams> try_graph_memset_node_get_params(runtime::graph
   return {node_params};
 }
 
-cudaMemsetParams graph_memset_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaMemsetParams graph_memset_node_get_params(runtime::graph_node node) {
   return try_graph_memset_node_get_params(node).value();
 }
 
@@ -1124,7 +1134,8 @@ cubind::result<void> try_graph_memset_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_memset_node_set_params(runtime::graph_node node, const cudaMemsetParams& node_params) {
+CUBIND_FLATTEN void graph_memset_node_set_params(runtime::graph_node node,
+    const cudaMemsetParams& node_params) {
   return try_graph_memset_node_set_params(node, node_params).value();
 }
 
@@ -1138,7 +1149,7 @@ cubind::result<runtime::graph_node> try_graph_node_find_in_clone(runtime::graph_
   return {runtime::graph_node(node)};
 }
 
-runtime::graph_node graph_node_find_in_clone(runtime::graph_node original_node,
+CUBIND_FLATTEN runtime::graph_node graph_node_find_in_clone(runtime::graph_node original_node,
     runtime::graph cloned_graph) {
   return try_graph_node_find_in_clone(original_node, cloned_graph).value();
 }
@@ -1244,7 +1255,8 @@ cubind::result<bool> try_graph_node_get_enabled(runtime::graph_exec graph_exec,
   return {is_enabled != 0};
 }
 
-bool graph_node_get_enabled(runtime::graph_exec graph_exec, runtime::graph_node node) {
+CUBIND_FLATTEN bool graph_node_get_enabled(runtime::graph_exec graph_exec,
+    runtime::graph_node node) {
   return try_graph_node_get_enabled(graph_exec, node).value();
 }
 
@@ -1255,7 +1267,7 @@ cubind::result<runtime::graph_node_type> try_graph_node_get_type(runtime::graph_
   return {static_cast<runtime::graph_node_type>(type)};
 }
 
-runtime::graph_node_type graph_node_get_type(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::graph_node_type graph_node_get_type(runtime::graph_node node) {
   return try_graph_node_get_type(node).value();
 }
 
@@ -1267,7 +1279,7 @@ cubind::result<void> try_graph_node_set_enabled(runtime::graph_exec graph_exec,
   return {};
 }
 
-void graph_node_set_enabled(runtime::graph_exec graph_exec, runtime::graph_node node,
+CUBIND_FLATTEN void graph_node_set_enabled(runtime::graph_exec graph_exec, runtime::graph_node node,
     bool is_enabled) {
   return try_graph_node_set_enabled(graph_exec, node, is_enabled).value();
 }
@@ -1280,7 +1292,8 @@ cubind::result<void> try_graph_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_node_set_params(runtime::graph_node node, cudaGraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_node_set_params(runtime::graph_node node,
+    cudaGraphNodeParams& node_params) {
   return try_graph_node_set_params(node, node_params).value();
 }
 #endif
@@ -1294,7 +1307,7 @@ cubind::result<void> try_graph_release_user_object(runtime::graph graph,
   return {};
 }
 
-void graph_release_user_object(runtime::graph graph, runtime::user_object object,
+CUBIND_FLATTEN void graph_release_user_object(runtime::graph graph, runtime::user_object object,
     unsigned int count) {
   return try_graph_release_user_object(graph, object, count).value();
 }
@@ -1314,8 +1327,8 @@ cubind::result<void> try_graph_remove_dependencies(runtime::graph graph,
   return {};
 }
 
-void graph_remove_dependencies(runtime::graph graph, cubind::span<const runtime::graph_node> from,
-    cubind::span<const runtime::graph_node> to) {
+CUBIND_FLATTEN void graph_remove_dependencies(runtime::graph graph,
+    cubind::span<const runtime::graph_node> from, cubind::span<const runtime::graph_node> to) {
   return try_graph_remove_dependencies(graph, from, to).value();
 }
 
@@ -1341,7 +1354,7 @@ cubind::result<void> try_graph_remove_dependencies_v2(runtime::graph graph,
   return {};
 }
 
-void graph_remove_dependencies_v2(runtime::graph graph,
+CUBIND_FLATTEN void graph_remove_dependencies_v2(runtime::graph graph,
     cubind::span<const runtime::graph_node> from, cubind::span<const runtime::graph_node> to,
     cubind::span<const cudaGraphEdgeData> edge_data) {
   return try_graph_remove_dependencies_v2(graph, from, to, edge_data).value();
@@ -1357,8 +1370,8 @@ cubind::result<void> try_graph_retain_user_object(runtime::graph graph, runtime:
   return {};
 }
 
-void graph_retain_user_object(runtime::graph graph, runtime::user_object object, unsigned int count,
-    runtime::user_object_retain_flags flags) {
+CUBIND_FLATTEN void graph_retain_user_object(runtime::graph graph, runtime::user_object object,
+    unsigned int count, runtime::user_object_retain_flags flags) {
   return try_graph_retain_user_object(graph, object, count, flags).value();
 }
 
@@ -1371,7 +1384,7 @@ cubind::result<runtime::unique_user_object> try_user_object_create(void* ptr, cu
   return {runtime::unique_user_object(runtime::user_object(object), {initial_refcount})};
 }
 
-runtime::unique_user_object user_object_create(void* ptr, cudaHostFn_t destroy,
+CUBIND_FLATTEN runtime::unique_user_object user_object_create(void* ptr, cudaHostFn_t destroy,
     unsigned int initial_refcount, runtime::user_object_flags flags) {
   return try_user_object_create(ptr, destroy, initial_refcount, flags).value();
 }
@@ -1382,7 +1395,7 @@ cubind::result<void> try_user_object_release(runtime::user_object object, unsign
   return {};
 }
 
-void user_object_release(runtime::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_release(runtime::user_object object, unsigned int count) {
   return try_user_object_release(object, count).value();
 }
 
@@ -1392,7 +1405,7 @@ cubind::result<void> try_user_object_retain(runtime::user_object object, unsigne
   return {};
 }
 
-void user_object_retain(runtime::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_retain(runtime::user_object object, unsigned int count) {
   return try_user_object_retain(object, count).value();
 }
 #endif
@@ -1409,7 +1422,7 @@ cubind::result<runtime::unique_graph_exec> try_graph_instantiate_with_params(run
   return {runtime::unique_graph_exec(runtime::graph_exec(graph_exec))};
 }
 
-runtime::unique_graph_exec graph_instantiate_with_params(runtime::graph graph,
+CUBIND_FLATTEN runtime::unique_graph_exec graph_instantiate_with_params(runtime::graph graph,
     cudaGraphInstantiateParams& instantiate_params) {
   return try_graph_instantiate_with_params(graph, instantiate_params).value();
 }
@@ -1420,7 +1433,7 @@ cubind::result<void> try_graph_launch(runtime::graph_exec graph_exec, runtime::s
   return {};
 }
 
-void graph_launch(runtime::graph_exec graph_exec, runtime::stream stream) {
+CUBIND_FLATTEN void graph_launch(runtime::graph_exec graph_exec, runtime::stream stream) {
   return try_graph_launch(graph_exec, stream).value();
 }
 
@@ -1430,7 +1443,7 @@ cubind::result<void> try_graph_upload(runtime::graph_exec graph_exec, runtime::s
   return {};
 }
 
-void graph_upload(runtime::graph_exec graph_exec, runtime::stream stream) {
+CUBIND_FLATTEN void graph_upload(runtime::graph_exec graph_exec, runtime::stream stream) {
   return try_graph_upload(graph_exec, stream).value();
 }
 

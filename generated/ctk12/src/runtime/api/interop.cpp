@@ -22,7 +22,7 @@ cubind::result<void> try_graphics_map_resources(
   return {};
 }
 
-void graphics_map_resources(cubind::span<const runtime::graphics_resource> resources,
+CUBIND_FLATTEN void graphics_map_resources(cubind::span<const runtime::graphics_resource> resources,
     runtime::stream stream) {
   return try_graphics_map_resources(resources, stream).value();
 }
@@ -36,7 +36,7 @@ cubind::result<runtime::mipmapped_array> try_graphics_resource_get_mapped_mipmap
   return {runtime::mipmapped_array(mipmapped_array)};
 }
 
-runtime::mipmapped_array graphics_resource_get_mapped_mipmapped_array(
+CUBIND_FLATTEN runtime::mipmapped_array graphics_resource_get_mapped_mipmapped_array(
     runtime::graphics_resource resource) {
   return try_graphics_resource_get_mapped_mipmapped_array(resource).value();
 }
@@ -50,7 +50,7 @@ cubind::result<graphics_resource_get_mapped_pointer_result> try_graphics_resourc
   return graphics_resource_get_mapped_pointer_result{address, size};
 }
 
-graphics_resource_get_mapped_pointer_result graphics_resource_get_mapped_pointer(
+CUBIND_FLATTEN graphics_resource_get_mapped_pointer_result graphics_resource_get_mapped_pointer(
     runtime::graphics_resource resource) {
   return try_graphics_resource_get_mapped_pointer(resource).value();
 }
@@ -64,7 +64,7 @@ cubind::result<void> try_graphics_resource_set_map_flags(runtime::graphics_resou
   return {};
 }
 
-void graphics_resource_set_map_flags(runtime::graphics_resource resource,
+CUBIND_FLATTEN void graphics_resource_set_map_flags(runtime::graphics_resource resource,
     runtime::graphics_map_flags flags) {
   return try_graphics_resource_set_map_flags(resource, flags).value();
 }
@@ -78,8 +78,8 @@ cubind::result<runtime::cuda_array> try_graphics_sub_resource_get_mapped_array(
   return {runtime::cuda_array(array)};
 }
 
-runtime::cuda_array graphics_sub_resource_get_mapped_array(runtime::graphics_resource resource,
-    unsigned int array_index, unsigned int mip_level) {
+CUBIND_FLATTEN runtime::cuda_array graphics_sub_resource_get_mapped_array(
+    runtime::graphics_resource resource, unsigned int array_index, unsigned int mip_level) {
   return try_graphics_sub_resource_get_mapped_array(resource, array_index, mip_level).value();
 }
 
@@ -97,8 +97,8 @@ cubind::result<void> try_graphics_unmap_resources(
   return {};
 }
 
-void graphics_unmap_resources(cubind::span<const runtime::graphics_resource> resources,
-    runtime::stream stream) {
+CUBIND_FLATTEN void graphics_unmap_resources(
+    cubind::span<const runtime::graphics_resource> resources, runtime::stream stream) {
   return try_graphics_unmap_resources(resources, stream).value();
 }
 
@@ -109,7 +109,7 @@ cubind::result<void> try_graphics_unregister_resource(runtime::graphics_resource
   return {};
 }
 
-void graphics_unregister_resource(runtime::graphics_resource resource) {
+CUBIND_FLATTEN void graphics_unregister_resource(runtime::graphics_resource resource) {
   return try_graphics_unregister_resource(resource).value();
 }
 

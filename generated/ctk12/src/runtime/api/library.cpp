@@ -19,8 +19,8 @@ cubind::result<void> try_kernel_set_attribute_for_device(runtime::kernel kernel,
   return {};
 }
 
-void kernel_set_attribute_for_device(runtime::kernel kernel, runtime::function_attribute attr,
-    int value, runtime::device device) {
+CUBIND_FLATTEN void kernel_set_attribute_for_device(runtime::kernel kernel,
+    runtime::function_attribute attr, int value, runtime::device device) {
   return try_kernel_set_attribute_for_device(kernel, attr, value, device).value();
 }
 
@@ -53,7 +53,8 @@ cubind::result<library_get_global_result> try_library_get_global(runtime::librar
   return library_get_global_result{address, size};
 }
 
-library_get_global_result library_get_global(runtime::library library, cubind::c_string name) {
+CUBIND_FLATTEN library_get_global_result library_get_global(runtime::library library,
+    cubind::c_string name) {
   return try_library_get_global(library, name).value();
 }
 
@@ -65,7 +66,7 @@ cubind::result<runtime::kernel> try_library_get_kernel(runtime::library library,
   return {runtime::kernel(kernel)};
 }
 
-runtime::kernel library_get_kernel(runtime::library library, cubind::c_string name) {
+CUBIND_FLATTEN runtime::kernel library_get_kernel(runtime::library library, cubind::c_string name) {
   return try_library_get_kernel(library, name).value();
 }
 
@@ -77,7 +78,7 @@ cubind::result<unsigned int> try_library_get_kernel_count(runtime::library lib) 
   return {count};
 }
 
-unsigned int library_get_kernel_count(runtime::library lib) {
+CUBIND_FLATTEN unsigned int library_get_kernel_count(runtime::library lib) {
   return try_library_get_kernel_count(lib).value();
 }
 
@@ -91,7 +92,8 @@ cubind::result<library_get_managed_result> try_library_get_managed(runtime::libr
   return library_get_managed_result{address, size};
 }
 
-library_get_managed_result library_get_managed(runtime::library library, cubind::c_string name) {
+CUBIND_FLATTEN library_get_managed_result library_get_managed(runtime::library library,
+    cubind::c_string name) {
   return try_library_get_managed(library, name).value();
 }
 
@@ -105,7 +107,8 @@ cubind::result<void*> try_library_get_unified_function(runtime::library library,
   return {fptr};
 }
 
-void* library_get_unified_function(runtime::library library, cubind::c_string symbol) {
+CUBIND_FLATTEN void* library_get_unified_function(runtime::library library,
+    cubind::c_string symbol) {
   return try_library_get_unified_function(library, symbol).value();
 }
 
@@ -141,7 +144,7 @@ cubind::result<runtime::unique_library> try_library_load_data(const void* code,
   return {runtime::unique_library(runtime::library(library))};
 }
 
-runtime::unique_library library_load_data(const void* code,
+CUBIND_FLATTEN runtime::unique_library library_load_data(const void* code,
     cubind::span<const runtime::jit_option> jit_options, cubind::span<void*> jit_options_values,
     cubind::span<const runtime::library_option> library_options,
     cubind::span<void* const> library_option_values) {
@@ -181,7 +184,7 @@ cubind::result<runtime::unique_library> try_library_load_from_file(cubind::c_str
   return {runtime::unique_library(runtime::library(library))};
 }
 
-runtime::unique_library library_load_from_file(cubind::c_string file_name,
+CUBIND_FLATTEN runtime::unique_library library_load_from_file(cubind::c_string file_name,
     cubind::span<const runtime::jit_option> jit_options, cubind::span<void*> jit_options_values,
     cubind::span<const runtime::library_option> library_options,
     cubind::span<void* const> library_option_values) {
@@ -196,7 +199,8 @@ cubind::result<void> try_library_unload(cubind::released<runtime::library,
   return {};
 }
 
-void library_unload(cubind::released<runtime::library, runtime::unique_library_release> library) {
+CUBIND_FLATTEN void library_unload(cubind::released<runtime::library,
+    runtime::unique_library_release> library) {
   return try_library_unload(library).value();
 }
 #endif

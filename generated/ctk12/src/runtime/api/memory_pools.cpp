@@ -19,7 +19,7 @@ cubind::result<runtime::unique_memory_pool> try_mem_pool_create(
   return {runtime::unique_memory_pool(runtime::memory_pool(mem_pool))};
 }
 
-runtime::unique_memory_pool mem_pool_create(const cudaMemPoolProps& pool_props) {
+CUBIND_FLATTEN runtime::unique_memory_pool mem_pool_create(const cudaMemPoolProps& pool_props) {
   return try_mem_pool_create(pool_props).value();
 }
 
@@ -30,7 +30,7 @@ cubind::result<void> try_mem_pool_destroy(cubind::released<runtime::memory_pool,
   return {};
 }
 
-void mem_pool_destroy(cubind::released<runtime::memory_pool,
+CUBIND_FLATTEN void mem_pool_destroy(cubind::released<runtime::memory_pool,
     runtime::unique_memory_pool_release> mem_pool) {
   return try_mem_pool_destroy(mem_pool).value();
 }
@@ -42,7 +42,7 @@ cubind::result<cudaMemPoolPtrExportData> try_mem_pool_export_pointer(void* ptr) 
   return {export_data};
 }
 
-cudaMemPoolPtrExportData mem_pool_export_pointer(void* ptr) {
+CUBIND_FLATTEN cudaMemPoolPtrExportData mem_pool_export_pointer(void* ptr) {
   return try_mem_pool_export_pointer(ptr).value();
 }
 
@@ -55,8 +55,9 @@ cubind::result<void> try_mem_pool_export_to_shareable_handle(void* shareable_han
   return {};
 }
 
-void mem_pool_export_to_shareable_handle(void* shareable_handle, runtime::memory_pool mem_pool,
-    runtime::mem_allocation_handle_type handle_type, unsigned int flags) {
+CUBIND_FLATTEN void mem_pool_export_to_shareable_handle(void* shareable_handle,
+    runtime::memory_pool mem_pool, runtime::mem_allocation_handle_type handle_type,
+    unsigned int flags) {
   return try_mem_pool_export_to_shareable_handle(shareable_handle, mem_pool, handle_type,
       flags).value();
 }
@@ -70,7 +71,7 @@ cubind::result<runtime::mem_access_flags> try_mem_pool_get_access(runtime::memor
   return {static_cast<runtime::mem_access_flags>(flags)};
 }
 
-runtime::mem_access_flags mem_pool_get_access(runtime::memory_pool mem_pool,
+CUBIND_FLATTEN runtime::mem_access_flags mem_pool_get_access(runtime::memory_pool mem_pool,
     const cudaMemLocation& location) {
   return try_mem_pool_get_access(mem_pool, location).value();
 }
@@ -83,8 +84,8 @@ cubind::result<void> try_mem_pool_get_attribute(runtime::memory_pool mem_pool,
   return {};
 }
 
-void mem_pool_get_attribute(runtime::memory_pool mem_pool, runtime::mem_pool_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void mem_pool_get_attribute(runtime::memory_pool mem_pool,
+    runtime::mem_pool_attribute attr, void* value) {
   return try_mem_pool_get_attribute(mem_pool, attr, value).value();
 }
 
@@ -97,8 +98,8 @@ cubind::result<runtime::unique_memory_pool> try_mem_pool_import_from_shareable_h
   return {runtime::unique_memory_pool(runtime::memory_pool(mem_pool))};
 }
 
-runtime::unique_memory_pool mem_pool_import_from_shareable_handle(void* shareable_handle,
-    runtime::mem_allocation_handle_type handle_type, unsigned int flags) {
+CUBIND_FLATTEN runtime::unique_memory_pool mem_pool_import_from_shareable_handle(
+    void* shareable_handle, runtime::mem_allocation_handle_type handle_type, unsigned int flags) {
   return try_mem_pool_import_from_shareable_handle(shareable_handle, handle_type, flags).value();
 }
 
@@ -111,7 +112,7 @@ cubind::result<runtime::unique_device_memory> try_mem_pool_import_pointer(
   return {runtime::unique_device_memory(ptr)};
 }
 
-runtime::unique_device_memory mem_pool_import_pointer(runtime::memory_pool mem_pool,
+CUBIND_FLATTEN runtime::unique_device_memory mem_pool_import_pointer(runtime::memory_pool mem_pool,
     const cudaMemPoolPtrExportData& export_data) {
   return try_mem_pool_import_pointer(mem_pool, export_data).value();
 }
@@ -125,7 +126,7 @@ cubind::result<void> try_mem_pool_set_access(runtime::memory_pool mem_pool,
   return {};
 }
 
-void mem_pool_set_access(runtime::memory_pool mem_pool,
+CUBIND_FLATTEN void mem_pool_set_access(runtime::memory_pool mem_pool,
     cubind::span<const cudaMemAccessDesc> desc_list) {
   return try_mem_pool_set_access(mem_pool, desc_list).value();
 }
@@ -138,8 +139,8 @@ cubind::result<void> try_mem_pool_set_attribute(runtime::memory_pool mem_pool,
   return {};
 }
 
-void mem_pool_set_attribute(runtime::memory_pool mem_pool, runtime::mem_pool_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void mem_pool_set_attribute(runtime::memory_pool mem_pool,
+    runtime::mem_pool_attribute attr, void* value) {
   return try_mem_pool_set_attribute(mem_pool, attr, value).value();
 }
 
@@ -149,7 +150,7 @@ cubind::result<void> try_mem_pool_trim_to(runtime::memory_pool mem_pool, size_t 
   return {};
 }
 
-void mem_pool_trim_to(runtime::memory_pool mem_pool, size_t min_bytes_to_keep) {
+CUBIND_FLATTEN void mem_pool_trim_to(runtime::memory_pool mem_pool, size_t min_bytes_to_keep) {
   return try_mem_pool_trim_to(mem_pool, min_bytes_to_keep).value();
 }
 #endif
@@ -163,8 +164,8 @@ cubind::result<void> try_free_async(cubind::released<void*,
   return {};
 }
 
-void free_async(cubind::released<void*, runtime::unique_async_memory_release> dev_ptr,
-    runtime::stream stream) {
+CUBIND_FLATTEN void free_async(cubind::released<void*,
+    runtime::unique_async_memory_release> dev_ptr, runtime::stream stream) {
   return try_free_async(dev_ptr, stream).value();
 }
 
@@ -175,7 +176,7 @@ cubind::result<runtime::unique_async_memory> try_malloc_async(size_t size, runti
   return {runtime::unique_async_memory(dev_ptr, {stream})};
 }
 
-runtime::unique_async_memory malloc_async(size_t size, runtime::stream stream) {
+CUBIND_FLATTEN runtime::unique_async_memory malloc_async(size_t size, runtime::stream stream) {
   return try_malloc_async(size, stream).value();
 }
 
@@ -188,8 +189,8 @@ cubind::result<runtime::unique_async_memory> try_malloc_from_pool_async(size_t s
   return {runtime::unique_async_memory(ptr, {stream})};
 }
 
-runtime::unique_async_memory malloc_from_pool_async(size_t size, runtime::memory_pool mem_pool,
-    runtime::stream stream) {
+CUBIND_FLATTEN runtime::unique_async_memory malloc_from_pool_async(size_t size,
+    runtime::memory_pool mem_pool, runtime::stream stream) {
   return try_malloc_from_pool_async(size, mem_pool, stream).value();
 }
 

@@ -17,7 +17,7 @@ cubind::result<cudaChannelFormatDesc> try_create_channel_desc(int x, int y, int 
   return {returned};
 }
 
-cudaChannelFormatDesc create_channel_desc(int x, int y, int z, int w,
+CUBIND_FLATTEN cudaChannelFormatDesc create_channel_desc(int x, int y, int z, int w,
     runtime::channel_format_kind f) {
   return try_create_channel_desc(x, y, z, w, f).value();
 }
@@ -32,8 +32,8 @@ cubind::result<runtime::unique_texture_object> try_create_texture_object(
   return {runtime::unique_texture_object(runtime::texture_object(tex_object))};
 }
 
-runtime::unique_texture_object create_texture_object(const cudaResourceDesc& res_desc,
-    const cudaTextureDesc& tex_desc,
+CUBIND_FLATTEN runtime::unique_texture_object create_texture_object(
+    const cudaResourceDesc& res_desc, const cudaTextureDesc& tex_desc,
     cubind::optional_ref<const cudaResourceViewDesc> res_view_desc) {
   return try_create_texture_object(res_desc, tex_desc, res_view_desc).value();
 }
@@ -45,7 +45,7 @@ cubind::result<void> try_destroy_texture_object(cubind::released<runtime::textur
   return {};
 }
 
-void destroy_texture_object(cubind::released<runtime::texture_object,
+CUBIND_FLATTEN void destroy_texture_object(cubind::released<runtime::texture_object,
     runtime::unique_texture_object_release> tex_object) {
   return try_destroy_texture_object(tex_object).value();
 }
@@ -57,7 +57,7 @@ cubind::result<cudaChannelFormatDesc> try_get_channel_desc(runtime::cuda_array a
   return {desc};
 }
 
-cudaChannelFormatDesc get_channel_desc(runtime::cuda_array array) {
+CUBIND_FLATTEN cudaChannelFormatDesc get_channel_desc(runtime::cuda_array array) {
   return try_get_channel_desc(array).value();
 }
 
@@ -71,7 +71,8 @@ cubind::result<cudaResourceDesc> try_get_texture_object_resource_desc(
   return {res_desc};
 }
 
-cudaResourceDesc get_texture_object_resource_desc(runtime::texture_object tex_object) {
+CUBIND_FLATTEN cudaResourceDesc get_texture_object_resource_desc(
+    runtime::texture_object tex_object) {
   return try_get_texture_object_resource_desc(tex_object).value();
 }
 
@@ -84,7 +85,8 @@ cubind::result<cudaResourceViewDesc> try_get_texture_object_resource_view_desc(
   return {res_view_desc};
 }
 
-cudaResourceViewDesc get_texture_object_resource_view_desc(runtime::texture_object tex_object) {
+CUBIND_FLATTEN cudaResourceViewDesc get_texture_object_resource_view_desc(
+    runtime::texture_object tex_object) {
   return try_get_texture_object_resource_view_desc(tex_object).value();
 }
 
@@ -98,7 +100,7 @@ cubind::result<cudaTextureDesc> try_get_texture_object_texture_desc(
   return {tex_desc};
 }
 
-cudaTextureDesc get_texture_object_texture_desc(runtime::texture_object tex_object) {
+CUBIND_FLATTEN cudaTextureDesc get_texture_object_texture_desc(runtime::texture_object tex_object) {
   return try_get_texture_object_texture_desc(tex_object).value();
 }
 

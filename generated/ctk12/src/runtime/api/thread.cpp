@@ -15,7 +15,7 @@ cubind::result<void> try_thread_exit() {
   return {};
 }
 
-void thread_exit() {
+CUBIND_FLATTEN void thread_exit() {
   return try_thread_exit().value();
 }
 
@@ -26,7 +26,7 @@ cubind::result<runtime::func_cache> try_thread_get_cache_config() {
   return {static_cast<runtime::func_cache>(cache_config)};
 }
 
-runtime::func_cache thread_get_cache_config() {
+CUBIND_FLATTEN runtime::func_cache thread_get_cache_config() {
   return try_thread_get_cache_config().value();
 }
 
@@ -37,7 +37,7 @@ cubind::result<size_t> try_thread_get_limit(runtime::limit limit) {
   return {value};
 }
 
-size_t thread_get_limit(runtime::limit limit) {
+CUBIND_FLATTEN size_t thread_get_limit(runtime::limit limit) {
   return try_thread_get_limit(limit).value();
 }
 
@@ -48,7 +48,7 @@ cubind::result<void> try_thread_set_cache_config(runtime::func_cache cache_confi
   return {};
 }
 
-void thread_set_cache_config(runtime::func_cache cache_config) {
+CUBIND_FLATTEN void thread_set_cache_config(runtime::func_cache cache_config) {
   return try_thread_set_cache_config(cache_config).value();
 }
 
@@ -58,7 +58,7 @@ cubind::result<void> try_thread_set_limit(runtime::limit limit, size_t value) {
   return {};
 }
 
-void thread_set_limit(runtime::limit limit, size_t value) {
+CUBIND_FLATTEN void thread_set_limit(runtime::limit limit, size_t value) {
   return try_thread_set_limit(limit, value).value();
 }
 
@@ -68,7 +68,7 @@ cubind::result<void> try_thread_synchronize() {
   return {};
 }
 
-void thread_synchronize() {
+CUBIND_FLATTEN void thread_synchronize() {
   return try_thread_synchronize().value();
 }
 

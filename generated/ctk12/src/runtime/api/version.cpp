@@ -16,7 +16,7 @@ cubind::result<int> try_driver_get_version() {
   return {driver_version};
 }
 
-int driver_get_version() {
+CUBIND_FLATTEN int driver_get_version() {
   return try_driver_get_version().value();
 }
 
@@ -27,7 +27,7 @@ cubind::result<int> try_runtime_get_version() {
   return {runtime_version};
 }
 
-int runtime_get_version() {
+CUBIND_FLATTEN int runtime_get_version() {
   return try_runtime_get_version().value();
 }
 

@@ -17,7 +17,7 @@ cubind::result<void> try_checkpoint_operation_complete(driver::checkpoint_operat
   return {};
 }
 
-void checkpoint_operation_complete(driver::checkpoint_operation_handle handle) {
+CUBIND_FLATTEN void checkpoint_operation_complete(driver::checkpoint_operation_handle handle) {
   return try_checkpoint_operation_complete(handle).value();
 }
 #endif
@@ -30,7 +30,8 @@ cubind::result<void> try_checkpoint_process_checkpoint(int pid,
   return {};
 }
 
-void checkpoint_process_checkpoint(int pid, cubind::optional_ref<CUcheckpointCheckpointArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_checkpoint(int pid,
+    cubind::optional_ref<CUcheckpointCheckpointArgs> args) {
   return try_checkpoint_process_checkpoint(pid, args).value();
 }
 
@@ -41,7 +42,7 @@ cubind::result<int> try_checkpoint_process_get_restore_thread_id(int pid) {
   return {tid};
 }
 
-int checkpoint_process_get_restore_thread_id(int pid) {
+CUBIND_FLATTEN int checkpoint_process_get_restore_thread_id(int pid) {
   return try_checkpoint_process_get_restore_thread_id(pid).value();
 }
 
@@ -53,7 +54,7 @@ cubind::result<driver::process_state> try_checkpoint_process_get_state(int pid) 
   return {static_cast<driver::process_state>(state)};
 }
 
-driver::process_state checkpoint_process_get_state(int pid) {
+CUBIND_FLATTEN driver::process_state checkpoint_process_get_state(int pid) {
   return try_checkpoint_process_get_state(pid).value();
 }
 
@@ -65,7 +66,8 @@ cubind::result<void> try_checkpoint_process_lock(int pid,
   return {};
 }
 
-void checkpoint_process_lock(int pid, cubind::optional_ref<const CUcheckpointLockArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_lock(int pid,
+    cubind::optional_ref<const CUcheckpointLockArgs> args) {
   return try_checkpoint_process_lock(pid, args).value();
 }
 
@@ -77,7 +79,8 @@ cubind::result<void> try_checkpoint_process_restore(int pid,
   return {};
 }
 
-void checkpoint_process_restore(int pid, cubind::optional_ref<CUcheckpointRestoreArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_restore(int pid,
+    cubind::optional_ref<CUcheckpointRestoreArgs> args) {
   return try_checkpoint_process_restore(pid, args).value();
 }
 
@@ -90,7 +93,8 @@ cubind::result<void> try_checkpoint_process_unlock(int pid,
   return {};
 }
 
-void checkpoint_process_unlock(int pid, cubind::optional_ref<const CUcheckpointUnlockArgs> args) {
+CUBIND_FLATTEN void checkpoint_process_unlock(int pid,
+    cubind::optional_ref<const CUcheckpointUnlockArgs> args) {
   return try_checkpoint_process_unlock(pid, args).value();
 }
 

@@ -17,7 +17,7 @@ cubind::result<size_t> try_device_get_clique_count(driver::device dev) {
   return {count};
 }
 
-size_t device_get_clique_count(driver::device dev) {
+CUBIND_FLATTEN size_t device_get_clique_count(driver::device dev) {
   return try_device_get_clique_count(dev).value();
 }
 
@@ -47,7 +47,7 @@ cubind::result<CUuuid> try_device_get_fabric_cluster_uuid(driver::device dev) {
   return {uuid};
 }
 
-CUuuid device_get_fabric_cluster_uuid(driver::device dev) {
+CUBIND_FLATTEN CUuuid device_get_fabric_cluster_uuid(driver::device dev) {
   return try_device_get_fabric_cluster_uuid(dev).value();
 }
 #endif

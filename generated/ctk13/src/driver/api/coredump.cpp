@@ -18,7 +18,8 @@ cubind::result<void> try_coredump_deregister_complete_callback(
   return {};
 }
 
-void coredump_deregister_complete_callback(cubind::released<driver::coredump_callback_handle,
+CUBIND_FLATTEN void coredump_deregister_complete_callback(
+    cubind::released<driver::coredump_callback_handle,
     driver::unique_coredump_complete_callback_release> callback) {
   return try_coredump_deregister_complete_callback(callback).value();
 }
@@ -32,7 +33,8 @@ cubind::result<void> try_coredump_deregister_start_callback(
   return {};
 }
 
-void coredump_deregister_start_callback(cubind::released<driver::coredump_callback_handle,
+CUBIND_FLATTEN void coredump_deregister_start_callback(
+    cubind::released<driver::coredump_callback_handle,
     driver::unique_coredump_start_callback_release> callback) {
   return try_coredump_deregister_start_callback(callback).value();
 }
@@ -46,7 +48,8 @@ cubind::result<void> try_coredump_get_attribute(driver::coredump_settings attrib
   return {};
 }
 
-void coredump_get_attribute(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_get_attribute(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_get_attribute(attrib, value, size).value();
 }
 
@@ -59,7 +62,8 @@ cubind::result<void> try_coredump_get_attribute_global(driver::coredump_settings
   return {};
 }
 
-void coredump_get_attribute_global(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_get_attribute_global(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_get_attribute_global(attrib, value, size).value();
 }
 
@@ -73,7 +77,7 @@ cubind::result<driver::unique_coredump_complete_callback> try_coredump_register_
   return {driver::unique_coredump_complete_callback(driver::coredump_callback_handle(callback3))};
 }
 
-driver::unique_coredump_complete_callback coredump_register_complete_callback(
+CUBIND_FLATTEN driver::unique_coredump_complete_callback coredump_register_complete_callback(
     CUcoredumpStatusCallback callback, void* user_data) {
   return try_coredump_register_complete_callback(callback, user_data).value();
 }
@@ -88,7 +92,7 @@ cubind::result<driver::unique_coredump_start_callback> try_coredump_register_sta
   return {driver::unique_coredump_start_callback(driver::coredump_callback_handle(callback3))};
 }
 
-driver::unique_coredump_start_callback coredump_register_start_callback(
+CUBIND_FLATTEN driver::unique_coredump_start_callback coredump_register_start_callback(
     CUcoredumpStatusCallback callback, void* user_data) {
   return try_coredump_register_start_callback(callback, user_data).value();
 }
@@ -102,7 +106,8 @@ cubind::result<void> try_coredump_set_attribute(driver::coredump_settings attrib
   return {};
 }
 
-void coredump_set_attribute(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_set_attribute(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_set_attribute(attrib, value, size).value();
 }
 
@@ -115,7 +120,8 @@ cubind::result<void> try_coredump_set_attribute_global(driver::coredump_settings
   return {};
 }
 
-void coredump_set_attribute_global(driver::coredump_settings attrib, void* value, size_t& size) {
+CUBIND_FLATTEN void coredump_set_attribute_global(driver::coredump_settings attrib, void* value,
+    size_t& size) {
   return try_coredump_set_attribute_global(attrib, value, size).value();
 }
 

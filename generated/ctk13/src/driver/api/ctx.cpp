@@ -16,7 +16,7 @@ cubind::result<driver::unique_attached_context> try_ctx_attach(unsigned int flag
   return {driver::unique_attached_context(driver::context(pctx))};
 }
 
-driver::unique_attached_context ctx_attach(unsigned int flags) {
+CUBIND_FLATTEN driver::unique_attached_context ctx_attach(unsigned int flags) {
   return try_ctx_attach(flags).value();
 }
 
@@ -30,7 +30,7 @@ cubind::result<driver::unique_context> try_ctx_create(driver::ctx_flags flags, d
   return {driver::unique_context(driver::context(pctx))};
 }
 
-driver::unique_context ctx_create(driver::ctx_flags flags, driver::device dev,
+CUBIND_FLATTEN driver::unique_context ctx_create(driver::ctx_flags flags, driver::device dev,
     cubind::optional_ref<const CUctxCreateParams> ctx_create_params) {
   return try_ctx_create(flags, dev, ctx_create_params).value();
 }
@@ -42,7 +42,8 @@ cubind::result<void> try_ctx_destroy(cubind::released<driver::context,
   return {};
 }
 
-void ctx_destroy(cubind::released<driver::context, driver::unique_context_release> ctx) {
+CUBIND_FLATTEN void ctx_destroy(cubind::released<driver::context,
+    driver::unique_context_release> ctx) {
   return try_ctx_destroy(ctx).value();
 }
 
@@ -53,7 +54,8 @@ cubind::result<void> try_ctx_detach(cubind::released<driver::context,
   return {};
 }
 
-void ctx_detach(cubind::released<driver::context, driver::unique_attached_context_release> ctx) {
+CUBIND_FLATTEN void ctx_detach(cubind::released<driver::context,
+    driver::unique_attached_context_release> ctx) {
   return try_ctx_detach(ctx).value();
 }
 
@@ -64,7 +66,7 @@ cubind::result<unsigned int> try_ctx_get_api_version(driver::context ctx) {
   return {version};
 }
 
-unsigned int ctx_get_api_version(driver::context ctx) {
+CUBIND_FLATTEN unsigned int ctx_get_api_version(driver::context ctx) {
   return try_ctx_get_api_version(ctx).value();
 }
 
@@ -75,7 +77,7 @@ cubind::result<driver::func_cache> try_ctx_get_cache_config() {
   return {static_cast<driver::func_cache>(pconfig)};
 }
 
-driver::func_cache ctx_get_cache_config() {
+CUBIND_FLATTEN driver::func_cache ctx_get_cache_config() {
   return try_ctx_get_cache_config().value();
 }
 
@@ -86,7 +88,7 @@ cubind::result<driver::context> try_ctx_get_current() {
   return {driver::context(pctx)};
 }
 
-driver::context ctx_get_current() {
+CUBIND_FLATTEN driver::context ctx_get_current() {
   return try_ctx_get_current().value();
 }
 
@@ -97,7 +99,7 @@ cubind::result<driver::device> try_ctx_get_device() {
   return {driver::device(device)};
 }
 
-driver::device ctx_get_device() {
+CUBIND_FLATTEN driver::device ctx_get_device() {
   return try_ctx_get_device().value();
 }
 
@@ -108,7 +110,7 @@ cubind::result<driver::device> try_ctx_get_device_v2(driver::context ctx) {
   return {driver::device(device)};
 }
 
-driver::device ctx_get_device_v2(driver::context ctx) {
+CUBIND_FLATTEN driver::device ctx_get_device_v2(driver::context ctx) {
   return try_ctx_get_device_v2(ctx).value();
 }
 
@@ -120,7 +122,7 @@ cubind::result<CUexecAffinityParam> try_ctx_get_exec_affinity(driver::exec_affin
   return {exec_affinity};
 }
 
-CUexecAffinityParam ctx_get_exec_affinity(driver::exec_affinity_type type) {
+CUBIND_FLATTEN CUexecAffinityParam ctx_get_exec_affinity(driver::exec_affinity_type type) {
   return try_ctx_get_exec_affinity(type).value();
 }
 
@@ -131,7 +133,7 @@ cubind::result<driver::ctx_flags> try_ctx_get_flags() {
   return {static_cast<driver::ctx_flags>(flags)};
 }
 
-driver::ctx_flags ctx_get_flags() {
+CUBIND_FLATTEN driver::ctx_flags ctx_get_flags() {
   return try_ctx_get_flags().value();
 }
 
@@ -142,7 +144,7 @@ cubind::result<unsigned long long> try_ctx_get_id(driver::context ctx) {
   return {ctx_id};
 }
 
-unsigned long long ctx_get_id(driver::context ctx) {
+CUBIND_FLATTEN unsigned long long ctx_get_id(driver::context ctx) {
   return try_ctx_get_id(ctx).value();
 }
 
@@ -153,7 +155,7 @@ cubind::result<size_t> try_ctx_get_limit(driver::limit limit) {
   return {pvalue};
 }
 
-size_t ctx_get_limit(driver::limit limit) {
+CUBIND_FLATTEN size_t ctx_get_limit(driver::limit limit) {
   return try_ctx_get_limit(limit).value();
 }
 
@@ -165,7 +167,7 @@ cubind::result<driver::shared_config> try_ctx_get_shared_mem_config() {
   return {static_cast<driver::shared_config>(config)};
 }
 
-driver::shared_config ctx_get_shared_mem_config() {
+CUBIND_FLATTEN driver::shared_config ctx_get_shared_mem_config() {
   return try_ctx_get_shared_mem_config().value();
 }
 
@@ -179,7 +181,7 @@ cubind::result<ctx_get_stream_priority_range_result> try_ctx_get_stream_priority
   return ctx_get_stream_priority_range_result{least_priority, greatest_priority};
 }
 
-ctx_get_stream_priority_range_result ctx_get_stream_priority_range() {
+CUBIND_FLATTEN ctx_get_stream_priority_range_result ctx_get_stream_priority_range() {
   return try_ctx_get_stream_priority_range().value();
 }
 
@@ -190,7 +192,7 @@ cubind::result<driver::context> try_ctx_pop_current() {
   return {driver::context(pctx)};
 }
 
-driver::context ctx_pop_current() {
+CUBIND_FLATTEN driver::context ctx_pop_current() {
   return try_ctx_pop_current().value();
 }
 
@@ -200,7 +202,7 @@ cubind::result<void> try_ctx_push_current(driver::context ctx) {
   return {};
 }
 
-void ctx_push_current(driver::context ctx) {
+CUBIND_FLATTEN void ctx_push_current(driver::context ctx) {
   return try_ctx_push_current(ctx).value();
 }
 
@@ -210,7 +212,7 @@ cubind::result<void> try_ctx_record_event(driver::context ctx, driver::event eve
   return {};
 }
 
-void ctx_record_event(driver::context ctx, driver::event event) {
+CUBIND_FLATTEN void ctx_record_event(driver::context ctx, driver::event event) {
   return try_ctx_record_event(ctx, event).value();
 }
 
@@ -221,7 +223,7 @@ cubind::result<void> try_ctx_reset_persisting_l2_cache() {
   return {};
 }
 
-void ctx_reset_persisting_l2_cache() {
+CUBIND_FLATTEN void ctx_reset_persisting_l2_cache() {
   return try_ctx_reset_persisting_l2_cache().value();
 }
 
@@ -231,7 +233,7 @@ cubind::result<void> try_ctx_set_cache_config(driver::func_cache config) {
   return {};
 }
 
-void ctx_set_cache_config(driver::func_cache config) {
+CUBIND_FLATTEN void ctx_set_cache_config(driver::func_cache config) {
   return try_ctx_set_cache_config(config).value();
 }
 
@@ -241,7 +243,7 @@ cubind::result<void> try_ctx_set_current(driver::context ctx) {
   return {};
 }
 
-void ctx_set_current(driver::context ctx) {
+CUBIND_FLATTEN void ctx_set_current(driver::context ctx) {
   return try_ctx_set_current(ctx).value();
 }
 
@@ -251,7 +253,7 @@ cubind::result<void> try_ctx_set_flags(driver::ctx_flags flags) {
   return {};
 }
 
-void ctx_set_flags(driver::ctx_flags flags) {
+CUBIND_FLATTEN void ctx_set_flags(driver::ctx_flags flags) {
   return try_ctx_set_flags(flags).value();
 }
 
@@ -261,7 +263,7 @@ cubind::result<void> try_ctx_set_limit(driver::limit limit, size_t value) {
   return {};
 }
 
-void ctx_set_limit(driver::limit limit, size_t value) {
+CUBIND_FLATTEN void ctx_set_limit(driver::limit limit, size_t value) {
   return try_ctx_set_limit(limit, value).value();
 }
 
@@ -272,7 +274,7 @@ cubind::result<void> try_ctx_set_shared_mem_config(driver::shared_config config)
   return {};
 }
 
-void ctx_set_shared_mem_config(driver::shared_config config) {
+CUBIND_FLATTEN void ctx_set_shared_mem_config(driver::shared_config config) {
   return try_ctx_set_shared_mem_config(config).value();
 }
 
@@ -282,7 +284,7 @@ cubind::result<void> try_ctx_synchronize() {
   return {};
 }
 
-void ctx_synchronize() {
+CUBIND_FLATTEN void ctx_synchronize() {
   return try_ctx_synchronize().value();
 }
 
@@ -292,7 +294,7 @@ cubind::result<void> try_ctx_synchronize_v2(driver::context ctx) {
   return {};
 }
 
-void ctx_synchronize_v2(driver::context ctx) {
+CUBIND_FLATTEN void ctx_synchronize_v2(driver::context ctx) {
   return try_ctx_synchronize_v2(ctx).value();
 }
 
@@ -302,7 +304,7 @@ cubind::result<void> try_ctx_wait_event(driver::context ctx, driver::event event
   return {};
 }
 
-void ctx_wait_event(driver::context ctx, driver::event event) {
+CUBIND_FLATTEN void ctx_wait_event(driver::context ctx, driver::event event) {
   return try_ctx_wait_event(ctx, event).value();
 }
 

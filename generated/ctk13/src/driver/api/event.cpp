@@ -18,7 +18,7 @@ cubind::result<driver::unique_event> try_event_create(driver::event_flags flags)
   return {driver::unique_event(driver::event(event))};
 }
 
-driver::unique_event event_create(driver::event_flags flags) {
+CUBIND_FLATTEN driver::unique_event event_create(driver::event_flags flags) {
   return try_event_create(flags).value();
 }
 
@@ -29,7 +29,8 @@ cubind::result<void> try_event_destroy(cubind::released<driver::event,
   return {};
 }
 
-void event_destroy(cubind::released<driver::event, driver::unique_event_release> event) {
+CUBIND_FLATTEN void event_destroy(cubind::released<driver::event,
+    driver::unique_event_release> event) {
   return try_event_destroy(event).value();
 }
 
@@ -41,7 +42,7 @@ cubind::result<float> try_event_elapsed_time(driver::event start, driver::event 
   return {milliseconds};
 }
 
-float event_elapsed_time(driver::event start, driver::event end) {
+CUBIND_FLATTEN float event_elapsed_time(driver::event start, driver::event end) {
   return try_event_elapsed_time(start, end).value();
 }
 
@@ -52,7 +53,7 @@ cubind::result<bool> try_event_query(driver::event event) {
   return true;
 }
 
-bool event_query(driver::event event) {
+CUBIND_FLATTEN bool event_query(driver::event event) {
   return try_event_query(event).value();
 }
 
@@ -62,7 +63,7 @@ cubind::result<void> try_event_synchronize(driver::event event) {
   return {};
 }
 
-void event_synchronize(driver::event event) {
+CUBIND_FLATTEN void event_synchronize(driver::event event) {
   return try_event_synchronize(event).value();
 }
 #endif
@@ -75,7 +76,7 @@ cubind::result<void> try_event_record(driver::event event, driver::stream stream
   return {};
 }
 
-void event_record(driver::event event, driver::stream stream) {
+CUBIND_FLATTEN void event_record(driver::event event, driver::stream stream) {
   return try_event_record(event, stream).value();
 }
 
@@ -87,7 +88,7 @@ cubind::result<void> try_event_record_with_flags(driver::event event, driver::st
   return {};
 }
 
-void event_record_with_flags(driver::event event, driver::stream stream,
+CUBIND_FLATTEN void event_record_with_flags(driver::event event, driver::stream stream,
     driver::event_record_flags flags) {
   return try_event_record_with_flags(event, stream, flags).value();
 }

@@ -23,7 +23,7 @@ cubind::result<void> try_fabric_cpy_batch_async(
   return {};
 }
 
-void fabric_cpy_batch_async(cubind::span<const CUDA_FABRIC_COPY_BATCH_OP> op_list,
+CUBIND_FLATTEN void fabric_cpy_batch_async(cubind::span<const CUDA_FABRIC_COPY_BATCH_OP> op_list,
     unsigned long long flags, driver::stream stream) {
   return try_fabric_cpy_batch_async(op_list, flags, stream).value();
 }

@@ -20,8 +20,8 @@ cubind::result<void> try_device_get_graph_mem_attribute(driver::device device,
   return {};
 }
 
-void device_get_graph_mem_attribute(driver::device device, driver::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_get_graph_mem_attribute(driver::device device,
+    driver::graph_mem_attribute attr, void* value) {
   return try_device_get_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -31,7 +31,7 @@ cubind::result<void> try_device_graph_mem_trim(driver::device device) {
   return {};
 }
 
-void device_graph_mem_trim(driver::device device) {
+CUBIND_FLATTEN void device_graph_mem_trim(driver::device device) {
   return try_device_graph_mem_trim(device).value();
 }
 
@@ -44,8 +44,8 @@ cubind::result<void> try_device_set_graph_mem_attribute(driver::device device,
   return {};
 }
 
-void device_set_graph_mem_attribute(driver::device device, driver::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_set_graph_mem_attribute(driver::device device,
+    driver::graph_mem_attribute attr, void* value) {
   return try_device_set_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -62,7 +62,7 @@ cubind::result<driver::graph_node> try_graph_add_batch_mem_op_node(driver::graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_batch_mem_op_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_batch_mem_op_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
   return try_graph_add_batch_mem_op_node(graph, dependencies, node_params).value();
@@ -80,7 +80,7 @@ cubind::result<driver::graph_node> try_graph_add_child_graph_node(driver::graph 
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_child_graph_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_child_graph_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::graph child_graph) {
   return try_graph_add_child_graph_node(graph, dependencies, child_graph).value();
 }
@@ -105,8 +105,9 @@ cubind::result<void> try_graph_add_dependencies(driver::graph graph,
   return {};
 }
 
-void graph_add_dependencies(driver::graph graph, cubind::span<const driver::graph_node> from,
-    cubind::span<const driver::graph_node> to, cubind::span<const CUgraphEdgeData> edge_data) {
+CUBIND_FLATTEN void graph_add_dependencies(driver::graph graph,
+    cubind::span<const driver::graph_node> from, cubind::span<const driver::graph_node> to,
+    cubind::span<const CUgraphEdgeData> edge_data) {
   return try_graph_add_dependencies(graph, from, to, edge_data).value();
 }
 
@@ -120,7 +121,7 @@ cubind::result<driver::graph_node> try_graph_add_empty_node(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_empty_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_empty_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies) {
   return try_graph_add_empty_node(graph, dependencies).value();
 }
@@ -137,7 +138,7 @@ cubind::result<driver::graph_node> try_graph_add_event_record_node(driver::graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_event_record_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_event_record_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::event event) {
   return try_graph_add_event_record_node(graph, dependencies, event).value();
 }
@@ -154,7 +155,7 @@ cubind::result<driver::graph_node> try_graph_add_event_wait_node(driver::graph g
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_event_wait_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_event_wait_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::event event) {
   return try_graph_add_event_wait_node(graph, dependencies, event).value();
 }
@@ -171,7 +172,7 @@ cubind::result<driver::graph_node> try_graph_add_external_semaphores_signal_node
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_external_semaphores_signal_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_external_semaphores_signal_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
   return try_graph_add_external_semaphores_signal_node(graph, dependencies, node_params).value();
@@ -189,7 +190,7 @@ cubind::result<driver::graph_node> try_graph_add_external_semaphores_wait_node(d
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_external_semaphores_wait_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_external_semaphores_wait_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
   return try_graph_add_external_semaphores_wait_node(graph, dependencies, node_params).value();
@@ -206,7 +207,7 @@ cubind::result<driver::graph_node> try_graph_add_host_node(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_host_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_host_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, const CUDA_HOST_NODE_PARAMS& node_params) {
   return try_graph_add_host_node(graph, dependencies, node_params).value();
 }
@@ -223,7 +224,7 @@ cubind::result<driver::graph_node> try_graph_add_kernel_node(driver::graph graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_kernel_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_kernel_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_KERNEL_NODE_PARAMS& node_params) {
   return try_graph_add_kernel_node(graph, dependencies, node_params).value();
@@ -241,7 +242,7 @@ cubind::result<driver::graph_node> try_graph_add_mem_alloc_node(driver::graph gr
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_mem_alloc_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_mem_alloc_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, CUDA_MEM_ALLOC_NODE_PARAMS& node_params) {
   return try_graph_add_mem_alloc_node(graph, dependencies, node_params).value();
 }
@@ -257,7 +258,7 @@ cubind::result<driver::graph_node> try_graph_add_mem_free_node(driver::graph gra
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_mem_free_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_mem_free_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, driver::device_ptr dptr) {
   return try_graph_add_mem_free_node(graph, dependencies, dptr).value();
 }
@@ -274,7 +275,7 @@ cubind::result<driver::graph_node> try_graph_add_memcpy_node(driver::graph graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_memcpy_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_memcpy_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, const CUDA_MEMCPY3D& copy_params,
     driver::context ctx) {
   return try_graph_add_memcpy_node(graph, dependencies, copy_params, ctx).value();
@@ -292,7 +293,7 @@ cubind::result<driver::graph_node> try_graph_add_memset_node(driver::graph graph
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_memset_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_memset_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies,
     const CUDA_MEMSET_NODE_PARAMS& memset_params, driver::context ctx) {
   return try_graph_add_memset_node(graph, dependencies, memset_params, ctx).value();
@@ -314,7 +315,7 @@ cubind::result<driver::graph_node> try_graph_add_node(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_node(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_node(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, CUgraphNodeParams& node_params,
     cubind::span<const CUgraphEdgeData> dependency_data) {
   return try_graph_add_node(graph, dependencies, node_params, dependency_data).value();
@@ -337,7 +338,7 @@ cubind::result<driver::graph_node> try_graph_add_node_v3(driver::graph graph,
   return {driver::graph_node(graph_node)};
 }
 
-driver::graph_node graph_add_node_v3(driver::graph graph,
+CUBIND_FLATTEN driver::graph_node graph_add_node_v3(driver::graph graph,
     cubind::span<const driver::graph_node> dependencies, CUgraphNodeParams& node_params,
     cubind::span<const CUgraphEdgeData> dependency_data) {
   return try_graph_add_node_v3(graph, dependencies, node_params, dependency_data).value();
@@ -354,7 +355,8 @@ cubind::result<CUDA_BATCH_MEM_OP_NODE_PARAMS> try_graph_batch_mem_op_node_get_pa
   return {node_params};
 }
 
-CUDA_BATCH_MEM_OP_NODE_PARAMS graph_batch_mem_op_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_BATCH_MEM_OP_NODE_PARAMS graph_batch_mem_op_node_get_params(
+    driver::graph_node node) {
   return try_graph_batch_mem_op_node_get_params(node).value();
 }
 
@@ -367,7 +369,7 @@ cubind::result<void> try_graph_batch_mem_op_node_set_params(driver::graph_node n
   return {};
 }
 
-void graph_batch_mem_op_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_batch_mem_op_node_set_params(driver::graph_node node,
     const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
   return try_graph_batch_mem_op_node_set_params(node, node_params).value();
 }
@@ -380,7 +382,7 @@ cubind::result<driver::graph> try_graph_child_graph_node_get_graph(driver::graph
   return {driver::graph(graph)};
 }
 
-driver::graph graph_child_graph_node_get_graph(driver::graph_node node) {
+CUBIND_FLATTEN driver::graph graph_child_graph_node_get_graph(driver::graph_node node) {
   return try_graph_child_graph_node_get_graph(node).value();
 }
 
@@ -391,7 +393,7 @@ cubind::result<driver::unique_graph> try_graph_clone(driver::graph original_grap
   return {driver::unique_graph(driver::graph(graph_clone))};
 }
 
-driver::unique_graph graph_clone(driver::graph original_graph) {
+CUBIND_FLATTEN driver::unique_graph graph_clone(driver::graph original_graph) {
   return try_graph_clone(original_graph).value();
 }
 
@@ -406,7 +408,7 @@ cubind::result<driver::graph_conditional_handle> try_graph_conditional_handle_cr
   return {driver::graph_conditional_handle(handle)};
 }
 
-driver::graph_conditional_handle graph_conditional_handle_create(driver::graph graph,
+CUBIND_FLATTEN driver::graph_conditional_handle graph_conditional_handle_create(driver::graph graph,
     driver::context ctx, unsigned int default_launch_value,
     driver::graph_conditional_handle_flags flags) {
   return try_graph_conditional_handle_create(graph, ctx, default_launch_value, flags).value();
@@ -419,7 +421,7 @@ cubind::result<driver::unique_graph> try_graph_create(unsigned int flags) {
   return {driver::unique_graph(driver::graph(graph))};
 }
 
-driver::unique_graph graph_create(unsigned int flags) {
+CUBIND_FLATTEN driver::unique_graph graph_create(unsigned int flags) {
   return try_graph_create(flags).value();
 }
 
@@ -431,7 +433,7 @@ cubind::result<void> try_graph_debug_dot_print(driver::graph graph, cubind::c_st
   return {};
 }
 
-void graph_debug_dot_print(driver::graph graph, cubind::c_string path,
+CUBIND_FLATTEN void graph_debug_dot_print(driver::graph graph, cubind::c_string path,
     driver::graph_debug_dot_flags flags) {
   return try_graph_debug_dot_print(graph, path, flags).value();
 }
@@ -443,7 +445,8 @@ cubind::result<void> try_graph_destroy(cubind::released<driver::graph,
   return {};
 }
 
-void graph_destroy(cubind::released<driver::graph, driver::unique_graph_release> graph) {
+CUBIND_FLATTEN void graph_destroy(cubind::released<driver::graph,
+    driver::unique_graph_release> graph) {
   return try_graph_destroy(graph).value();
 }
 
@@ -453,7 +456,7 @@ cubind::result<void> try_graph_destroy_node(driver::graph_node node) {
   return {};
 }
 
-void graph_destroy_node(driver::graph_node node) {
+CUBIND_FLATTEN void graph_destroy_node(driver::graph_node node) {
   return try_graph_destroy_node(node).value();
 }
 
@@ -465,7 +468,7 @@ cubind::result<driver::event> try_graph_event_record_node_get_event(driver::grap
   return {driver::event(event)};
 }
 
-driver::event graph_event_record_node_get_event(driver::graph_node node) {
+CUBIND_FLATTEN driver::event graph_event_record_node_get_event(driver::graph_node node) {
   return try_graph_event_record_node_get_event(node).value();
 }
 
@@ -478,7 +481,8 @@ cubind::result<void> try_graph_event_record_node_set_event(driver::graph_node no
   return {};
 }
 
-void graph_event_record_node_set_event(driver::graph_node node, driver::event event) {
+CUBIND_FLATTEN void graph_event_record_node_set_event(driver::graph_node node,
+    driver::event event) {
   return try_graph_event_record_node_set_event(node, event).value();
 }
 
@@ -490,7 +494,7 @@ cubind::result<driver::event> try_graph_event_wait_node_get_event(driver::graph_
   return {driver::event(event)};
 }
 
-driver::event graph_event_wait_node_get_event(driver::graph_node node) {
+CUBIND_FLATTEN driver::event graph_event_wait_node_get_event(driver::graph_node node) {
   return try_graph_event_wait_node_get_event(node).value();
 }
 
@@ -502,7 +506,7 @@ cubind::result<void> try_graph_event_wait_node_set_event(driver::graph_node node
   return {};
 }
 
-void graph_event_wait_node_set_event(driver::graph_node node, driver::event event) {
+CUBIND_FLATTEN void graph_event_wait_node_set_event(driver::graph_node node, driver::event event) {
   return try_graph_event_wait_node_set_event(node, event).value();
 }
 
@@ -514,8 +518,8 @@ cubind::result<void> try_graph_exec_batch_mem_op_node_set_params(driver::graph_e
   return {};
 }
 
-void graph_exec_batch_mem_op_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_batch_mem_op_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_BATCH_MEM_OP_NODE_PARAMS& node_params) {
   return try_graph_exec_batch_mem_op_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -527,8 +531,8 @@ cubind::result<void> try_graph_exec_child_graph_node_set_params(driver::graph_ex
   return {};
 }
 
-void graph_exec_child_graph_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    driver::graph child_graph) {
+CUBIND_FLATTEN void graph_exec_child_graph_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, driver::graph child_graph) {
   return try_graph_exec_child_graph_node_set_params(graph_exec, node, child_graph).value();
 }
 
@@ -539,7 +543,7 @@ cubind::result<void> try_graph_exec_destroy(cubind::released<driver::graph_exec,
   return {};
 }
 
-void graph_exec_destroy(cubind::released<driver::graph_exec,
+CUBIND_FLATTEN void graph_exec_destroy(cubind::released<driver::graph_exec,
     driver::unique_graph_exec_release> graph_exec) {
   return try_graph_exec_destroy(graph_exec).value();
 }
@@ -552,8 +556,8 @@ cubind::result<void> try_graph_exec_event_record_node_set_event(driver::graph_ex
   return {};
 }
 
-void graph_exec_event_record_node_set_event(driver::graph_exec graph_exec, driver::graph_node node,
-    driver::event event) {
+CUBIND_FLATTEN void graph_exec_event_record_node_set_event(driver::graph_exec graph_exec,
+    driver::graph_node node, driver::event event) {
   return try_graph_exec_event_record_node_set_event(graph_exec, node, event).value();
 }
 
@@ -565,8 +569,8 @@ cubind::result<void> try_graph_exec_event_wait_node_set_event(driver::graph_exec
   return {};
 }
 
-void graph_exec_event_wait_node_set_event(driver::graph_exec graph_exec, driver::graph_node node,
-    driver::event event) {
+CUBIND_FLATTEN void graph_exec_event_wait_node_set_event(driver::graph_exec graph_exec,
+    driver::graph_node node, driver::event event) {
   return try_graph_exec_event_wait_node_set_event(graph_exec, node, event).value();
 }
 
@@ -579,8 +583,9 @@ cubind::result<void> try_graph_exec_external_semaphores_signal_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_signal_node_set_params(driver::graph_exec graph_exec,
-    driver::graph_node node, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_signal_node_set_params(
+    driver::graph_exec graph_exec, driver::graph_node node,
+    const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
   return try_graph_exec_external_semaphores_signal_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -594,8 +599,9 @@ cubind::result<void> try_graph_exec_external_semaphores_wait_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_wait_node_set_params(driver::graph_exec graph_exec,
-    driver::graph_node node, const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_wait_node_set_params(
+    driver::graph_exec graph_exec, driver::graph_node node,
+    const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
   return try_graph_exec_external_semaphores_wait_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -608,7 +614,7 @@ cubind::result<driver::graph_instantiate_flags> try_graph_exec_get_flags(
   return {static_cast<driver::graph_instantiate_flags>(flags)};
 }
 
-driver::graph_instantiate_flags graph_exec_get_flags(driver::graph_exec graph_exec) {
+CUBIND_FLATTEN driver::graph_instantiate_flags graph_exec_get_flags(driver::graph_exec graph_exec) {
   return try_graph_exec_get_flags(graph_exec).value();
 }
 
@@ -620,7 +626,7 @@ cubind::result<unsigned int> try_graph_exec_get_id(driver::graph_exec graph_exec
   return {graph_id};
 }
 
-unsigned int graph_exec_get_id(driver::graph_exec graph_exec) {
+CUBIND_FLATTEN unsigned int graph_exec_get_id(driver::graph_exec graph_exec) {
   return try_graph_exec_get_id(graph_exec).value();
 }
 #endif
@@ -634,8 +640,8 @@ cubind::result<void> try_graph_exec_host_node_set_params(driver::graph_exec grap
   return {};
 }
 
-void graph_exec_host_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_HOST_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_host_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_HOST_NODE_PARAMS& node_params) {
   return try_graph_exec_host_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -648,8 +654,8 @@ cubind::result<void> try_graph_exec_kernel_node_set_params(driver::graph_exec gr
   return {};
 }
 
-void graph_exec_kernel_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_KERNEL_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_exec_kernel_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_KERNEL_NODE_PARAMS& node_params) {
   return try_graph_exec_kernel_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -662,8 +668,8 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params(driver::graph_exec gr
   return {};
 }
 
-void graph_exec_memcpy_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_MEMCPY3D& copy_params, driver::context ctx) {
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_MEMCPY3D& copy_params, driver::context ctx) {
   return try_graph_exec_memcpy_node_set_params(graph_exec, node, copy_params, ctx).value();
 }
 
@@ -676,8 +682,8 @@ cubind::result<void> try_graph_exec_memset_node_set_params(driver::graph_exec gr
   return {};
 }
 
-void graph_exec_memset_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    const CUDA_MEMSET_NODE_PARAMS& memset_params, driver::context ctx) {
+CUBIND_FLATTEN void graph_exec_memset_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, const CUDA_MEMSET_NODE_PARAMS& memset_params, driver::context ctx) {
   return try_graph_exec_memset_node_set_params(graph_exec, node, memset_params, ctx).value();
 }
 
@@ -690,8 +696,8 @@ cubind::result<void> try_graph_exec_node_set_params(driver::graph_exec graph_exe
   return {};
 }
 
-void graph_exec_node_set_params(driver::graph_exec graph_exec, driver::graph_node node,
-    CUgraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_node_set_params(driver::graph_exec graph_exec,
+    driver::graph_node node, CUgraphNodeParams& node_params) {
   return try_graph_exec_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -704,7 +710,7 @@ cubind::result<void> try_graph_exec_update(driver::graph_exec graph_exec, driver
   return {};
 }
 
-void graph_exec_update(driver::graph_exec graph_exec, driver::graph graph,
+CUBIND_FLATTEN void graph_exec_update(driver::graph_exec graph_exec, driver::graph graph,
     cubind::optional_ref<CUgraphExecUpdateResultInfo> result_info) {
   return try_graph_exec_update(graph_exec, graph, result_info).value();
 }
@@ -717,7 +723,7 @@ cubind::result<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS> try_graph_external_semaphores_si
   return {params};
 }
 
-CUDA_EXT_SEM_SIGNAL_NODE_PARAMS graph_external_semaphores_signal_node_get_params(
+CUBIND_FLATTEN CUDA_EXT_SEM_SIGNAL_NODE_PARAMS graph_external_semaphores_signal_node_get_params(
     driver::graph_node node) {
   return try_graph_external_semaphores_signal_node_get_params(node).value();
 }
@@ -730,7 +736,7 @@ cubind::result<void> try_graph_external_semaphores_signal_node_set_params(driver
   return {};
 }
 
-void graph_external_semaphores_signal_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_signal_node_set_params(driver::graph_node node,
     const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS& node_params) {
   return try_graph_external_semaphores_signal_node_set_params(node, node_params).value();
 }
@@ -744,7 +750,7 @@ cubind::result<CUDA_EXT_SEM_WAIT_NODE_PARAMS> try_graph_external_semaphores_wait
   return {params};
 }
 
-CUDA_EXT_SEM_WAIT_NODE_PARAMS graph_external_semaphores_wait_node_get_params(
+CUBIND_FLATTEN CUDA_EXT_SEM_WAIT_NODE_PARAMS graph_external_semaphores_wait_node_get_params(
     driver::graph_node node) {
   return try_graph_external_semaphores_wait_node_get_params(node).value();
 }
@@ -757,7 +763,7 @@ cubind::result<void> try_graph_external_semaphores_wait_node_set_params(driver::
   return {};
 }
 
-void graph_external_semaphores_wait_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_wait_node_set_params(driver::graph_node node,
     const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params) {
   return try_graph_external_semaphores_wait_node_set_params(node, node_params).value();
 }
@@ -796,7 +802,7 @@ cubind::result<unsigned int> try_graph_get_id(driver::graph graph) {
   return {graph_id};
 }
 
-unsigned int graph_get_id(driver::graph graph) {
+CUBIND_FLATTEN unsigned int graph_get_id(driver::graph graph) {
   return try_graph_get_id(graph).value();
 }
 #endif
@@ -845,7 +851,7 @@ cubind::result<CUDA_HOST_NODE_PARAMS> try_graph_host_node_get_params(driver::gra
   return {node_params};
 }
 
-CUDA_HOST_NODE_PARAMS graph_host_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_HOST_NODE_PARAMS graph_host_node_get_params(driver::graph_node node) {
   return try_graph_host_node_get_params(node).value();
 }
 
@@ -857,7 +863,8 @@ cubind::result<void> try_graph_host_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_host_node_set_params(driver::graph_node node, const CUDA_HOST_NODE_PARAMS& node_params) {
+CUBIND_FLATTEN void graph_host_node_set_params(driver::graph_node node,
+    const CUDA_HOST_NODE_PARAMS& node_params) {
   return try_graph_host_node_set_params(node, node_params).value();
 }
 
@@ -870,7 +877,7 @@ cubind::result<driver::unique_graph_exec> try_graph_instantiate(driver::graph gr
   return {driver::unique_graph_exec(driver::graph_exec(graph_exec))};
 }
 
-driver::unique_graph_exec graph_instantiate(driver::graph graph,
+CUBIND_FLATTEN driver::unique_graph_exec graph_instantiate(driver::graph graph,
     driver::graph_instantiate_flags flags) {
   return try_graph_instantiate(graph, flags).value();
 }
@@ -883,7 +890,8 @@ cubind::result<void> try_graph_kernel_node_copy_attributes(driver::graph_node ds
   return {};
 }
 
-void graph_kernel_node_copy_attributes(driver::graph_node dst, driver::graph_node src) {
+CUBIND_FLATTEN void graph_kernel_node_copy_attributes(driver::graph_node dst,
+    driver::graph_node src) {
   return try_graph_kernel_node_copy_attributes(dst, src).value();
 }
 
@@ -897,7 +905,7 @@ cubind::result<CUkernelNodeAttrValue> try_graph_kernel_node_get_attribute(driver
   return {value};
 }
 
-CUkernelNodeAttrValue graph_kernel_node_get_attribute(driver::graph_node node,
+CUBIND_FLATTEN CUkernelNodeAttrValue graph_kernel_node_get_attribute(driver::graph_node node,
     driver::launch_attribute_id attr) {
   return try_graph_kernel_node_get_attribute(node, attr).value();
 }
@@ -910,7 +918,7 @@ cubind::result<CUDA_KERNEL_NODE_PARAMS> try_graph_kernel_node_get_params(driver:
   return {node_params};
 }
 
-CUDA_KERNEL_NODE_PARAMS graph_kernel_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_KERNEL_NODE_PARAMS graph_kernel_node_get_params(driver::graph_node node) {
   return try_graph_kernel_node_get_params(node).value();
 }
 
@@ -923,8 +931,8 @@ cubind::result<void> try_graph_kernel_node_set_attribute(driver::graph_node node
   return {};
 }
 
-void graph_kernel_node_set_attribute(driver::graph_node node, driver::launch_attribute_id attr,
-    const CUkernelNodeAttrValue& value) {
+CUBIND_FLATTEN void graph_kernel_node_set_attribute(driver::graph_node node,
+    driver::launch_attribute_id attr, const CUkernelNodeAttrValue& value) {
   return try_graph_kernel_node_set_attribute(node, attr, value).value();
 }
 
@@ -936,7 +944,7 @@ cubind::result<void> try_graph_kernel_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_kernel_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_kernel_node_set_params(driver::graph_node node,
     const CUDA_KERNEL_NODE_PARAMS& node_params) {
   return try_graph_kernel_node_set_params(node, node_params).value();
 }
@@ -950,7 +958,7 @@ cubind::result<CUDA_MEM_ALLOC_NODE_PARAMS> try_graph_mem_alloc_node_get_params(
   return {params};
 }
 
-CUDA_MEM_ALLOC_NODE_PARAMS graph_mem_alloc_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_MEM_ALLOC_NODE_PARAMS graph_mem_alloc_node_get_params(driver::graph_node node) {
   return try_graph_mem_alloc_node_get_params(node).value();
 }
 
@@ -962,7 +970,7 @@ cubind::result<driver::device_ptr> try_graph_mem_free_node_get_params(driver::gr
   return {driver::device_ptr(dptr)};
 }
 
-driver::device_ptr graph_mem_free_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN driver::device_ptr graph_mem_free_node_get_params(driver::graph_node node) {
   return try_graph_mem_free_node_get_params(node).value();
 }
 
@@ -974,7 +982,7 @@ cubind::result<CUDA_MEMCPY3D> try_graph_memcpy_node_get_params(driver::graph_nod
   return {node_params};
 }
 
-CUDA_MEMCPY3D graph_memcpy_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_MEMCPY3D graph_memcpy_node_get_params(driver::graph_node node) {
   return try_graph_memcpy_node_get_params(node).value();
 }
 
@@ -986,7 +994,8 @@ cubind::result<void> try_graph_memcpy_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_memcpy_node_set_params(driver::graph_node node, const CUDA_MEMCPY3D& node_params) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params(driver::graph_node node,
+    const CUDA_MEMCPY3D& node_params) {
   return try_graph_memcpy_node_set_params(node, node_params).value();
 }
 
@@ -998,7 +1007,7 @@ cubind::result<CUDA_MEMSET_NODE_PARAMS> try_graph_memset_node_get_params(driver:
   return {node_params};
 }
 
-CUDA_MEMSET_NODE_PARAMS graph_memset_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUDA_MEMSET_NODE_PARAMS graph_memset_node_get_params(driver::graph_node node) {
   return try_graph_memset_node_get_params(node).value();
 }
 
@@ -1010,7 +1019,7 @@ cubind::result<void> try_graph_memset_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_memset_node_set_params(driver::graph_node node,
+CUBIND_FLATTEN void graph_memset_node_set_params(driver::graph_node node,
     const CUDA_MEMSET_NODE_PARAMS& node_params) {
   return try_graph_memset_node_set_params(node, node_params).value();
 }
@@ -1025,7 +1034,7 @@ cubind::result<driver::graph_node> try_graph_node_find_in_clone(driver::graph_no
   return {driver::graph_node(node)};
 }
 
-driver::graph_node graph_node_find_in_clone(driver::graph_node original_node,
+CUBIND_FLATTEN driver::graph_node graph_node_find_in_clone(driver::graph_node original_node,
     driver::graph cloned_graph) {
   return try_graph_node_find_in_clone(original_node, cloned_graph).value();
 }
@@ -1039,7 +1048,7 @@ cubind::result<driver::graph> try_graph_node_get_containing_graph(driver::graph_
   return {driver::graph(graph)};
 }
 
-driver::graph graph_node_get_containing_graph(driver::graph_node node) {
+CUBIND_FLATTEN driver::graph graph_node_get_containing_graph(driver::graph_node node) {
   return try_graph_node_get_containing_graph(node).value();
 }
 #endif
@@ -1101,7 +1110,7 @@ cubind::result<bool> try_graph_node_get_enabled(driver::graph_exec graph_exec,
   return {is_enabled != 0};
 }
 
-bool graph_node_get_enabled(driver::graph_exec graph_exec, driver::graph_node node) {
+CUBIND_FLATTEN bool graph_node_get_enabled(driver::graph_exec graph_exec, driver::graph_node node) {
   return try_graph_node_get_enabled(graph_exec, node).value();
 }
 
@@ -1113,7 +1122,7 @@ cubind::result<unsigned int> try_graph_node_get_local_id(driver::graph_node node
   return {node_id};
 }
 
-unsigned int graph_node_get_local_id(driver::graph_node node) {
+CUBIND_FLATTEN unsigned int graph_node_get_local_id(driver::graph_node node) {
   return try_graph_node_get_local_id(node).value();
 }
 #endif
@@ -1126,7 +1135,7 @@ cubind::result<CUgraphNodeParams> try_graph_node_get_params(driver::graph_node n
   return {node_params};
 }
 
-CUgraphNodeParams graph_node_get_params(driver::graph_node node) {
+CUBIND_FLATTEN CUgraphNodeParams graph_node_get_params(driver::graph_node node) {
   return try_graph_node_get_params(node).value();
 }
 #endif
@@ -1139,7 +1148,7 @@ cubind::result<unsigned long long> try_graph_node_get_tools_id(driver::graph_nod
   return {tools_node_id};
 }
 
-unsigned long long graph_node_get_tools_id(driver::graph_node node) {
+CUBIND_FLATTEN unsigned long long graph_node_get_tools_id(driver::graph_node node) {
   return try_graph_node_get_tools_id(node).value();
 }
 #endif
@@ -1151,7 +1160,7 @@ cubind::result<driver::graph_node_type> try_graph_node_get_type(driver::graph_no
   return {static_cast<driver::graph_node_type>(type)};
 }
 
-driver::graph_node_type graph_node_get_type(driver::graph_node node) {
+CUBIND_FLATTEN driver::graph_node_type graph_node_get_type(driver::graph_node node) {
   return try_graph_node_get_type(node).value();
 }
 
@@ -1163,7 +1172,7 @@ cubind::result<void> try_graph_node_set_enabled(driver::graph_exec graph_exec,
   return {};
 }
 
-void graph_node_set_enabled(driver::graph_exec graph_exec, driver::graph_node node,
+CUBIND_FLATTEN void graph_node_set_enabled(driver::graph_exec graph_exec, driver::graph_node node,
     bool is_enabled) {
   return try_graph_node_set_enabled(graph_exec, node, is_enabled).value();
 }
@@ -1175,7 +1184,7 @@ cubind::result<void> try_graph_node_set_params(driver::graph_node node,
   return {};
 }
 
-void graph_node_set_params(driver::graph_node node, CUgraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_node_set_params(driver::graph_node node, CUgraphNodeParams& node_params) {
   return try_graph_node_set_params(node, node_params).value();
 }
 
@@ -1188,7 +1197,8 @@ cubind::result<void> try_graph_node_set_params_v2(driver::graph_node node,
   return {};
 }
 
-void graph_node_set_params_v2(driver::graph_node node, CUgraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_node_set_params_v2(driver::graph_node node,
+    CUgraphNodeParams& node_params) {
   return try_graph_node_set_params_v2(node, node_params).value();
 }
 #endif
@@ -1202,7 +1212,7 @@ cubind::result<void> try_graph_release_user_object(driver::graph graph, driver::
   return {};
 }
 
-void graph_release_user_object(driver::graph graph, driver::user_object object,
+CUBIND_FLATTEN void graph_release_user_object(driver::graph graph, driver::user_object object,
     unsigned int count) {
   return try_graph_release_user_object(graph, object, count).value();
 }
@@ -1228,8 +1238,9 @@ cubind::result<void> try_graph_remove_dependencies(driver::graph graph,
   return {};
 }
 
-void graph_remove_dependencies(driver::graph graph, cubind::span<const driver::graph_node> from,
-    cubind::span<const driver::graph_node> to, cubind::span<const CUgraphEdgeData> edge_data) {
+CUBIND_FLATTEN void graph_remove_dependencies(driver::graph graph,
+    cubind::span<const driver::graph_node> from, cubind::span<const driver::graph_node> to,
+    cubind::span<const CUgraphEdgeData> edge_data) {
   return try_graph_remove_dependencies(graph, from, to, edge_data).value();
 }
 
@@ -1242,8 +1253,8 @@ cubind::result<void> try_graph_retain_user_object(driver::graph graph, driver::u
   return {};
 }
 
-void graph_retain_user_object(driver::graph graph, driver::user_object object, unsigned int count,
-    driver::user_object_retain_flags flags) {
+CUBIND_FLATTEN void graph_retain_user_object(driver::graph graph, driver::user_object object,
+    unsigned int count, driver::user_object_retain_flags flags) {
   return try_graph_retain_user_object(graph, object, count, flags).value();
 }
 
@@ -1256,7 +1267,7 @@ cubind::result<driver::unique_user_object> try_user_object_create(void* ptr, CUh
   return {driver::unique_user_object(driver::user_object(object), {initial_refcount})};
 }
 
-driver::unique_user_object user_object_create(void* ptr, CUhostFn destroy,
+CUBIND_FLATTEN driver::unique_user_object user_object_create(void* ptr, CUhostFn destroy,
     unsigned int initial_refcount, driver::user_object_flags flags) {
   return try_user_object_create(ptr, destroy, initial_refcount, flags).value();
 }
@@ -1267,7 +1278,7 @@ cubind::result<void> try_user_object_release(driver::user_object object, unsigne
   return {};
 }
 
-void user_object_release(driver::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_release(driver::user_object object, unsigned int count) {
   return try_user_object_release(object, count).value();
 }
 
@@ -1277,7 +1288,7 @@ cubind::result<void> try_user_object_retain(driver::user_object object, unsigned
   return {};
 }
 
-void user_object_retain(driver::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_retain(driver::user_object object, unsigned int count) {
   return try_user_object_retain(object, count).value();
 }
 #endif
@@ -1294,7 +1305,7 @@ cubind::result<driver::unique_graph_exec> try_graph_instantiate_with_params(driv
   return {driver::unique_graph_exec(driver::graph_exec(graph_exec))};
 }
 
-driver::unique_graph_exec graph_instantiate_with_params(driver::graph graph,
+CUBIND_FLATTEN driver::unique_graph_exec graph_instantiate_with_params(driver::graph graph,
     CUDA_GRAPH_INSTANTIATE_PARAMS& instantiate_params) {
   return try_graph_instantiate_with_params(graph, instantiate_params).value();
 }
@@ -1305,7 +1316,7 @@ cubind::result<void> try_graph_launch(driver::graph_exec graph_exec, driver::str
   return {};
 }
 
-void graph_launch(driver::graph_exec graph_exec, driver::stream stream) {
+CUBIND_FLATTEN void graph_launch(driver::graph_exec graph_exec, driver::stream stream) {
   return try_graph_launch(graph_exec, stream).value();
 }
 
@@ -1315,7 +1326,7 @@ cubind::result<void> try_graph_upload(driver::graph_exec graph_exec, driver::str
   return {};
 }
 
-void graph_upload(driver::graph_exec graph_exec, driver::stream stream) {
+CUBIND_FLATTEN void graph_upload(driver::graph_exec graph_exec, driver::stream stream) {
   return try_graph_upload(graph_exec, stream).value();
 }
 

@@ -20,7 +20,7 @@ cubind::result<driver::mipmapped_array> try_graphics_resource_get_mapped_mipmapp
   return {driver::mipmapped_array(mipmapped_array)};
 }
 
-driver::mipmapped_array graphics_resource_get_mapped_mipmapped_array(
+CUBIND_FLATTEN driver::mipmapped_array graphics_resource_get_mapped_mipmapped_array(
     driver::graphics_resource resource) {
   return try_graphics_resource_get_mapped_mipmapped_array(resource).value();
 }
@@ -34,7 +34,7 @@ cubind::result<graphics_resource_get_mapped_pointer_result> try_graphics_resourc
   return graphics_resource_get_mapped_pointer_result{driver::device_ptr(address), size};
 }
 
-graphics_resource_get_mapped_pointer_result graphics_resource_get_mapped_pointer(
+CUBIND_FLATTEN graphics_resource_get_mapped_pointer_result graphics_resource_get_mapped_pointer(
     driver::graphics_resource resource) {
   return try_graphics_resource_get_mapped_pointer(resource).value();
 }
@@ -48,7 +48,7 @@ cubind::result<void> try_graphics_resource_set_map_flags(driver::graphics_resour
   return {};
 }
 
-void graphics_resource_set_map_flags(driver::graphics_resource resource,
+CUBIND_FLATTEN void graphics_resource_set_map_flags(driver::graphics_resource resource,
     driver::graphics_map_resource_flags flags) {
   return try_graphics_resource_set_map_flags(resource, flags).value();
 }
@@ -62,8 +62,8 @@ cubind::result<driver::cuda_array> try_graphics_sub_resource_get_mapped_array(
   return {driver::cuda_array(array)};
 }
 
-driver::cuda_array graphics_sub_resource_get_mapped_array(driver::graphics_resource resource,
-    unsigned int array_index, unsigned int mip_level) {
+CUBIND_FLATTEN driver::cuda_array graphics_sub_resource_get_mapped_array(
+    driver::graphics_resource resource, unsigned int array_index, unsigned int mip_level) {
   return try_graphics_sub_resource_get_mapped_array(resource, array_index, mip_level).value();
 }
 
@@ -75,7 +75,7 @@ cubind::result<void> try_graphics_unregister_resource(cubind::released<driver::g
   return {};
 }
 
-void graphics_unregister_resource(cubind::released<driver::graphics_resource,
+CUBIND_FLATTEN void graphics_unregister_resource(cubind::released<driver::graphics_resource,
     driver::unique_graphics_resource_release> resource) {
   return try_graphics_unregister_resource(resource).value();
 }
@@ -96,7 +96,7 @@ cubind::result<void> try_graphics_map_resources(
   return {};
 }
 
-void graphics_map_resources(cubind::span<const driver::graphics_resource> resources,
+CUBIND_FLATTEN void graphics_map_resources(cubind::span<const driver::graphics_resource> resources,
     driver::stream stream) {
   return try_graphics_map_resources(resources, stream).value();
 }
@@ -115,8 +115,8 @@ cubind::result<void> try_graphics_unmap_resources(
   return {};
 }
 
-void graphics_unmap_resources(cubind::span<const driver::graphics_resource> resources,
-    driver::stream stream) {
+CUBIND_FLATTEN void graphics_unmap_resources(
+    cubind::span<const driver::graphics_resource> resources, driver::stream stream) {
   return try_graphics_unmap_resources(resources, stream).value();
 }
 

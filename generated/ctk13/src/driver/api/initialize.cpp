@@ -15,7 +15,7 @@ cubind::result<void> try_init(unsigned int flags) {
   return {};
 }
 
-void init(unsigned int flags) {
+CUBIND_FLATTEN void init(unsigned int flags) {
   return try_init(flags).value();
 }
 

@@ -18,7 +18,8 @@ cubind::result<void> try_logical_endpoint_add_device(driver::logical_endpoint_id
   return {};
 }
 
-void logical_endpoint_add_device(driver::logical_endpoint_id le_id, driver::device dev) {
+CUBIND_FLATTEN void logical_endpoint_add_device(driver::logical_endpoint_id le_id,
+    driver::device dev) {
   return try_logical_endpoint_add_device(le_id, dev).value();
 }
 
@@ -31,8 +32,8 @@ cubind::result<void> try_logical_endpoint_bind_addr(driver::logical_endpoint_id 
   return {};
 }
 
-void logical_endpoint_bind_addr(driver::logical_endpoint_id le_id, driver::device dev,
-    cuuint64_t offset, void* ptr, cuuint64_t size, unsigned long long flags) {
+CUBIND_FLATTEN void logical_endpoint_bind_addr(driver::logical_endpoint_id le_id,
+    driver::device dev, cuuint64_t offset, void* ptr, cuuint64_t size, unsigned long long flags) {
   return try_logical_endpoint_bind_addr(le_id, dev, offset, ptr, size, flags).value();
 }
 
@@ -46,7 +47,7 @@ cubind::result<void> try_logical_endpoint_bind_mem(driver::logical_endpoint_id l
   return {};
 }
 
-void logical_endpoint_bind_mem(driver::logical_endpoint_id le_id, driver::device dev,
+CUBIND_FLATTEN void logical_endpoint_bind_mem(driver::logical_endpoint_id le_id, driver::device dev,
     cuuint64_t offset, driver::allocation_handle mem_handle, cuuint64_t mem_offset, cuuint64_t size,
     unsigned long long flags) {
   return try_logical_endpoint_bind_mem(le_id, dev, offset, mem_handle, mem_offset, size,
@@ -60,8 +61,8 @@ cubind::result<driver::unique_logical_endpoint> try_logical_endpoint_create(
   return {driver::unique_logical_endpoint(le_id, {true})};
 }
 
-driver::unique_logical_endpoint logical_endpoint_create(driver::logical_endpoint_id le_id,
-    const CUlogicalEndpointProp& prop) {
+CUBIND_FLATTEN driver::unique_logical_endpoint logical_endpoint_create(
+    driver::logical_endpoint_id le_id, const CUlogicalEndpointProp& prop) {
   return try_logical_endpoint_create(le_id, prop).value();
 }
 
@@ -73,7 +74,7 @@ cubind::result<void> try_logical_endpoint_destroy(cubind::released<driver::logic
   return {};
 }
 
-void logical_endpoint_destroy(cubind::released<driver::logical_endpoint_id,
+CUBIND_FLATTEN void logical_endpoint_destroy(cubind::released<driver::logical_endpoint_id,
     driver::unique_logical_endpoint_release> le_id) {
   return try_logical_endpoint_destroy(le_id).value();
 }
@@ -86,7 +87,7 @@ cubind::result<void> try_logical_endpoint_export(void* handle, driver::logical_e
   return {};
 }
 
-void logical_endpoint_export(void* handle, driver::logical_endpoint_id le_id,
+CUBIND_FLATTEN void logical_endpoint_export(void* handle, driver::logical_endpoint_id le_id,
     driver::logical_endpoint_ipc_handle_type handle_type) {
   return try_logical_endpoint_export(handle, le_id, handle_type).value();
 }
@@ -101,7 +102,8 @@ cubind::result<logical_endpoint_get_limits_result> try_logical_endpoint_get_limi
   return logical_endpoint_get_limits_result{bind_alignment, max_size};
 }
 
-logical_endpoint_get_limits_result logical_endpoint_get_limits(const CUlogicalEndpointProp& prop) {
+CUBIND_FLATTEN logical_endpoint_get_limits_result logical_endpoint_get_limits(
+    const CUlogicalEndpointProp& prop) {
   return try_logical_endpoint_get_limits(prop).value();
 }
 
@@ -113,7 +115,7 @@ cubind::result<void> try_logical_endpoint_id_release(cubind::released<driver::lo
   return {};
 }
 
-void logical_endpoint_id_release(cubind::released<driver::logical_endpoint_id,
+CUBIND_FLATTEN void logical_endpoint_id_release(cubind::released<driver::logical_endpoint_id,
     driver::unique_logical_endpoint_ids_release> base_le_id, cuuint32_t count) {
   return try_logical_endpoint_id_release(base_le_id, count).value();
 }
@@ -128,7 +130,7 @@ cubind::result<driver::unique_logical_endpoint_ids> try_logical_endpoint_id_rese
       {count, true})};
 }
 
-driver::unique_logical_endpoint_ids logical_endpoint_id_reserve(cuuint32_t count) {
+CUBIND_FLATTEN driver::unique_logical_endpoint_ids logical_endpoint_id_reserve(cuuint32_t count) {
   return try_logical_endpoint_id_reserve(count).value();
 }
 
@@ -141,8 +143,9 @@ cubind::result<driver::unique_logical_endpoint> try_logical_endpoint_import(
   return {driver::unique_logical_endpoint(le_id, {true})};
 }
 
-driver::unique_logical_endpoint logical_endpoint_import(driver::logical_endpoint_id le_id,
-    const void* handle, driver::logical_endpoint_ipc_handle_type handle_type) {
+CUBIND_FLATTEN driver::unique_logical_endpoint logical_endpoint_import(
+    driver::logical_endpoint_id le_id, const void* handle,
+    driver::logical_endpoint_ipc_handle_type handle_type) {
   return try_logical_endpoint_import(le_id, handle, handle_type).value();
 }
 
@@ -154,7 +157,7 @@ cubind::result<bool> try_logical_endpoint_query(driver::logical_endpoint_id le_i
   return {query_status != 0};
 }
 
-bool logical_endpoint_query(driver::logical_endpoint_id le_id, cuuint32_t count) {
+CUBIND_FLATTEN bool logical_endpoint_query(driver::logical_endpoint_id le_id, cuuint32_t count) {
   return try_logical_endpoint_query(le_id, count).value();
 }
 
@@ -166,7 +169,7 @@ cubind::result<void> try_logical_endpoint_unbind(driver::logical_endpoint_id le_
   return {};
 }
 
-void logical_endpoint_unbind(driver::logical_endpoint_id le_id, driver::device dev,
+CUBIND_FLATTEN void logical_endpoint_unbind(driver::logical_endpoint_id le_id, driver::device dev,
     cuuint64_t offset, cuuint64_t size) {
   return try_logical_endpoint_unbind(le_id, dev, offset, size).value();
 }

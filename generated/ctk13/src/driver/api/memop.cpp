@@ -24,7 +24,7 @@ cubind::result<void> try_stream_batch_mem_op(driver::stream stream,
   return {};
 }
 
-void stream_batch_mem_op(driver::stream stream,
+CUBIND_FLATTEN void stream_batch_mem_op(driver::stream stream,
     cubind::span<const CUstreamBatchMemOpParams> param_array, unsigned int flags) {
   return try_stream_batch_mem_op(stream, param_array, flags).value();
 }
@@ -37,8 +37,8 @@ cubind::result<void> try_stream_wait_value32(driver::stream stream, driver::devi
   return {};
 }
 
-void stream_wait_value32(driver::stream stream, driver::device_ptr addr, cuuint32_t value,
-    driver::stream_wait_value_flags flags) {
+CUBIND_FLATTEN void stream_wait_value32(driver::stream stream, driver::device_ptr addr,
+    cuuint32_t value, driver::stream_wait_value_flags flags) {
   return try_stream_wait_value32(stream, addr, value, flags).value();
 }
 
@@ -50,8 +50,8 @@ cubind::result<void> try_stream_wait_value64(driver::stream stream, driver::devi
   return {};
 }
 
-void stream_wait_value64(driver::stream stream, driver::device_ptr addr, cuuint64_t value,
-    driver::stream_wait_value_flags flags) {
+CUBIND_FLATTEN void stream_wait_value64(driver::stream stream, driver::device_ptr addr,
+    cuuint64_t value, driver::stream_wait_value_flags flags) {
   return try_stream_wait_value64(stream, addr, value, flags).value();
 }
 
@@ -63,8 +63,8 @@ cubind::result<void> try_stream_write_value32(driver::stream stream, driver::dev
   return {};
 }
 
-void stream_write_value32(driver::stream stream, driver::device_ptr addr, cuuint32_t value,
-    driver::stream_write_value_flags flags) {
+CUBIND_FLATTEN void stream_write_value32(driver::stream stream, driver::device_ptr addr,
+    cuuint32_t value, driver::stream_write_value_flags flags) {
   return try_stream_write_value32(stream, addr, value, flags).value();
 }
 
@@ -76,8 +76,8 @@ cubind::result<void> try_stream_write_value64(driver::stream stream, driver::dev
   return {};
 }
 
-void stream_write_value64(driver::stream stream, driver::device_ptr addr, cuuint64_t value,
-    driver::stream_write_value_flags flags) {
+CUBIND_FLATTEN void stream_write_value64(driver::stream stream, driver::device_ptr addr,
+    cuuint64_t value, driver::stream_write_value_flags flags) {
   return try_stream_write_value64(stream, addr, value, flags).value();
 }
 

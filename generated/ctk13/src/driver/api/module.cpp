@@ -30,8 +30,8 @@ cubind::result<void> try_link_add_data(driver::link_state state, driver::jit_inp
   return {};
 }
 
-void link_add_data(driver::link_state state, driver::jit_input_type type, cubind::const_bytes data,
-    cubind::c_string name, cubind::span<const driver::jit_option> options,
+CUBIND_FLATTEN void link_add_data(driver::link_state state, driver::jit_input_type type,
+    cubind::const_bytes data, cubind::c_string name, cubind::span<const driver::jit_option> options,
     cubind::span<void*> option_values) {
   return try_link_add_data(state, type, data, name, options, option_values).value();
 }
@@ -56,8 +56,9 @@ cubind::result<void> try_link_add_file(driver::link_state state, driver::jit_inp
   return {};
 }
 
-void link_add_file(driver::link_state state, driver::jit_input_type type, cubind::c_string path,
-    cubind::span<const driver::jit_option> options, cubind::span<void*> option_values) {
+CUBIND_FLATTEN void link_add_file(driver::link_state state, driver::jit_input_type type,
+    cubind::c_string path, cubind::span<const driver::jit_option> options,
+    cubind::span<void*> option_values) {
   return try_link_add_file(state, type, path, options, option_values).value();
 }
 
@@ -69,7 +70,7 @@ cubind::result<cubind::span<const char>> try_link_complete(driver::link_state st
   return {detail::view<char>(cubin, size)};
 }
 
-cubind::span<const char> link_complete(driver::link_state state) {
+CUBIND_FLATTEN cubind::span<const char> link_complete(driver::link_state state) {
   return try_link_complete(state).value();
 }
 
@@ -92,7 +93,7 @@ cubind::result<driver::unique_link_state> try_link_create(
   return {driver::unique_link_state(driver::link_state(state))};
 }
 
-driver::unique_link_state link_create(cubind::span<const driver::jit_option> options,
+CUBIND_FLATTEN driver::unique_link_state link_create(cubind::span<const driver::jit_option> options,
     cubind::span<void*> option_values) {
   return try_link_create(options, option_values).value();
 }
@@ -104,7 +105,8 @@ cubind::result<void> try_link_destroy(cubind::released<driver::link_state,
   return {};
 }
 
-void link_destroy(cubind::released<driver::link_state, driver::unique_link_state_release> state) {
+CUBIND_FLATTEN void link_destroy(cubind::released<driver::link_state,
+    driver::unique_link_state_release> state) {
   return try_link_destroy(state).value();
 }
 
@@ -135,7 +137,7 @@ cubind::result<driver::function> try_module_get_function(driver::module hmod,
   return {driver::function(hfunc)};
 }
 
-driver::function module_get_function(driver::module hmod, cubind::c_string name) {
+CUBIND_FLATTEN driver::function module_get_function(driver::module hmod, cubind::c_string name) {
   return try_module_get_function(hmod, name).value();
 }
 
@@ -147,7 +149,7 @@ cubind::result<unsigned int> try_module_get_function_count(driver::module mod) {
   return {count};
 }
 
-unsigned int module_get_function_count(driver::module mod) {
+CUBIND_FLATTEN unsigned int module_get_function_count(driver::module mod) {
   return try_module_get_function_count(mod).value();
 }
 
@@ -161,7 +163,8 @@ cubind::result<module_get_global_result> try_module_get_global(driver::module hm
   return module_get_global_result{driver::device_ptr(address), size};
 }
 
-module_get_global_result module_get_global(driver::module hmod, cubind::c_string name) {
+CUBIND_FLATTEN module_get_global_result module_get_global(driver::module hmod,
+    cubind::c_string name) {
   return try_module_get_global(hmod, name).value();
 }
 
@@ -172,7 +175,7 @@ cubind::result<driver::module_loading_mode> try_module_get_loading_mode() {
   return {static_cast<driver::module_loading_mode>(mode)};
 }
 
-driver::module_loading_mode module_get_loading_mode() {
+CUBIND_FLATTEN driver::module_loading_mode module_get_loading_mode() {
   return try_module_get_loading_mode().value();
 }
 
@@ -184,7 +187,8 @@ cubind::result<driver::surface_reference> try_module_get_surf_ref(driver::module
   return {driver::surface_reference(surf_ref)};
 }
 
-driver::surface_reference module_get_surf_ref(driver::module hmod, cubind::c_string name) {
+CUBIND_FLATTEN driver::surface_reference module_get_surf_ref(driver::module hmod,
+    cubind::c_string name) {
   return try_module_get_surf_ref(hmod, name).value();
 }
 
@@ -196,7 +200,8 @@ cubind::result<driver::texture_reference> try_module_get_tex_ref(driver::module 
   return {driver::texture_reference(tex_ref)};
 }
 
-driver::texture_reference module_get_tex_ref(driver::module hmod, cubind::c_string name) {
+CUBIND_FLATTEN driver::texture_reference module_get_tex_ref(driver::module hmod,
+    cubind::c_string name) {
   return try_module_get_tex_ref(hmod, name).value();
 }
 
@@ -207,7 +212,7 @@ cubind::result<driver::unique_module> try_module_load(cubind::c_string fname) {
   return {driver::unique_module(driver::module(module))};
 }
 
-driver::unique_module module_load(cubind::c_string fname) {
+CUBIND_FLATTEN driver::unique_module module_load(cubind::c_string fname) {
   return try_module_load(fname).value();
 }
 
@@ -218,7 +223,7 @@ cubind::result<driver::unique_module> try_module_load_data(const void* image) {
   return {driver::unique_module(driver::module(module))};
 }
 
-driver::unique_module module_load_data(const void* image) {
+CUBIND_FLATTEN driver::unique_module module_load_data(const void* image) {
   return try_module_load_data(image).value();
 }
 
@@ -241,7 +246,7 @@ cubind::result<driver::unique_module> try_module_load_data_ex(const void* image,
   return {driver::unique_module(driver::module(module))};
 }
 
-driver::unique_module module_load_data_ex(const void* image,
+CUBIND_FLATTEN driver::unique_module module_load_data_ex(const void* image,
     cubind::span<const driver::jit_option> options, cubind::span<void*> option_values) {
   return try_module_load_data_ex(image, options, option_values).value();
 }
@@ -253,7 +258,7 @@ cubind::result<driver::unique_module> try_module_load_fat_binary(const void* fat
   return {driver::unique_module(driver::module(module))};
 }
 
-driver::unique_module module_load_fat_binary(const void* fat_cubin) {
+CUBIND_FLATTEN driver::unique_module module_load_fat_binary(const void* fat_cubin) {
   return try_module_load_fat_binary(fat_cubin).value();
 }
 
@@ -264,7 +269,8 @@ cubind::result<void> try_module_unload(cubind::released<driver::module,
   return {};
 }
 
-void module_unload(cubind::released<driver::module, driver::unique_module_release> hmod) {
+CUBIND_FLATTEN void module_unload(cubind::released<driver::module,
+    driver::unique_module_release> hmod) {
   return try_module_unload(hmod).value();
 }
 

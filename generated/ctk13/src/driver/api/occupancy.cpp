@@ -18,8 +18,8 @@ cubind::result<size_t> try_occupancy_available_dynamic_smem_per_block(driver::fu
   return {dynamic_smem_size};
 }
 
-size_t occupancy_available_dynamic_smem_per_block(driver::function func, int num_blocks,
-    int block_size) {
+CUBIND_FLATTEN size_t occupancy_available_dynamic_smem_per_block(driver::function func,
+    int num_blocks, int block_size) {
   return try_occupancy_available_dynamic_smem_per_block(func, num_blocks, block_size).value();
 }
 
@@ -32,8 +32,8 @@ cubind::result<int> try_occupancy_max_active_blocks_per_multiprocessor(driver::f
   return {num_blocks};
 }
 
-int occupancy_max_active_blocks_per_multiprocessor(driver::function func, int block_size,
-    size_t dynamic_smem_size) {
+CUBIND_FLATTEN int occupancy_max_active_blocks_per_multiprocessor(driver::function func,
+    int block_size, size_t dynamic_smem_size) {
   return try_occupancy_max_active_blocks_per_multiprocessor(func, block_size,
       dynamic_smem_size).value();
 }
@@ -48,8 +48,8 @@ cubind::result<int> try_occupancy_max_active_blocks_per_multiprocessor_with_flag
   return {num_blocks};
 }
 
-int occupancy_max_active_blocks_per_multiprocessor_with_flags(driver::function func, int block_size,
-    size_t dynamic_smem_size, driver::occupancy_flags flags) {
+CUBIND_FLATTEN int occupancy_max_active_blocks_per_multiprocessor_with_flags(driver::function func,
+    int block_size, size_t dynamic_smem_size, driver::occupancy_flags flags) {
   return try_occupancy_max_active_blocks_per_multiprocessor_with_flags(func, block_size,
       dynamic_smem_size, flags).value();
 }
@@ -64,7 +64,8 @@ cubind::result<int> try_occupancy_max_active_clusters(driver::function func,
   return {num_clusters};
 }
 
-int occupancy_max_active_clusters(driver::function func, const CUlaunchConfig& config) {
+CUBIND_FLATTEN int occupancy_max_active_clusters(driver::function func,
+    const CUlaunchConfig& config) {
   return try_occupancy_max_active_clusters(func, config).value();
 }
 
@@ -80,9 +81,9 @@ cubind::result<occupancy_max_potential_block_size_result> try_occupancy_max_pote
   return occupancy_max_potential_block_size_result{min_grid_size, block_size};
 }
 
-occupancy_max_potential_block_size_result occupancy_max_potential_block_size(driver::function func,
-    CUoccupancyB2DSize block_size_to_dynamic_smem_size, size_t dynamic_smem_size,
-    int block_size_limit) {
+CUBIND_FLATTEN occupancy_max_potential_block_size_result occupancy_max_potential_block_size(
+    driver::function func, CUoccupancyB2DSize block_size_to_dynamic_smem_size,
+    size_t dynamic_smem_size, int block_size_limit) {
   return try_occupancy_max_potential_block_size(func, block_size_to_dynamic_smem_size,
       dynamic_smem_size, block_size_limit).value();
 }
@@ -97,9 +98,7 @@ cubind::result<occupancy_max_potential_block_size_with_flags_result> try_occupan
   return occupancy_max_potential_block_size_with_flags_result{min_grid_size, block_size};
 }
 
-occupancy_max_potential_block_size_with_flags_result occupancy_max_potential_block_size_with_flags(
-    driver::function func, CUoccupancyB2DSize block_size_to_dynamic_smem_size,
-    size_t dynamic_smem_size, int block_size_limit, driver::occupancy_flags flags) {
+CUBIND_FLATTEN occupancy_max_potential_block_size_with_flags_result occupancy_max_potential_block_size_with_flags(driver::function func, CUoccupancyB2DSize block_size_to_dynamic_smem_size, size_t dynamic_smem_size, int block_size_limit, driver::occupancy_flags flags) {
   return try_occupancy_max_potential_block_size_with_flags(func, block_size_to_dynamic_smem_size,
       dynamic_smem_size, block_size_limit, flags).value();
 }
@@ -113,7 +112,8 @@ cubind::result<int> try_occupancy_max_potential_cluster_size(driver::function fu
   return {cluster_size};
 }
 
-int occupancy_max_potential_cluster_size(driver::function func, const CUlaunchConfig& config) {
+CUBIND_FLATTEN int occupancy_max_potential_cluster_size(driver::function func,
+    const CUlaunchConfig& config) {
   return try_occupancy_max_potential_cluster_size(func, config).value();
 }
 

@@ -15,7 +15,7 @@ cubind::result<void> try_ctx_disable_peer_access(driver::context peer_context) {
   return {};
 }
 
-void ctx_disable_peer_access(driver::context peer_context) {
+CUBIND_FLATTEN void ctx_disable_peer_access(driver::context peer_context) {
   return try_ctx_disable_peer_access(peer_context).value();
 }
 
@@ -25,7 +25,7 @@ cubind::result<void> try_ctx_enable_peer_access(driver::context peer_context, un
   return {};
 }
 
-void ctx_enable_peer_access(driver::context peer_context, unsigned int flags) {
+CUBIND_FLATTEN void ctx_enable_peer_access(driver::context peer_context, unsigned int flags) {
   return try_ctx_enable_peer_access(peer_context, flags).value();
 }
 
@@ -37,7 +37,7 @@ cubind::result<bool> try_device_can_access_peer(driver::device dev, driver::devi
   return {can_access_peer != 0};
 }
 
-bool device_can_access_peer(driver::device dev, driver::device peer_dev) {
+CUBIND_FLATTEN bool device_can_access_peer(driver::device dev, driver::device peer_dev) {
   return try_device_can_access_peer(dev, peer_dev).value();
 }
 
@@ -73,8 +73,8 @@ cubind::result<int> try_device_get_p2p_attribute(driver::device_p2p_attribute at
   return {value};
 }
 
-int device_get_p2p_attribute(driver::device_p2p_attribute attrib, driver::device src_device,
-    driver::device dst_device) {
+CUBIND_FLATTEN int device_get_p2p_attribute(driver::device_p2p_attribute attrib,
+    driver::device src_device, driver::device dst_device) {
   return try_device_get_p2p_attribute(attrib, src_device, dst_device).value();
 }
 

@@ -19,7 +19,8 @@ cubind::result<device_primary_ctx_get_state_result> try_device_primary_ctx_get_s
   return device_primary_ctx_get_state_result{static_cast<driver::ctx_flags>(flags), active != 0};
 }
 
-device_primary_ctx_get_state_result device_primary_ctx_get_state(driver::device dev) {
+CUBIND_FLATTEN device_primary_ctx_get_state_result device_primary_ctx_get_state(
+    driver::device dev) {
   return try_device_primary_ctx_get_state(dev).value();
 }
 
@@ -30,7 +31,7 @@ cubind::result<void> try_device_primary_ctx_release(driver::device dev) {
   return {};
 }
 
-void device_primary_ctx_release(driver::device dev) {
+CUBIND_FLATTEN void device_primary_ctx_release(driver::device dev) {
   return try_device_primary_ctx_release(dev).value();
 }
 
@@ -41,7 +42,7 @@ cubind::result<void> try_device_primary_ctx_reset(driver::device dev) {
   return {};
 }
 
-void device_primary_ctx_reset(driver::device dev) {
+CUBIND_FLATTEN void device_primary_ctx_reset(driver::device dev) {
   return try_device_primary_ctx_reset(dev).value();
 }
 
@@ -53,7 +54,7 @@ cubind::result<driver::unique_primary_context> try_device_primary_ctx_retain(dri
   return {driver::unique_primary_context(driver::context(pctx), {dev})};
 }
 
-driver::unique_primary_context device_primary_ctx_retain(driver::device dev) {
+CUBIND_FLATTEN driver::unique_primary_context device_primary_ctx_retain(driver::device dev) {
   return try_device_primary_ctx_retain(dev).value();
 }
 
@@ -65,7 +66,7 @@ cubind::result<void> try_device_primary_ctx_set_flags(driver::device dev, driver
   return {};
 }
 
-void device_primary_ctx_set_flags(driver::device dev, driver::ctx_flags flags) {
+CUBIND_FLATTEN void device_primary_ctx_set_flags(driver::device dev, driver::ctx_flags flags) {
   return try_device_primary_ctx_set_flags(dev, flags).value();
 }
 

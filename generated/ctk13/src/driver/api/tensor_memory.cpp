@@ -52,7 +52,7 @@ cubind::result<CUtensorMap> try_tensor_map_encode_im2col(
   return {tensor_map};
 }
 
-CUtensorMap tensor_map_encode_im2col(driver::tensor_map_data_type tensor_data_type,
+CUBIND_FLATTEN CUtensorMap tensor_map_encode_im2col(driver::tensor_map_data_type tensor_data_type,
     void* global_address, cubind::span<const cuuint64_t> global_dim,
     cubind::span<const cuuint64_t> global_strides, cubind::span<const int> pixel_box_lower_corner,
     cubind::span<const int> pixel_box_upper_corner, cuuint32_t channels_per_pixel,
@@ -99,10 +99,11 @@ cubind::result<CUtensorMap> try_tensor_map_encode_im2col_wide(
   return {tensor_map};
 }
 
-CUtensorMap tensor_map_encode_im2col_wide(driver::tensor_map_data_type tensor_data_type,
-    void* global_address, cubind::span<const cuuint64_t> global_dim,
-    cubind::span<const cuuint64_t> global_strides, int pixel_box_lower_corner_width,
-    int pixel_box_upper_corner_width, cuuint32_t channels_per_pixel, cuuint32_t pixels_per_column,
+CUBIND_FLATTEN CUtensorMap tensor_map_encode_im2col_wide(
+    driver::tensor_map_data_type tensor_data_type, void* global_address,
+    cubind::span<const cuuint64_t> global_dim, cubind::span<const cuuint64_t> global_strides,
+    int pixel_box_lower_corner_width, int pixel_box_upper_corner_width,
+    cuuint32_t channels_per_pixel, cuuint32_t pixels_per_column,
     cubind::span<const cuuint32_t> element_strides, driver::tensor_map_interleave interleave,
     driver::tensor_map_im2col_wide_mode mode, driver::tensor_map_swizzle swizzle,
     driver::tensor_map_l2_promotion l2_promotion, driver::tensor_map_float_oob_fill oob_fill) {
@@ -147,7 +148,7 @@ cubind::result<CUtensorMap> try_tensor_map_encode_tiled(
   return {tensor_map};
 }
 
-CUtensorMap tensor_map_encode_tiled(driver::tensor_map_data_type tensor_data_type,
+CUBIND_FLATTEN CUtensorMap tensor_map_encode_tiled(driver::tensor_map_data_type tensor_data_type,
     void* global_address, cubind::span<const cuuint64_t> global_dim,
     cubind::span<const cuuint64_t> global_strides, cubind::span<const cuuint32_t> box_dim,
     cubind::span<const cuuint32_t> element_strides, driver::tensor_map_interleave interleave,
@@ -164,7 +165,7 @@ cubind::result<void> try_tensor_map_replace_address(CUtensorMap& tensor_map, voi
   return {};
 }
 
-void tensor_map_replace_address(CUtensorMap& tensor_map, void* global_address) {
+CUBIND_FLATTEN void tensor_map_replace_address(CUtensorMap& tensor_map, void* global_address) {
   return try_tensor_map_replace_address(tensor_map, global_address).value();
 }
 
@@ -179,8 +180,8 @@ cubind::result<driver::tensor_map_alloc_class> try_tensor_map_set_allocation_cla
   return {static_cast<driver::tensor_map_alloc_class>(out_alloc_class)};
 }
 
-driver::tensor_map_alloc_class tensor_map_set_allocation_class(CUtensorMap& tensor_map,
-    driver::tensor_map_alloc_class alloc_class) {
+CUBIND_FLATTEN driver::tensor_map_alloc_class tensor_map_set_allocation_class(
+    CUtensorMap& tensor_map, driver::tensor_map_alloc_class alloc_class) {
   return try_tensor_map_set_allocation_class(tensor_map, alloc_class).value();
 }
 #endif

@@ -19,7 +19,7 @@ cubind::result<driver::unique_texture_object> try_tex_object_create(
   return {driver::unique_texture_object(driver::texture_object(tex_object))};
 }
 
-driver::unique_texture_object tex_object_create(const CUDA_RESOURCE_DESC& res_desc,
+CUBIND_FLATTEN driver::unique_texture_object tex_object_create(const CUDA_RESOURCE_DESC& res_desc,
     const CUDA_TEXTURE_DESC& tex_desc,
     cubind::optional_ref<const CUDA_RESOURCE_VIEW_DESC> res_view_desc) {
   return try_tex_object_create(res_desc, tex_desc, res_view_desc).value();
@@ -32,7 +32,7 @@ cubind::result<void> try_tex_object_destroy(cubind::released<driver::texture_obj
   return {};
 }
 
-void tex_object_destroy(cubind::released<driver::texture_object,
+CUBIND_FLATTEN void tex_object_destroy(cubind::released<driver::texture_object,
     driver::unique_texture_object_release> tex_object) {
   return try_tex_object_destroy(tex_object).value();
 }
@@ -46,7 +46,7 @@ cubind::result<CUDA_RESOURCE_DESC> try_tex_object_get_resource_desc(
   return {res_desc};
 }
 
-CUDA_RESOURCE_DESC tex_object_get_resource_desc(driver::texture_object tex_object) {
+CUBIND_FLATTEN CUDA_RESOURCE_DESC tex_object_get_resource_desc(driver::texture_object tex_object) {
   return try_tex_object_get_resource_desc(tex_object).value();
 }
 
@@ -60,7 +60,8 @@ cubind::result<CUDA_RESOURCE_VIEW_DESC> try_tex_object_get_resource_view_desc(
   return {res_view_desc};
 }
 
-CUDA_RESOURCE_VIEW_DESC tex_object_get_resource_view_desc(driver::texture_object tex_object) {
+CUBIND_FLATTEN CUDA_RESOURCE_VIEW_DESC tex_object_get_resource_view_desc(
+    driver::texture_object tex_object) {
   return try_tex_object_get_resource_view_desc(tex_object).value();
 }
 
@@ -73,7 +74,7 @@ cubind::result<CUDA_TEXTURE_DESC> try_tex_object_get_texture_desc(
   return {tex_desc};
 }
 
-CUDA_TEXTURE_DESC tex_object_get_texture_desc(driver::texture_object tex_object) {
+CUBIND_FLATTEN CUDA_TEXTURE_DESC tex_object_get_texture_desc(driver::texture_object tex_object) {
   return try_tex_object_get_texture_desc(tex_object).value();
 }
 

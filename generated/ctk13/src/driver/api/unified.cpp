@@ -19,8 +19,8 @@ cubind::result<void> try_mem_advise(driver::device_ptr dev_ptr, size_t count,
   return {};
 }
 
-void mem_advise(driver::device_ptr dev_ptr, size_t count, driver::memory_advise advice,
-    CUmemLocation location) {
+CUBIND_FLATTEN void mem_advise(driver::device_ptr dev_ptr, size_t count,
+    driver::memory_advise advice, CUmemLocation location) {
   return try_mem_advise(dev_ptr, count, advice, location).value();
 }
 
@@ -50,8 +50,8 @@ cubind::result<void> try_mem_range_get_attribute(void* data, size_t data_size,
   return {};
 }
 
-void mem_range_get_attribute(void* data, size_t data_size, driver::mem_range_attribute attribute,
-    driver::device_ptr dev_ptr, size_t count) {
+CUBIND_FLATTEN void mem_range_get_attribute(void* data, size_t data_size,
+    driver::mem_range_attribute attribute, driver::device_ptr dev_ptr, size_t count) {
   return try_mem_range_get_attribute(data, data_size, attribute, dev_ptr, count).value();
 }
 
@@ -78,7 +78,8 @@ cubind::result<void> try_mem_range_get_attributes(cubind::span<void* const> data
   return {};
 }
 
-void mem_range_get_attributes(cubind::span<void* const> data, cubind::span<const size_t> data_sizes,
+CUBIND_FLATTEN void mem_range_get_attributes(cubind::span<void* const> data,
+    cubind::span<const size_t> data_sizes,
     cubind::span<const driver::mem_range_attribute> attributes, driver::device_ptr dev_ptr,
     size_t count) {
   return try_mem_range_get_attributes(data, data_sizes, attributes, dev_ptr, count).value();
@@ -92,7 +93,7 @@ cubind::result<void> try_pointer_get_attribute(void* data, driver::pointer_attri
   return {};
 }
 
-void pointer_get_attribute(void* data, driver::pointer_attribute attribute,
+CUBIND_FLATTEN void pointer_get_attribute(void* data, driver::pointer_attribute attribute,
     driver::device_ptr ptr) {
   return try_pointer_get_attribute(data, attribute, ptr).value();
 }
@@ -116,7 +117,7 @@ cubind::result<void> try_pointer_get_attributes(
   return {};
 }
 
-void pointer_get_attributes(cubind::span<const driver::pointer_attribute> attributes,
+CUBIND_FLATTEN void pointer_get_attributes(cubind::span<const driver::pointer_attribute> attributes,
     cubind::span<void* const> data, driver::device_ptr ptr) {
   return try_pointer_get_attributes(attributes, data, ptr).value();
 }
@@ -129,7 +130,7 @@ cubind::result<void> try_pointer_set_attribute(const void* value,
   return {};
 }
 
-void pointer_set_attribute(const void* value, driver::pointer_attribute attribute,
+CUBIND_FLATTEN void pointer_set_attribute(const void* value, driver::pointer_attribute attribute,
     driver::device_ptr ptr) {
   return try_pointer_set_attribute(value, attribute, ptr).value();
 }
@@ -161,9 +162,10 @@ cubind::result<void> try_mem_discard_and_prefetch_batch_async(
   return {};
 }
 
-void mem_discard_and_prefetch_batch_async(cubind::span<const driver::device_ptr> dptrs,
-    cubind::span<const size_t> sizes, cubind::span<const CUmemLocation> prefetch_locs,
-    cubind::span<const size_t> prefetch_loc_idxs, unsigned long long flags, driver::stream stream) {
+CUBIND_FLATTEN void mem_discard_and_prefetch_batch_async(
+    cubind::span<const driver::device_ptr> dptrs, cubind::span<const size_t> sizes,
+    cubind::span<const CUmemLocation> prefetch_locs, cubind::span<const size_t> prefetch_loc_idxs,
+    unsigned long long flags, driver::stream stream) {
   return try_mem_discard_and_prefetch_batch_async(dptrs, sizes, prefetch_locs, prefetch_loc_idxs,
       flags, stream).value();
 }
@@ -182,7 +184,7 @@ cubind::result<void> try_mem_discard_batch_async(cubind::span<const driver::devi
   return {};
 }
 
-void mem_discard_batch_async(cubind::span<const driver::device_ptr> dptrs,
+CUBIND_FLATTEN void mem_discard_batch_async(cubind::span<const driver::device_ptr> dptrs,
     cubind::span<const size_t> sizes, unsigned long long flags, driver::stream stream) {
   return try_mem_discard_batch_async(dptrs, sizes, flags, stream).value();
 }
@@ -195,8 +197,8 @@ cubind::result<void> try_mem_prefetch_async(driver::device_ptr dev_ptr, size_t c
   return {};
 }
 
-void mem_prefetch_async(driver::device_ptr dev_ptr, size_t count, CUmemLocation location,
-    unsigned int flags, driver::stream stream) {
+CUBIND_FLATTEN void mem_prefetch_async(driver::device_ptr dev_ptr, size_t count,
+    CUmemLocation location, unsigned int flags, driver::stream stream) {
   return try_mem_prefetch_async(dev_ptr, count, location, flags, stream).value();
 }
 
@@ -224,7 +226,7 @@ cubind::result<void> try_mem_prefetch_batch_async(cubind::span<const driver::dev
   return {};
 }
 
-void mem_prefetch_batch_async(cubind::span<const driver::device_ptr> dptrs,
+CUBIND_FLATTEN void mem_prefetch_batch_async(cubind::span<const driver::device_ptr> dptrs,
     cubind::span<const size_t> sizes, cubind::span<const CUmemLocation> prefetch_locs,
     cubind::span<const size_t> prefetch_loc_idxs, unsigned long long flags, driver::stream stream) {
   return try_mem_prefetch_batch_async(dptrs, sizes, prefetch_locs, prefetch_loc_idxs, flags,

@@ -18,7 +18,7 @@ cubind::result<void> try_mem_address_free(cubind::released<driver::device_ptr,
   return {};
 }
 
-void mem_address_free(cubind::released<driver::device_ptr,
+CUBIND_FLATTEN void mem_address_free(cubind::released<driver::device_ptr,
     driver::unique_address_range_release> ptr, size_t size) {
   return try_mem_address_free(ptr, size).value();
 }
@@ -32,7 +32,7 @@ cubind::result<driver::unique_address_range> try_mem_address_reserve(size_t size
   return {driver::unique_address_range(driver::device_ptr(ptr), {size})};
 }
 
-driver::unique_address_range mem_address_reserve(size_t size, size_t alignment,
+CUBIND_FLATTEN driver::unique_address_range mem_address_reserve(size_t size, size_t alignment,
     driver::device_ptr addr, unsigned long long flags) {
   return try_mem_address_reserve(size, alignment, addr, flags).value();
 }
@@ -45,8 +45,8 @@ cubind::result<driver::unique_allocation_handle> try_mem_create(size_t size,
   return {driver::unique_allocation_handle(driver::allocation_handle(handle))};
 }
 
-driver::unique_allocation_handle mem_create(size_t size, const CUmemAllocationProp& prop,
-    unsigned long long flags) {
+CUBIND_FLATTEN driver::unique_allocation_handle mem_create(size_t size,
+    const CUmemAllocationProp& prop, unsigned long long flags) {
   return try_mem_create(size, prop, flags).value();
 }
 
@@ -60,8 +60,9 @@ cubind::result<void> try_mem_export_to_shareable_handle(void* shareable_handle,
   return {};
 }
 
-void mem_export_to_shareable_handle(void* shareable_handle, driver::allocation_handle handle,
-    driver::mem_allocation_handle_type handle_type, unsigned long long flags) {
+CUBIND_FLATTEN void mem_export_to_shareable_handle(void* shareable_handle,
+    driver::allocation_handle handle, driver::mem_allocation_handle_type handle_type,
+    unsigned long long flags) {
   return try_mem_export_to_shareable_handle(shareable_handle, handle, handle_type, flags).value();
 }
 
@@ -73,7 +74,8 @@ cubind::result<driver::mem_access_flags> try_mem_get_access(const CUmemLocation&
   return {static_cast<driver::mem_access_flags>(flags)};
 }
 
-driver::mem_access_flags mem_get_access(const CUmemLocation& location, driver::device_ptr ptr) {
+CUBIND_FLATTEN driver::mem_access_flags mem_get_access(const CUmemLocation& location,
+    driver::device_ptr ptr) {
   return try_mem_get_access(location, ptr).value();
 }
 
@@ -87,7 +89,7 @@ cubind::result<size_t> try_mem_get_allocation_granularity(const CUmemAllocationP
   return {granularity};
 }
 
-size_t mem_get_allocation_granularity(const CUmemAllocationProp& prop,
+CUBIND_FLATTEN size_t mem_get_allocation_granularity(const CUmemAllocationProp& prop,
     driver::mem_allocation_granularity_flags option) {
   return try_mem_get_allocation_granularity(prop, option).value();
 }
@@ -101,7 +103,8 @@ cubind::result<CUmemAllocationProp> try_mem_get_allocation_properties_from_handl
   return {prop};
 }
 
-CUmemAllocationProp mem_get_allocation_properties_from_handle(driver::allocation_handle handle) {
+CUBIND_FLATTEN CUmemAllocationProp mem_get_allocation_properties_from_handle(
+    driver::allocation_handle handle) {
   return try_mem_get_allocation_properties_from_handle(handle).value();
 }
 
@@ -115,7 +118,7 @@ cubind::result<driver::unique_allocation_handle> try_mem_import_from_shareable_h
   return {driver::unique_allocation_handle(driver::allocation_handle(handle))};
 }
 
-driver::unique_allocation_handle mem_import_from_shareable_handle(void* os_handle,
+CUBIND_FLATTEN driver::unique_allocation_handle mem_import_from_shareable_handle(void* os_handle,
     driver::mem_allocation_handle_type sh_handle_type) {
   return try_mem_import_from_shareable_handle(os_handle, sh_handle_type).value();
 }
@@ -127,8 +130,8 @@ cubind::result<void> try_mem_map(driver::device_ptr ptr, size_t size, size_t off
   return {};
 }
 
-void mem_map(driver::device_ptr ptr, size_t size, size_t offset, driver::allocation_handle handle,
-    unsigned long long flags) {
+CUBIND_FLATTEN void mem_map(driver::device_ptr ptr, size_t size, size_t offset,
+    driver::allocation_handle handle, unsigned long long flags) {
   return try_mem_map(ptr, size, offset, handle, flags).value();
 }
 
@@ -139,8 +142,8 @@ cubind::result<driver::unique_mapping> try_scoped_mem_map(driver::device_ptr ptr
   return {driver::unique_mapping(ptr, {size})};
 }
 
-driver::unique_mapping scoped_mem_map(driver::device_ptr ptr, size_t size, size_t offset,
-    driver::allocation_handle handle, unsigned long long flags) {
+CUBIND_FLATTEN driver::unique_mapping scoped_mem_map(driver::device_ptr ptr, size_t size,
+    size_t offset, driver::allocation_handle handle, unsigned long long flags) {
   return try_scoped_mem_map(ptr, size, offset, handle, flags).value();
 }
 
@@ -151,7 +154,7 @@ cubind::result<void> try_mem_release(cubind::released<driver::allocation_handle,
   return {};
 }
 
-void mem_release(cubind::released<driver::allocation_handle,
+CUBIND_FLATTEN void mem_release(cubind::released<driver::allocation_handle,
     driver::unique_allocation_handle_release> handle) {
   return try_mem_release(handle).value();
 }
@@ -164,7 +167,7 @@ cubind::result<driver::unique_allocation_handle> try_mem_retain_allocation_handl
   return {driver::unique_allocation_handle(driver::allocation_handle(handle))};
 }
 
-driver::unique_allocation_handle mem_retain_allocation_handle(void* addr) {
+CUBIND_FLATTEN driver::unique_allocation_handle mem_retain_allocation_handle(void* addr) {
   return try_mem_retain_allocation_handle(addr).value();
 }
 
@@ -177,7 +180,8 @@ cubind::result<void> try_mem_set_access(driver::device_ptr ptr, size_t size,
   return {};
 }
 
-void mem_set_access(driver::device_ptr ptr, size_t size, cubind::span<const CUmemAccessDesc> desc) {
+CUBIND_FLATTEN void mem_set_access(driver::device_ptr ptr, size_t size,
+    cubind::span<const CUmemAccessDesc> desc) {
   return try_mem_set_access(ptr, size, desc).value();
 }
 
@@ -187,7 +191,7 @@ cubind::result<void> try_mem_unmap(driver::device_ptr ptr, size_t size) {
   return {};
 }
 
-void mem_unmap(driver::device_ptr ptr, size_t size) {
+CUBIND_FLATTEN void mem_unmap(driver::device_ptr ptr, size_t size) {
   return try_mem_unmap(ptr, size).value();
 }
 #endif
@@ -207,7 +211,8 @@ cubind::result<void> try_mem_map_array_async(cubind::span<const CUarrayMapInfo> 
   return {};
 }
 
-void mem_map_array_async(cubind::span<const CUarrayMapInfo> map_info_list, driver::stream stream) {
+CUBIND_FLATTEN void mem_map_array_async(cubind::span<const CUarrayMapInfo> map_info_list,
+    driver::stream stream) {
   return try_mem_map_array_async(map_info_list, stream).value();
 }
 

@@ -20,7 +20,8 @@ cubind::result<driver::unique_context> try_gl_ctx_create(driver::ctx_flags flags
   return {driver::unique_context(driver::context(ctx))};
 }
 
-driver::unique_context gl_ctx_create(driver::ctx_flags flags, driver::device device) {
+CUBIND_FLATTEN driver::unique_context gl_ctx_create(driver::ctx_flags flags,
+    driver::device device) {
   return try_gl_ctx_create(flags, device).value();
 }
 
@@ -46,7 +47,7 @@ cubind::result<void> try_gl_init() {
   return {};
 }
 
-void gl_init() {
+CUBIND_FLATTEN void gl_init() {
   return try_gl_init().value();
 }
 
@@ -56,7 +57,7 @@ cubind::result<void> try_gl_register_buffer_object(GLuint buffer) {
   return {};
 }
 
-void gl_register_buffer_object(GLuint buffer) {
+CUBIND_FLATTEN void gl_register_buffer_object(GLuint buffer) {
   return try_gl_register_buffer_object(buffer).value();
 }
 
@@ -68,7 +69,7 @@ cubind::result<void> try_gl_set_buffer_object_map_flags(GLuint buffer, gl::gl_ma
   return {};
 }
 
-void gl_set_buffer_object_map_flags(GLuint buffer, gl::gl_map_flags flags) {
+CUBIND_FLATTEN void gl_set_buffer_object_map_flags(GLuint buffer, gl::gl_map_flags flags) {
   return try_gl_set_buffer_object_map_flags(buffer, flags).value();
 }
 
@@ -78,7 +79,7 @@ cubind::result<void> try_gl_unmap_buffer_object(GLuint buffer) {
   return {};
 }
 
-void gl_unmap_buffer_object(GLuint buffer) {
+CUBIND_FLATTEN void gl_unmap_buffer_object(GLuint buffer) {
   return try_gl_unmap_buffer_object(buffer).value();
 }
 
@@ -89,7 +90,7 @@ cubind::result<void> try_gl_unmap_buffer_object_async(GLuint buffer, driver::str
   return {};
 }
 
-void gl_unmap_buffer_object_async(GLuint buffer, driver::stream stream) {
+CUBIND_FLATTEN void gl_unmap_buffer_object_async(GLuint buffer, driver::stream stream) {
   return try_gl_unmap_buffer_object_async(buffer, stream).value();
 }
 
@@ -99,7 +100,7 @@ cubind::result<void> try_gl_unregister_buffer_object(GLuint buffer) {
   return {};
 }
 
-void gl_unregister_buffer_object(GLuint buffer) {
+CUBIND_FLATTEN void gl_unregister_buffer_object(GLuint buffer) {
   return try_gl_unregister_buffer_object(buffer).value();
 }
 
@@ -112,7 +113,7 @@ cubind::result<driver::unique_graphics_resource> try_graphics_gl_register_buffer
   return {driver::unique_graphics_resource(driver::graphics_resource(cuda_resource))};
 }
 
-driver::unique_graphics_resource graphics_gl_register_buffer(GLuint buffer,
+CUBIND_FLATTEN driver::unique_graphics_resource graphics_gl_register_buffer(GLuint buffer,
     driver::graphics_register_flags flags) {
   return try_graphics_gl_register_buffer(buffer, flags).value();
 }
@@ -126,8 +127,8 @@ cubind::result<driver::unique_graphics_resource> try_graphics_gl_register_image(
   return {driver::unique_graphics_resource(driver::graphics_resource(cuda_resource))};
 }
 
-driver::unique_graphics_resource graphics_gl_register_image(GLuint image, GLenum target,
-    driver::graphics_register_flags flags) {
+CUBIND_FLATTEN driver::unique_graphics_resource graphics_gl_register_image(GLuint image,
+    GLenum target, driver::graphics_register_flags flags) {
   return try_graphics_gl_register_image(image, target, flags).value();
 }
 #endif
@@ -142,7 +143,7 @@ cubind::result<gl_map_buffer_object_result> try_gl_map_buffer_object(GLuint buff
   return gl_map_buffer_object_result{driver::device_ptr(address), size};
 }
 
-gl_map_buffer_object_result gl_map_buffer_object(GLuint buffer) {
+CUBIND_FLATTEN gl_map_buffer_object_result gl_map_buffer_object(GLuint buffer) {
   return try_gl_map_buffer_object(buffer).value();
 }
 
@@ -156,7 +157,8 @@ cubind::result<gl_map_buffer_object_async_result> try_gl_map_buffer_object_async
   return gl_map_buffer_object_async_result{driver::device_ptr(address), size};
 }
 
-gl_map_buffer_object_async_result gl_map_buffer_object_async(GLuint buffer, driver::stream stream) {
+CUBIND_FLATTEN gl_map_buffer_object_async_result gl_map_buffer_object_async(GLuint buffer,
+    driver::stream stream) {
   return try_gl_map_buffer_object_async(buffer, stream).value();
 }
 

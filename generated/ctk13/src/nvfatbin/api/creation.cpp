@@ -18,8 +18,8 @@ cubind::result<void> try_add_cubin(nvfatbin::handle handle, cubind::const_bytes 
   return {};
 }
 
-void add_cubin(nvfatbin::handle handle, cubind::const_bytes code, cubind::c_string arch,
-    cubind::c_string identifier) {
+CUBIND_FLATTEN void add_cubin(nvfatbin::handle handle, cubind::const_bytes code,
+    cubind::c_string arch, cubind::c_string identifier) {
   return try_add_cubin(handle, code, arch, identifier).value();
 }
 
@@ -32,7 +32,8 @@ cubind::result<void> try_add_index(nvfatbin::handle handle, cubind::const_bytes 
   return {};
 }
 
-void add_index(nvfatbin::handle handle, cubind::const_bytes code, cubind::c_string identifier) {
+CUBIND_FLATTEN void add_index(nvfatbin::handle handle, cubind::const_bytes code,
+    cubind::c_string identifier) {
   return try_add_index(handle, code, identifier).value();
 }
 
@@ -45,8 +46,8 @@ cubind::result<void> try_add_ltoir(nvfatbin::handle handle, cubind::const_bytes 
   return {};
 }
 
-void add_ltoir(nvfatbin::handle handle, cubind::const_bytes code, cubind::c_string arch,
-    cubind::c_string identifier, cubind::c_string options_cmd_line) {
+CUBIND_FLATTEN void add_ltoir(nvfatbin::handle handle, cubind::const_bytes code,
+    cubind::c_string arch, cubind::c_string identifier, cubind::c_string options_cmd_line) {
   return try_add_ltoir(handle, code, arch, identifier, options_cmd_line).value();
 }
 
@@ -59,8 +60,8 @@ cubind::result<void> try_add_ptx(nvfatbin::handle handle, cubind::span<const cha
   return {};
 }
 
-void add_ptx(nvfatbin::handle handle, cubind::span<const char> code, cubind::c_string arch,
-    cubind::c_string identifier, cubind::c_string options_cmd_line) {
+CUBIND_FLATTEN void add_ptx(nvfatbin::handle handle, cubind::span<const char> code,
+    cubind::c_string arch, cubind::c_string identifier, cubind::c_string options_cmd_line) {
   return try_add_ptx(handle, code, arch, identifier, options_cmd_line).value();
 }
 
@@ -71,7 +72,7 @@ cubind::result<void> try_add_reloc(nvfatbin::handle handle, cubind::const_bytes 
   return {};
 }
 
-void add_reloc(nvfatbin::handle handle, cubind::const_bytes code) {
+CUBIND_FLATTEN void add_reloc(nvfatbin::handle handle, cubind::const_bytes code) {
   return try_add_reloc(handle, code).value();
 }
 
@@ -85,8 +86,8 @@ cubind::result<void> try_add_tile_ir(nvfatbin::handle handle, cubind::const_byte
   return {};
 }
 
-void add_tile_ir(nvfatbin::handle handle, cubind::const_bytes code, cubind::c_string identifier,
-    cubind::c_string options_cmd_line) {
+CUBIND_FLATTEN void add_tile_ir(nvfatbin::handle handle, cubind::const_bytes code,
+    cubind::c_string identifier, cubind::c_string options_cmd_line) {
   return try_add_tile_ir(handle, code, identifier, options_cmd_line).value();
 }
 #endif
@@ -100,7 +101,7 @@ cubind::result<nvfatbin::unique_handle> try_create(cubind::span<const char* cons
   return {nvfatbin::unique_handle(nvfatbin::handle(handle_indirect))};
 }
 
-nvfatbin::unique_handle create(cubind::span<const char* const> options) {
+CUBIND_FLATTEN nvfatbin::unique_handle create(cubind::span<const char* const> options) {
   return try_create(options).value();
 }
 
@@ -112,7 +113,8 @@ cubind::result<void> try_destroy(cubind::released<nvfatbin::handle,
   return {};
 }
 
-void destroy(cubind::released<nvfatbin::handle, nvfatbin::unique_handle_release> handle_indirect) {
+CUBIND_FLATTEN void destroy(cubind::released<nvfatbin::handle,
+    nvfatbin::unique_handle_release> handle_indirect) {
   return try_destroy(handle_indirect).value();
 }
 
@@ -140,7 +142,7 @@ cubind::result<size_t> try_size(nvfatbin::handle handle) {
   return {size};
 }
 
-size_t size(nvfatbin::handle handle) {
+CUBIND_FLATTEN size_t size(nvfatbin::handle handle) {
   return try_size(handle).value();
 }
 
@@ -152,7 +154,7 @@ cubind::result<version_result> try_version() {
   return version_result{major, minor};
 }
 
-version_result version() {
+CUBIND_FLATTEN version_result version() {
   return try_version().value();
 }
 

@@ -16,7 +16,7 @@ cubind::result<void> try_device_clear_accounting_pids(nvml::device device) {
   return {};
 }
 
-void device_clear_accounting_pids(nvml::device device) {
+CUBIND_FLATTEN void device_clear_accounting_pids(nvml::device device) {
   return try_device_clear_accounting_pids(device).value();
 }
 
@@ -28,7 +28,7 @@ cubind::result<unsigned int> try_device_get_accounting_buffer_size(nvml::device 
   return {buffer_size};
 }
 
-unsigned int device_get_accounting_buffer_size(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_accounting_buffer_size(nvml::device device) {
   return try_device_get_accounting_buffer_size(device).value();
 }
 
@@ -40,7 +40,7 @@ cubind::result<nvml::enable_state> try_device_get_accounting_mode(nvml::device d
   return {static_cast<nvml::enable_state>(mode)};
 }
 
-nvml::enable_state device_get_accounting_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_accounting_mode(nvml::device device) {
   return try_device_get_accounting_mode(device).value();
 }
 
@@ -79,7 +79,8 @@ cubind::result<nvmlAccountingStats_t> try_device_get_accounting_stats(nvml::devi
   return {stats};
 }
 
-nvmlAccountingStats_t device_get_accounting_stats(nvml::device device, unsigned int pid) {
+CUBIND_FLATTEN nvmlAccountingStats_t device_get_accounting_stats(nvml::device device,
+    unsigned int pid) {
   return try_device_get_accounting_stats(device, pid).value();
 }
 
@@ -92,7 +93,8 @@ cubind::result<void> try_device_get_accounting_stats_v2(nvml::device device,
   return {};
 }
 
-void device_get_accounting_stats_v2(nvml::device device, nvmlAccountingStats_v2_t& stats) {
+CUBIND_FLATTEN void device_get_accounting_stats_v2(nvml::device device,
+    nvmlAccountingStats_v2_t& stats) {
   return try_device_get_accounting_stats_v2(device, stats).value();
 }
 #endif
@@ -105,7 +107,7 @@ cubind::result<void> try_device_set_accounting_mode(nvml::device device, nvml::e
   return {};
 }
 
-void device_set_accounting_mode(nvml::device device, nvml::enable_state mode) {
+CUBIND_FLATTEN void device_set_accounting_mode(nvml::device device, nvml::enable_state mode) {
   return try_device_set_accounting_mode(device, mode).value();
 }
 

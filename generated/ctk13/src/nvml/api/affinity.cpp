@@ -15,7 +15,7 @@ cubind::result<void> try_device_clear_cpu_affinity(nvml::device device) {
   return {};
 }
 
-void device_clear_cpu_affinity(nvml::device device) {
+CUBIND_FLATTEN void device_clear_cpu_affinity(nvml::device device) {
   return try_device_clear_cpu_affinity(device).value();
 }
 
@@ -27,7 +27,8 @@ cubind::result<void> try_device_get_addressing_mode(nvml::device device,
   return {};
 }
 
-void device_get_addressing_mode(nvml::device device, nvmlDeviceAddressingMode_t& mode) {
+CUBIND_FLATTEN void device_get_addressing_mode(nvml::device device,
+    nvmlDeviceAddressingMode_t& mode) {
   return try_device_get_addressing_mode(device, mode).value();
 }
 
@@ -81,7 +82,7 @@ cubind::result<unsigned int> try_device_get_numa_node_id(nvml::device device) {
   return {node};
 }
 
-unsigned int device_get_numa_node_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_numa_node_id(nvml::device device) {
   return try_device_get_numa_node_id(device).value();
 }
 
@@ -92,7 +93,8 @@ cubind::result<void> try_device_get_repair_status(nvml::device device,
   return {};
 }
 
-void device_get_repair_status(nvml::device device, nvmlRepairStatus_t& repair_status) {
+CUBIND_FLATTEN void device_get_repair_status(nvml::device device,
+    nvmlRepairStatus_t& repair_status) {
   return try_device_get_repair_status(device, repair_status).value();
 }
 
@@ -106,7 +108,8 @@ cubind::result<nvmlUnrepairableMemoryStatus_v1_t> try_device_get_unrepairable_me
   return {unrepairable_memory_status};
 }
 
-nvmlUnrepairableMemoryStatus_v1_t device_get_unrepairable_memory_flag_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlUnrepairableMemoryStatus_v1_t device_get_unrepairable_memory_flag_v1(
+    nvml::device device) {
   return try_device_get_unrepairable_memory_flag_v1(device).value();
 }
 #endif
@@ -117,7 +120,7 @@ cubind::result<void> try_device_set_cpu_affinity(nvml::device device) {
   return {};
 }
 
-void device_set_cpu_affinity(nvml::device device) {
+CUBIND_FLATTEN void device_set_cpu_affinity(nvml::device device) {
   return try_device_set_cpu_affinity(device).value();
 }
 

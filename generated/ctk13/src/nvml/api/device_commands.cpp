@@ -18,7 +18,8 @@ cubind::result<void> try_device_clear_ecc_error_counts(nvml::device device,
   return {};
 }
 
-void device_clear_ecc_error_counts(nvml::device device, nvml::ecc_counter_type counter_type) {
+CUBIND_FLATTEN void device_clear_ecc_error_counts(nvml::device device,
+    nvml::ecc_counter_type counter_type) {
   return try_device_clear_ecc_error_counts(device, counter_type).value();
 }
 
@@ -30,7 +31,7 @@ cubind::result<void> try_device_reset_applications_clocks(nvml::device device) {
   return {};
 }
 
-void device_reset_applications_clocks(nvml::device device) {
+CUBIND_FLATTEN void device_reset_applications_clocks(nvml::device device) {
   return try_device_reset_applications_clocks(device).value();
 }
 #endif
@@ -43,7 +44,7 @@ cubind::result<void> try_device_reset_applications_clocks(nvml::device device) {
   return {};
 }
 
-void device_reset_applications_clocks(nvml::device device) {
+CUBIND_FLATTEN void device_reset_applications_clocks(nvml::device device) {
   return try_device_reset_applications_clocks(device).value();
 }
 #endif
@@ -55,7 +56,7 @@ cubind::result<void> try_device_reset_gpu_locked_clocks(nvml::device device) {
   return {};
 }
 
-void device_reset_gpu_locked_clocks(nvml::device device) {
+CUBIND_FLATTEN void device_reset_gpu_locked_clocks(nvml::device device) {
   return try_device_reset_gpu_locked_clocks(device).value();
 }
 
@@ -66,7 +67,7 @@ cubind::result<void> try_device_reset_memory_locked_clocks(nvml::device device) 
   return {};
 }
 
-void device_reset_memory_locked_clocks(nvml::device device) {
+CUBIND_FLATTEN void device_reset_memory_locked_clocks(nvml::device device) {
   return try_device_reset_memory_locked_clocks(device).value();
 }
 
@@ -79,7 +80,7 @@ cubind::result<void> try_device_set_api_restriction(nvml::device device,
   return {};
 }
 
-void device_set_api_restriction(nvml::device device, nvml::restricted_api api_type,
+CUBIND_FLATTEN void device_set_api_restriction(nvml::device device, nvml::restricted_api api_type,
     nvml::enable_state is_restricted) {
   return try_device_set_api_restriction(device, api_type, is_restricted).value();
 }
@@ -94,7 +95,7 @@ cubind::result<void> try_device_set_applications_clocks(nvml::device device,
   return {};
 }
 
-void device_set_applications_clocks(nvml::device device, unsigned int mem_clock_m_hz,
+CUBIND_FLATTEN void device_set_applications_clocks(nvml::device device, unsigned int mem_clock_m_hz,
     unsigned int graphics_clock_m_hz) {
   return try_device_set_applications_clocks(device, mem_clock_m_hz, graphics_clock_m_hz).value();
 }
@@ -110,7 +111,7 @@ cubind::result<void> try_device_set_applications_clocks(nvml::device device,
   return {};
 }
 
-void device_set_applications_clocks(nvml::device device, unsigned int mem_clock_m_hz,
+CUBIND_FLATTEN void device_set_applications_clocks(nvml::device device, unsigned int mem_clock_m_hz,
     unsigned int graphics_clock_m_hz) {
   return try_device_set_applications_clocks(device, mem_clock_m_hz, graphics_clock_m_hz).value();
 }
@@ -124,7 +125,8 @@ cubind::result<void> try_device_set_auto_boosted_clocks_enabled(nvml::device dev
   return {};
 }
 
-void device_set_auto_boosted_clocks_enabled(nvml::device device, nvml::enable_state enabled) {
+CUBIND_FLATTEN void device_set_auto_boosted_clocks_enabled(nvml::device device,
+    nvml::enable_state enabled) {
   return try_device_set_auto_boosted_clocks_enabled(device, enabled).value();
 }
 
@@ -135,7 +137,7 @@ cubind::result<void> try_device_set_compute_mode(nvml::device device, nvml::comp
   return {};
 }
 
-void device_set_compute_mode(nvml::device device, nvml::compute_mode mode) {
+CUBIND_FLATTEN void device_set_compute_mode(nvml::device device, nvml::compute_mode mode) {
   return try_device_set_compute_mode(device, mode).value();
 }
 
@@ -147,8 +149,8 @@ cubind::result<void> try_device_set_default_auto_boosted_clocks_enabled(nvml::de
   return {};
 }
 
-void device_set_default_auto_boosted_clocks_enabled(nvml::device device, nvml::enable_state enabled,
-    nvml::change_flags flags) {
+CUBIND_FLATTEN void device_set_default_auto_boosted_clocks_enabled(nvml::device device,
+    nvml::enable_state enabled, nvml::change_flags flags) {
   return try_device_set_default_auto_boosted_clocks_enabled(device, enabled, flags).value();
 }
 
@@ -159,7 +161,7 @@ cubind::result<void> try_device_set_default_fan_speed_v2(nvml::device device, un
   return {};
 }
 
-void device_set_default_fan_speed_v2(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN void device_set_default_fan_speed_v2(nvml::device device, unsigned int fan) {
   return try_device_set_default_fan_speed_v2(device, fan).value();
 }
 
@@ -171,7 +173,7 @@ cubind::result<void> try_device_set_driver_model(nvml::device device,
   return {};
 }
 
-void device_set_driver_model(nvml::device device, nvml::driver_model driver_model,
+CUBIND_FLATTEN void device_set_driver_model(nvml::device device, nvml::driver_model driver_model,
     nvml::change_flags flags) {
   return try_device_set_driver_model(device, driver_model, flags).value();
 }
@@ -183,7 +185,7 @@ cubind::result<void> try_device_set_ecc_mode(nvml::device device, nvml::enable_s
   return {};
 }
 
-void device_set_ecc_mode(nvml::device device, nvml::enable_state ecc) {
+CUBIND_FLATTEN void device_set_ecc_mode(nvml::device device, nvml::enable_state ecc) {
   return try_device_set_ecc_mode(device, ecc).value();
 }
 
@@ -195,7 +197,7 @@ cubind::result<void> try_device_set_fan_control_policy(nvml::device device, unsi
   return {};
 }
 
-void device_set_fan_control_policy(nvml::device device, unsigned int fan,
+CUBIND_FLATTEN void device_set_fan_control_policy(nvml::device device, unsigned int fan,
     nvmlFanControlPolicy_t policy) {
   return try_device_set_fan_control_policy(device, fan, policy).value();
 }
@@ -207,7 +209,8 @@ cubind::result<void> try_device_set_fan_speed_v2(nvml::device device, unsigned i
   return {};
 }
 
-void device_set_fan_speed_v2(nvml::device device, unsigned int fan, unsigned int speed) {
+CUBIND_FLATTEN void device_set_fan_speed_v2(nvml::device device, unsigned int fan,
+    unsigned int speed) {
   return try_device_set_fan_speed_v2(device, fan, speed).value();
 }
 
@@ -219,7 +222,7 @@ cubind::result<void> try_device_set_gpc_clk_vf_offset(nvml::device device, int o
   return {};
 }
 
-void device_set_gpc_clk_vf_offset(nvml::device device, int offset) {
+CUBIND_FLATTEN void device_set_gpc_clk_vf_offset(nvml::device device, int offset) {
   return try_device_set_gpc_clk_vf_offset(device, offset).value();
 }
 #endif
@@ -232,7 +235,7 @@ cubind::result<void> try_device_set_gpc_clk_vf_offset(nvml::device device, int o
   return {};
 }
 
-void device_set_gpc_clk_vf_offset(nvml::device device, int offset) {
+CUBIND_FLATTEN void device_set_gpc_clk_vf_offset(nvml::device device, int offset) {
   return try_device_set_gpc_clk_vf_offset(device, offset).value();
 }
 #endif
@@ -246,8 +249,8 @@ cubind::result<void> try_device_set_gpu_locked_clocks(nvml::device device,
   return {};
 }
 
-void device_set_gpu_locked_clocks(nvml::device device, unsigned int min_gpu_clock_m_hz,
-    unsigned int max_gpu_clock_m_hz) {
+CUBIND_FLATTEN void device_set_gpu_locked_clocks(nvml::device device,
+    unsigned int min_gpu_clock_m_hz, unsigned int max_gpu_clock_m_hz) {
   return try_device_set_gpu_locked_clocks(device, min_gpu_clock_m_hz, max_gpu_clock_m_hz).value();
 }
 
@@ -260,7 +263,8 @@ cubind::result<void> try_device_set_gpu_operation_mode(nvml::device device,
   return {};
 }
 
-void device_set_gpu_operation_mode(nvml::device device, nvml::gpu_operation_mode mode) {
+CUBIND_FLATTEN void device_set_gpu_operation_mode(nvml::device device,
+    nvml::gpu_operation_mode mode) {
   return try_device_set_gpu_operation_mode(device, mode).value();
 }
 
@@ -272,7 +276,7 @@ cubind::result<void> try_device_set_mem_clk_vf_offset(nvml::device device, int o
   return {};
 }
 
-void device_set_mem_clk_vf_offset(nvml::device device, int offset) {
+CUBIND_FLATTEN void device_set_mem_clk_vf_offset(nvml::device device, int offset) {
   return try_device_set_mem_clk_vf_offset(device, offset).value();
 }
 #endif
@@ -285,7 +289,7 @@ cubind::result<void> try_device_set_mem_clk_vf_offset(nvml::device device, int o
   return {};
 }
 
-void device_set_mem_clk_vf_offset(nvml::device device, int offset) {
+CUBIND_FLATTEN void device_set_mem_clk_vf_offset(nvml::device device, int offset) {
   return try_device_set_mem_clk_vf_offset(device, offset).value();
 }
 #endif
@@ -299,8 +303,8 @@ cubind::result<void> try_device_set_memory_locked_clocks(nvml::device device,
   return {};
 }
 
-void device_set_memory_locked_clocks(nvml::device device, unsigned int min_mem_clock_m_hz,
-    unsigned int max_mem_clock_m_hz) {
+CUBIND_FLATTEN void device_set_memory_locked_clocks(nvml::device device,
+    unsigned int min_mem_clock_m_hz, unsigned int max_mem_clock_m_hz) {
   return try_device_set_memory_locked_clocks(device, min_mem_clock_m_hz,
       max_mem_clock_m_hz).value();
 }
@@ -313,7 +317,7 @@ cubind::result<void> try_device_set_persistence_mode(nvml::device device, nvml::
   return {};
 }
 
-void device_set_persistence_mode(nvml::device device, nvml::enable_state mode) {
+CUBIND_FLATTEN void device_set_persistence_mode(nvml::device device, nvml::enable_state mode) {
   return try_device_set_persistence_mode(device, mode).value();
 }
 
@@ -325,7 +329,7 @@ cubind::result<void> try_device_set_power_management_limit(nvml::device device,
   return {};
 }
 
-void device_set_power_management_limit(nvml::device device, unsigned int limit) {
+CUBIND_FLATTEN void device_set_power_management_limit(nvml::device device, unsigned int limit) {
   return try_device_set_power_management_limit(device, limit).value();
 }
 
@@ -338,7 +342,8 @@ cubind::result<void> try_device_set_rusd_settings_v1(nvml::device device,
   return {};
 }
 
-void device_set_rusd_settings_v1(nvml::device device, nvmlRusdSettings_v1_t& settings) {
+CUBIND_FLATTEN void device_set_rusd_settings_v1(nvml::device device,
+    nvmlRusdSettings_v1_t& settings) {
   return try_device_set_rusd_settings_v1(device, settings).value();
 }
 #endif
@@ -353,7 +358,7 @@ cubind::result<int> try_device_set_temperature_threshold(nvml::device device,
   return {temp_native};
 }
 
-int device_set_temperature_threshold(nvml::device device,
+CUBIND_FLATTEN int device_set_temperature_threshold(nvml::device device,
     nvml::temperature_thresholds threshold_type, int temp) {
   return try_device_set_temperature_threshold(device, threshold_type, temp).value();
 }

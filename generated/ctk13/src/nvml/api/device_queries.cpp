@@ -19,7 +19,8 @@ cubind::result<nvml::enable_state> try_device_get_api_restriction(nvml::device d
   return {static_cast<nvml::enable_state>(is_restricted)};
 }
 
-nvml::enable_state device_get_api_restriction(nvml::device device, nvml::restricted_api api_type) {
+CUBIND_FLATTEN nvml::enable_state device_get_api_restriction(nvml::device device,
+    nvml::restricted_api api_type) {
   return try_device_get_api_restriction(device, api_type).value();
 }
 
@@ -31,7 +32,7 @@ cubind::result<unsigned int> try_device_get_adaptive_clock_info_status(nvml::dev
   return {adaptive_clock_status};
 }
 
-unsigned int device_get_adaptive_clock_info_status(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_adaptive_clock_info_status(nvml::device device) {
   return try_device_get_adaptive_clock_info_status(device).value();
 }
 
@@ -45,7 +46,8 @@ cubind::result<nvmlAdaptiveTgpModeInfo_v1_t> try_device_get_adaptive_tgp_mode_in
   return {info};
 }
 
-nvmlAdaptiveTgpModeInfo_v1_t device_get_adaptive_tgp_mode_info_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlAdaptiveTgpModeInfo_v1_t device_get_adaptive_tgp_mode_info_v1(
+    nvml::device device) {
   return try_device_get_adaptive_tgp_mode_info_v1(device).value();
 }
 #endif
@@ -61,7 +63,8 @@ cubind::result<unsigned int> try_device_get_applications_clock(nvml::device devi
   return {clock_m_hz};
 }
 
-unsigned int device_get_applications_clock(nvml::device device, nvml::clock_type clock_type) {
+CUBIND_FLATTEN unsigned int device_get_applications_clock(nvml::device device,
+    nvml::clock_type clock_type) {
   return try_device_get_applications_clock(device, clock_type).value();
 }
 #endif
@@ -77,7 +80,8 @@ cubind::result<unsigned int> try_device_get_applications_clock(nvml::device devi
   return {clock_m_hz};
 }
 
-unsigned int device_get_applications_clock(nvml::device device, nvml::clock_type clock_type) {
+CUBIND_FLATTEN unsigned int device_get_applications_clock(nvml::device device,
+    nvml::clock_type clock_type) {
   return try_device_get_applications_clock(device, clock_type).value();
 }
 #endif
@@ -89,7 +93,7 @@ cubind::result<nvmlDeviceArchitecture_t> try_device_get_architecture(nvml::devic
   return {arch};
 }
 
-nvmlDeviceArchitecture_t device_get_architecture(nvml::device device) {
+CUBIND_FLATTEN nvmlDeviceArchitecture_t device_get_architecture(nvml::device device) {
   return try_device_get_architecture(device).value();
 }
 
@@ -100,7 +104,7 @@ cubind::result<nvmlDeviceAttributes_t> try_device_get_attributes(nvml::device de
   return {attributes};
 }
 
-nvmlDeviceAttributes_t device_get_attributes(nvml::device device) {
+CUBIND_FLATTEN nvmlDeviceAttributes_t device_get_attributes(nvml::device device) {
   return try_device_get_attributes(device).value();
 }
 
@@ -111,7 +115,7 @@ cubind::result<nvmlDeviceAttributes_t> try_device_get_attributes_v2(nvml::device
   return {attributes};
 }
 
-nvmlDeviceAttributes_t device_get_attributes_v2(nvml::device device) {
+CUBIND_FLATTEN nvmlDeviceAttributes_t device_get_attributes_v2(nvml::device device) {
   return try_device_get_attributes_v2(device).value();
 }
 
@@ -125,7 +129,7 @@ cubind::result<device_get_auto_boosted_clocks_enabled_result> try_device_get_aut
       static_cast<nvml::enable_state>(default_is_enabled)};
 }
 
-device_get_auto_boosted_clocks_enabled_result device_get_auto_boosted_clocks_enabled(
+CUBIND_FLATTEN device_get_auto_boosted_clocks_enabled_result device_get_auto_boosted_clocks_enabled(
     nvml::device device) {
   return try_device_get_auto_boosted_clocks_enabled(device).value();
 }
@@ -138,7 +142,7 @@ cubind::result<nvmlBAR1Memory_t> try_device_get_bar1_memory_info(nvml::device de
   return {bar1_memory};
 }
 
-nvmlBAR1Memory_t device_get_bar1_memory_info(nvml::device device) {
+CUBIND_FLATTEN nvmlBAR1Memory_t device_get_bar1_memory_info(nvml::device device) {
   return try_device_get_bar1_memory_info(device).value();
 }
 
@@ -151,7 +155,7 @@ cubind::result<nvmlBBXTimeData_v1_t> try_device_get_bbx_time_data_v1(nvml::devic
   return {time_data};
 }
 
-nvmlBBXTimeData_v1_t device_get_bbx_time_data_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlBBXTimeData_v1_t device_get_bbx_time_data_v1(nvml::device device) {
   return try_device_get_bbx_time_data_v1(device).value();
 }
 #endif
@@ -167,7 +171,8 @@ cubind::result<nvmlEccBankRemapperStatus_v1_t> try_device_get_bank_remapper_stat
   return {bank_remapper_status};
 }
 
-nvmlEccBankRemapperStatus_v1_t device_get_bank_remapper_status_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlEccBankRemapperStatus_v1_t device_get_bank_remapper_status_v1(
+    nvml::device device) {
   return try_device_get_bank_remapper_status_v1(device).value();
 }
 #endif
@@ -179,7 +184,7 @@ cubind::result<unsigned int> try_device_get_board_id(nvml::device device) {
   return {board_id};
 }
 
-unsigned int device_get_board_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_board_id(nvml::device device) {
   return try_device_get_board_id(device).value();
 }
 
@@ -205,7 +210,7 @@ cubind::result<nvml::brand_type> try_device_get_brand(nvml::device device) {
   return {static_cast<nvml::brand_type>(type)};
 }
 
-nvml::brand_type device_get_brand(nvml::device device) {
+CUBIND_FLATTEN nvml::brand_type device_get_brand(nvml::device device) {
   return try_device_get_brand(device).value();
 }
 
@@ -217,7 +222,7 @@ cubind::result<nvmlBridgeChipHierarchy_t> try_device_get_bridge_chip_info(nvml::
   return {bridge_hierarchy};
 }
 
-nvmlBridgeChipHierarchy_t device_get_bridge_chip_info(nvml::device device) {
+CUBIND_FLATTEN nvmlBridgeChipHierarchy_t device_get_bridge_chip_info(nvml::device device) {
   return try_device_get_bridge_chip_info(device).value();
 }
 
@@ -228,7 +233,7 @@ cubind::result<nvmlBusType_t> try_device_get_bus_type(nvml::device device) {
   return {type};
 }
 
-nvmlBusType_t device_get_bus_type(nvml::device device) {
+CUBIND_FLATTEN nvmlBusType_t device_get_bus_type(nvml::device device) {
   return try_device_get_bus_type(device).value();
 }
 
@@ -240,7 +245,7 @@ cubind::result<nvmlC2cModeInfo_v1_t> try_device_get_c2c_mode_info_v(nvml::device
   return {c2c_mode_info};
 }
 
-nvmlC2cModeInfo_v1_t device_get_c2c_mode_info_v(nvml::device device) {
+CUBIND_FLATTEN nvmlC2cModeInfo_v1_t device_get_c2c_mode_info_v(nvml::device device) {
   return try_device_get_c2c_mode_info_v(device).value();
 }
 
@@ -251,7 +256,7 @@ cubind::result<nvmlClkMonStatus_t> try_device_get_clk_mon_status(nvml::device de
   return {status};
 }
 
-nvmlClkMonStatus_t device_get_clk_mon_status(nvml::device device) {
+CUBIND_FLATTEN nvmlClkMonStatus_t device_get_clk_mon_status(nvml::device device) {
   return try_device_get_clk_mon_status(device).value();
 }
 
@@ -264,7 +269,7 @@ cubind::result<unsigned int> try_device_get_clock(nvml::device device, nvml::clo
   return {clock_m_hz};
 }
 
-unsigned int device_get_clock(nvml::device device, nvml::clock_type clock_type,
+CUBIND_FLATTEN unsigned int device_get_clock(nvml::device device, nvml::clock_type clock_type,
     nvml::clock_id clock_id) {
   return try_device_get_clock(device, clock_type, clock_id).value();
 }
@@ -277,7 +282,7 @@ cubind::result<unsigned int> try_device_get_clock_info(nvml::device device, nvml
   return {clock};
 }
 
-unsigned int device_get_clock_info(nvml::device device, nvml::clock_type type) {
+CUBIND_FLATTEN unsigned int device_get_clock_info(nvml::device device, nvml::clock_type type) {
   return try_device_get_clock_info(device, type).value();
 }
 
@@ -287,7 +292,7 @@ cubind::result<void> try_device_get_clock_offsets(nvml::device device, nvmlClock
   return {};
 }
 
-void device_get_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
+CUBIND_FLATTEN void device_get_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
   return try_device_get_clock_offsets(device, info).value();
 }
 
@@ -298,7 +303,7 @@ cubind::result<nvml::compute_mode> try_device_get_compute_mode(nvml::device devi
   return {static_cast<nvml::compute_mode>(mode)};
 }
 
-nvml::compute_mode device_get_compute_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::compute_mode device_get_compute_mode(nvml::device device) {
   return try_device_get_compute_mode(device).value();
 }
 
@@ -364,7 +369,7 @@ cubind::result<void> try_device_get_conf_compute_gpu_attestation_report(nvml::de
   return {};
 }
 
-void device_get_conf_compute_gpu_attestation_report(nvml::device device,
+CUBIND_FLATTEN void device_get_conf_compute_gpu_attestation_report(nvml::device device,
     nvmlConfComputeGpuAttestationReport_t& gpu_atst_report) {
   return try_device_get_conf_compute_gpu_attestation_report(device, gpu_atst_report).value();
 }
@@ -378,7 +383,8 @@ cubind::result<nvmlConfComputeGpuCertificate_t> try_device_get_conf_compute_gpu_
   return {gpu_cert};
 }
 
-nvmlConfComputeGpuCertificate_t device_get_conf_compute_gpu_certificate(nvml::device device) {
+CUBIND_FLATTEN nvmlConfComputeGpuCertificate_t device_get_conf_compute_gpu_certificate(
+    nvml::device device) {
   return try_device_get_conf_compute_gpu_certificate(device).value();
 }
 
@@ -391,7 +397,8 @@ cubind::result<nvmlConfComputeMemSizeInfo_t> try_device_get_conf_compute_mem_siz
   return {mem_info};
 }
 
-nvmlConfComputeMemSizeInfo_t device_get_conf_compute_mem_size_info(nvml::device device) {
+CUBIND_FLATTEN nvmlConfComputeMemSizeInfo_t device_get_conf_compute_mem_size_info(
+    nvml::device device) {
   return try_device_get_conf_compute_mem_size_info(device).value();
 }
 
@@ -404,7 +411,7 @@ cubind::result<nvmlMemory_t> try_device_get_conf_compute_protected_memory_usage(
   return {memory};
 }
 
-nvmlMemory_t device_get_conf_compute_protected_memory_usage(nvml::device device) {
+CUBIND_FLATTEN nvmlMemory_t device_get_conf_compute_protected_memory_usage(nvml::device device) {
   return try_device_get_conf_compute_protected_memory_usage(device).value();
 }
 
@@ -415,7 +422,7 @@ cubind::result<void> try_device_get_cooler_info(nvml::device device,
   return {};
 }
 
-void device_get_cooler_info(nvml::device device, nvmlCoolerInfo_t& cooler_info) {
+CUBIND_FLATTEN void device_get_cooler_info(nvml::device device, nvmlCoolerInfo_t& cooler_info) {
   return try_device_get_cooler_info(device, cooler_info).value();
 }
 
@@ -426,7 +433,7 @@ cubind::result<unsigned int> try_device_get_count() {
   return {device_count};
 }
 
-unsigned int device_get_count() {
+CUBIND_FLATTEN unsigned int device_get_count() {
   return try_device_get_count().value();
 }
 
@@ -437,7 +444,7 @@ cubind::result<unsigned int> try_device_get_count_v2() {
   return {device_count};
 }
 
-unsigned int device_get_count_v2() {
+CUBIND_FLATTEN unsigned int device_get_count_v2() {
   return try_device_get_count_v2().value();
 }
 
@@ -452,7 +459,8 @@ cubind::result<device_get_cuda_compute_capability_result> try_device_get_cuda_co
   return device_get_cuda_compute_capability_result{major, minor};
 }
 
-device_get_cuda_compute_capability_result device_get_cuda_compute_capability(nvml::device device) {
+CUBIND_FLATTEN device_get_cuda_compute_capability_result device_get_cuda_compute_capability(
+    nvml::device device) {
   return try_device_get_cuda_compute_capability(device).value();
 }
 
@@ -465,7 +473,7 @@ cubind::result<unsigned int> try_device_get_curr_pcie_link_generation(nvml::devi
   return {curr_link_gen};
 }
 
-unsigned int device_get_curr_pcie_link_generation(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_curr_pcie_link_generation(nvml::device device) {
   return try_device_get_curr_pcie_link_generation(device).value();
 }
 
@@ -478,7 +486,7 @@ cubind::result<unsigned int> try_device_get_curr_pcie_link_width(nvml::device de
   return {curr_link_width};
 }
 
-unsigned int device_get_curr_pcie_link_width(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_curr_pcie_link_width(nvml::device device) {
   return try_device_get_curr_pcie_link_width(device).value();
 }
 
@@ -491,7 +499,7 @@ cubind::result<void> try_device_get_current_clock_freqs(nvml::device device,
   return {};
 }
 
-void device_get_current_clock_freqs(nvml::device device,
+CUBIND_FLATTEN void device_get_current_clock_freqs(nvml::device device,
     nvmlDeviceCurrentClockFreqs_t& current_clock_freqs) {
   return try_device_get_current_clock_freqs(device, current_clock_freqs).value();
 }
@@ -505,7 +513,7 @@ cubind::result<unsigned long long> try_device_get_current_clocks_event_reasons(
   return {clocks_event_reasons};
 }
 
-unsigned long long device_get_current_clocks_event_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_current_clocks_event_reasons(nvml::device device) {
   return try_device_get_current_clocks_event_reasons(device).value();
 }
 
@@ -519,7 +527,7 @@ cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reason
   return {clocks_throttle_reasons};
 }
 
-unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
   return try_device_get_current_clocks_throttle_reasons(device).value();
 }
 #endif
@@ -534,7 +542,7 @@ cubind::result<unsigned long long> try_device_get_current_clocks_throttle_reason
   return {clocks_throttle_reasons};
 }
 
-unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_current_clocks_throttle_reasons(nvml::device device) {
   return try_device_get_current_clocks_throttle_reasons(device).value();
 }
 #endif
@@ -550,7 +558,8 @@ cubind::result<device_get_decoder_utilization_result> try_device_get_decoder_uti
   return device_get_decoder_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_decoder_utilization_result device_get_decoder_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_decoder_utilization_result device_get_decoder_utilization(
+    nvml::device device) {
   return try_device_get_decoder_utilization(device).value();
 }
 
@@ -564,7 +573,7 @@ cubind::result<unsigned int> try_device_get_default_applications_clock(nvml::dev
   return {clock_m_hz};
 }
 
-unsigned int device_get_default_applications_clock(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_default_applications_clock(nvml::device device,
     nvml::clock_type clock_type) {
   return try_device_get_default_applications_clock(device, clock_type).value();
 }
@@ -580,7 +589,7 @@ cubind::result<unsigned int> try_device_get_default_applications_clock(nvml::dev
   return {clock_m_hz};
 }
 
-unsigned int device_get_default_applications_clock(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_default_applications_clock(nvml::device device,
     nvml::clock_type clock_type) {
   return try_device_get_default_applications_clock(device, clock_type).value();
 }
@@ -594,7 +603,7 @@ cubind::result<nvml::enable_state> try_device_get_default_ecc_mode(nvml::device 
   return {static_cast<nvml::enable_state>(default_mode)};
 }
 
-nvml::enable_state device_get_default_ecc_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_default_ecc_mode(nvml::device device) {
   return try_device_get_default_ecc_mode(device).value();
 }
 
@@ -610,7 +619,7 @@ cubind::result<nvmlEccErrorCounts_t> try_device_get_detailed_ecc_errors(nvml::de
   return {ecc_counts};
 }
 
-nvmlEccErrorCounts_t device_get_detailed_ecc_errors(nvml::device device,
+CUBIND_FLATTEN nvmlEccErrorCounts_t device_get_detailed_ecc_errors(nvml::device device,
     nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type) {
   return try_device_get_detailed_ecc_errors(device, error_type, counter_type).value();
 }
@@ -628,7 +637,7 @@ cubind::result<nvmlEccErrorCounts_t> try_device_get_detailed_ecc_errors(nvml::de
   return {ecc_counts};
 }
 
-nvmlEccErrorCounts_t device_get_detailed_ecc_errors(nvml::device device,
+CUBIND_FLATTEN nvmlEccErrorCounts_t device_get_detailed_ecc_errors(nvml::device device,
     nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type) {
   return try_device_get_detailed_ecc_errors(device, error_type, counter_type).value();
 }
@@ -641,7 +650,7 @@ cubind::result<nvml::enable_state> try_device_get_display_active(nvml::device de
   return {static_cast<nvml::enable_state>(is_active)};
 }
 
-nvml::enable_state device_get_display_active(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_display_active(nvml::device device) {
   return try_device_get_display_active(device).value();
 }
 
@@ -652,7 +661,7 @@ cubind::result<nvml::enable_state> try_device_get_display_mode(nvml::device devi
   return {static_cast<nvml::enable_state>(display)};
 }
 
-nvml::enable_state device_get_display_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_display_mode(nvml::device device) {
   return try_device_get_display_mode(device).value();
 }
 
@@ -665,8 +674,8 @@ cubind::result<void> try_device_get_dram_encryption_mode(nvml::device device,
   return {};
 }
 
-void device_get_dram_encryption_mode(nvml::device device, nvmlDramEncryptionInfo_t& current,
-    nvmlDramEncryptionInfo_t& pending) {
+CUBIND_FLATTEN void device_get_dram_encryption_mode(nvml::device device,
+    nvmlDramEncryptionInfo_t& current, nvmlDramEncryptionInfo_t& pending) {
   return try_device_get_dram_encryption_mode(device, current, pending).value();
 }
 
@@ -679,7 +688,7 @@ cubind::result<device_get_driver_model_result> try_device_get_driver_model(nvml:
       static_cast<nvml::driver_model>(pending)};
 }
 
-device_get_driver_model_result device_get_driver_model(nvml::device device) {
+CUBIND_FLATTEN device_get_driver_model_result device_get_driver_model(nvml::device device) {
   return try_device_get_driver_model(device).value();
 }
 
@@ -694,7 +703,7 @@ cubind::result<device_get_driver_model_v2_result> try_device_get_driver_model_v2
       static_cast<nvml::driver_model>(pending)};
 }
 
-device_get_driver_model_v2_result device_get_driver_model_v2(nvml::device device) {
+CUBIND_FLATTEN device_get_driver_model_v2_result device_get_driver_model_v2(nvml::device device) {
   return try_device_get_driver_model_v2(device).value();
 }
 
@@ -708,7 +717,7 @@ cubind::result<nvmlGpuDynamicPstatesInfo_t> try_device_get_dynamic_pstates_info(
   return {dynamic_pstates_info};
 }
 
-nvmlGpuDynamicPstatesInfo_t device_get_dynamic_pstates_info(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuDynamicPstatesInfo_t device_get_dynamic_pstates_info(nvml::device device) {
   return try_device_get_dynamic_pstates_info(device).value();
 }
 
@@ -721,7 +730,7 @@ cubind::result<device_get_ecc_mode_result> try_device_get_ecc_mode(nvml::device 
       static_cast<nvml::enable_state>(pending)};
 }
 
-device_get_ecc_mode_result device_get_ecc_mode(nvml::device device) {
+CUBIND_FLATTEN device_get_ecc_mode_result device_get_ecc_mode(nvml::device device) {
   return try_device_get_ecc_mode(device).value();
 }
 
@@ -735,7 +744,7 @@ cubind::result<unsigned int> try_device_get_encoder_capacity(nvml::device device
   return {encoder_capacity};
 }
 
-unsigned int device_get_encoder_capacity(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_encoder_capacity(nvml::device device,
     nvml::encoder_type encoder_query_type) {
   return try_device_get_encoder_capacity(device, encoder_query_type).value();
 }
@@ -777,7 +786,7 @@ cubind::result<device_get_encoder_stats_result> try_device_get_encoder_stats(nvm
   return device_get_encoder_stats_result{session_count, average_fps, average_latency};
 }
 
-device_get_encoder_stats_result device_get_encoder_stats(nvml::device device) {
+CUBIND_FLATTEN device_get_encoder_stats_result device_get_encoder_stats(nvml::device device) {
   return try_device_get_encoder_stats(device).value();
 }
 
@@ -792,7 +801,8 @@ cubind::result<device_get_encoder_utilization_result> try_device_get_encoder_uti
   return device_get_encoder_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_encoder_utilization_result device_get_encoder_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_encoder_utilization_result device_get_encoder_utilization(
+    nvml::device device) {
   return try_device_get_encoder_utilization(device).value();
 }
 
@@ -804,7 +814,7 @@ cubind::result<unsigned int> try_device_get_enforced_power_limit(nvml::device de
   return {limit};
 }
 
-unsigned int device_get_enforced_power_limit(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_enforced_power_limit(nvml::device device) {
   return try_device_get_enforced_power_limit(device).value();
 }
 
@@ -840,7 +850,7 @@ cubind::result<nvmlFBCStats_t> try_device_get_fbc_stats(nvml::device device) {
   return {fbc_stats};
 }
 
-nvmlFBCStats_t device_get_fbc_stats(nvml::device device) {
+CUBIND_FLATTEN nvmlFBCStats_t device_get_fbc_stats(nvml::device device) {
   return try_device_get_fbc_stats(device).value();
 }
 
@@ -853,7 +863,8 @@ cubind::result<nvmlFanControlPolicy_t> try_device_get_fan_control_policy_v2(nvml
   return {policy};
 }
 
-nvmlFanControlPolicy_t device_get_fan_control_policy_v2(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN nvmlFanControlPolicy_t device_get_fan_control_policy_v2(nvml::device device,
+    unsigned int fan) {
   return try_device_get_fan_control_policy_v2(device, fan).value();
 }
 
@@ -864,7 +875,7 @@ cubind::result<unsigned int> try_device_get_fan_speed(nvml::device device) {
   return {speed};
 }
 
-unsigned int device_get_fan_speed(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_fan_speed(nvml::device device) {
   return try_device_get_fan_speed(device).value();
 }
 
@@ -875,7 +886,7 @@ cubind::result<void> try_device_get_fan_speed_rpm(nvml::device device,
   return {};
 }
 
-void device_get_fan_speed_rpm(nvml::device device, nvmlFanSpeedInfo_t& fan_speed) {
+CUBIND_FLATTEN void device_get_fan_speed_rpm(nvml::device device, nvmlFanSpeedInfo_t& fan_speed) {
   return try_device_get_fan_speed_rpm(device, fan_speed).value();
 }
 
@@ -886,7 +897,7 @@ cubind::result<unsigned int> try_device_get_fan_speed_v2(nvml::device device, un
   return {speed};
 }
 
-unsigned int device_get_fan_speed_v2(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN unsigned int device_get_fan_speed_v2(nvml::device device, unsigned int fan) {
   return try_device_get_fan_speed_v2(device, fan).value();
 }
 
@@ -900,7 +911,7 @@ cubind::result<device_get_gpc_clk_min_max_vf_offset_result> try_device_get_gpc_c
   return device_get_gpc_clk_min_max_vf_offset_result{min_offset, max_offset};
 }
 
-device_get_gpc_clk_min_max_vf_offset_result device_get_gpc_clk_min_max_vf_offset(
+CUBIND_FLATTEN device_get_gpc_clk_min_max_vf_offset_result device_get_gpc_clk_min_max_vf_offset(
     nvml::device device) {
   return try_device_get_gpc_clk_min_max_vf_offset(device).value();
 }
@@ -913,7 +924,7 @@ cubind::result<int> try_device_get_gpc_clk_vf_offset(nvml::device device) {
   return {offset};
 }
 
-int device_get_gpc_clk_vf_offset(nvml::device device) {
+CUBIND_FLATTEN int device_get_gpc_clk_vf_offset(nvml::device device) {
   return try_device_get_gpc_clk_vf_offset(device).value();
 }
 
@@ -926,7 +937,7 @@ cubind::result<nvmlGpuFabricInfo_t> try_device_get_gpu_fabric_info(nvml::device 
   return {gpu_fabric_info};
 }
 
-nvmlGpuFabricInfo_t device_get_gpu_fabric_info(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuFabricInfo_t device_get_gpu_fabric_info(nvml::device device) {
   return try_device_get_gpu_fabric_info(device).value();
 }
 #endif
@@ -940,7 +951,7 @@ cubind::result<nvmlGpuFabricInfo_t> try_device_get_gpu_fabric_info(nvml::device 
   return {gpu_fabric_info};
 }
 
-nvmlGpuFabricInfo_t device_get_gpu_fabric_info(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuFabricInfo_t device_get_gpu_fabric_info(nvml::device device) {
   return try_device_get_gpu_fabric_info(device).value();
 }
 #endif
@@ -953,7 +964,8 @@ cubind::result<void> try_device_get_gpu_fabric_info_v(nvml::device device,
   return {};
 }
 
-void device_get_gpu_fabric_info_v(nvml::device device, nvmlGpuFabricInfoV_t& gpu_fabric_info) {
+CUBIND_FLATTEN void device_get_gpu_fabric_info_v(nvml::device device,
+    nvmlGpuFabricInfoV_t& gpu_fabric_info) {
   return try_device_get_gpu_fabric_info_v(device, gpu_fabric_info).value();
 }
 
@@ -966,7 +978,7 @@ cubind::result<nvmlGpuFabricInfo_v4_t> try_device_get_gpu_fabric_info_v4(nvml::d
   return {gpu_fabric_info};
 }
 
-nvmlGpuFabricInfo_v4_t device_get_gpu_fabric_info_v4(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuFabricInfo_v4_t device_get_gpu_fabric_info_v4(nvml::device device) {
   return try_device_get_gpu_fabric_info_v4(device).value();
 }
 #endif
@@ -980,7 +992,7 @@ cubind::result<nvmlGpuFabricInfo_v5_t> try_device_get_gpu_fabric_info_v5(nvml::d
   return {gpu_fabric_info};
 }
 
-nvmlGpuFabricInfo_v5_t device_get_gpu_fabric_info_v5(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuFabricInfo_v5_t device_get_gpu_fabric_info_v5(nvml::device device) {
   return try_device_get_gpu_fabric_info_v5(device).value();
 }
 #endif
@@ -993,7 +1005,7 @@ cubind::result<unsigned int> try_device_get_gpu_max_pcie_link_generation(nvml::d
   return {max_link_gen_device};
 }
 
-unsigned int device_get_gpu_max_pcie_link_generation(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_gpu_max_pcie_link_generation(nvml::device device) {
   return try_device_get_gpu_max_pcie_link_generation(device).value();
 }
 
@@ -1009,7 +1021,8 @@ cubind::result<device_get_gpu_operation_mode_result> try_device_get_gpu_operatio
       static_cast<nvml::gpu_operation_mode>(pending)};
 }
 
-device_get_gpu_operation_mode_result device_get_gpu_operation_mode(nvml::device device) {
+CUBIND_FLATTEN device_get_gpu_operation_mode_result device_get_gpu_operation_mode(
+    nvml::device device) {
   return try_device_get_gpu_operation_mode(device).value();
 }
 
@@ -1021,7 +1034,7 @@ cubind::result<nvmlGpuUptime_v1_t> try_device_get_gpu_uptime_v1(nvml::device dev
   return {uptime};
 }
 
-nvmlGpuUptime_v1_t device_get_gpu_uptime_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlGpuUptime_v1_t device_get_gpu_uptime_v1(nvml::device device) {
   return try_device_get_gpu_uptime_v1(device).value();
 }
 #endif
@@ -1091,7 +1104,8 @@ cubind::result<device_get_gsp_firmware_mode_result> try_device_get_gsp_firmware_
   return device_get_gsp_firmware_mode_result{is_enabled, default_mode};
 }
 
-device_get_gsp_firmware_mode_result device_get_gsp_firmware_mode(nvml::device device) {
+CUBIND_FLATTEN device_get_gsp_firmware_mode_result device_get_gsp_firmware_mode(
+    nvml::device device) {
   return try_device_get_gsp_firmware_mode(device).value();
 }
 
@@ -1116,7 +1130,7 @@ cubind::result<nvml::device> try_device_get_handle_by_index(unsigned int index) 
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_index(unsigned int index) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_index(unsigned int index) {
   return try_device_get_handle_by_index(index).value();
 }
 
@@ -1128,7 +1142,7 @@ cubind::result<nvml::device> try_device_get_handle_by_index_v2(unsigned int inde
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_index_v2(unsigned int index) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_index_v2(unsigned int index) {
   return try_device_get_handle_by_index_v2(index).value();
 }
 
@@ -1140,7 +1154,7 @@ cubind::result<nvml::device> try_device_get_handle_by_pci_bus_id(cubind::c_strin
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_pci_bus_id(cubind::c_string pci_bus_id) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_pci_bus_id(cubind::c_string pci_bus_id) {
   return try_device_get_handle_by_pci_bus_id(pci_bus_id).value();
 }
 
@@ -1152,7 +1166,7 @@ cubind::result<nvml::device> try_device_get_handle_by_pci_bus_id_v2(cubind::c_st
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_pci_bus_id_v2(cubind::c_string pci_bus_id) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_pci_bus_id_v2(cubind::c_string pci_bus_id) {
   return try_device_get_handle_by_pci_bus_id_v2(pci_bus_id).value();
 }
 
@@ -1165,7 +1179,7 @@ cubind::result<nvml::device> try_device_get_handle_by_serial(cubind::c_string se
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_serial(cubind::c_string serial) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_serial(cubind::c_string serial) {
   return try_device_get_handle_by_serial(serial).value();
 }
 #endif
@@ -1179,7 +1193,7 @@ cubind::result<nvml::device> try_device_get_handle_by_serial(cubind::c_string se
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_serial(cubind::c_string serial) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_serial(cubind::c_string serial) {
   return try_device_get_handle_by_serial(serial).value();
 }
 #endif
@@ -1191,7 +1205,7 @@ cubind::result<nvml::device> try_device_get_handle_by_uuid(cubind::c_string uuid
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_uuid(cubind::c_string uuid) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_uuid(cubind::c_string uuid) {
   return try_device_get_handle_by_uuid(uuid).value();
 }
 
@@ -1203,7 +1217,7 @@ cubind::result<nvml::device> try_device_get_handle_by_uuidv(const nvmlUUID_t& uu
   return {nvml::device(device)};
 }
 
-nvml::device device_get_handle_by_uuidv(const nvmlUUID_t& uuid) {
+CUBIND_FLATTEN nvml::device device_get_handle_by_uuidv(const nvmlUUID_t& uuid) {
   return try_device_get_handle_by_uuidv(uuid).value();
 }
 
@@ -1214,7 +1228,7 @@ cubind::result<nvmlHostname_v1_t> try_device_get_hostname_v1(nvml::device device
   return {hostname};
 }
 
-nvmlHostname_v1_t device_get_hostname_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlHostname_v1_t device_get_hostname_v1(nvml::device device) {
   return try_device_get_hostname_v1(device).value();
 }
 
@@ -1225,7 +1239,7 @@ cubind::result<unsigned int> try_device_get_index(nvml::device device) {
   return {index};
 }
 
-unsigned int device_get_index(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_index(nvml::device device) {
   return try_device_get_index(device).value();
 }
 
@@ -1237,7 +1251,7 @@ cubind::result<unsigned int> try_device_get_inforom_configuration_checksum(nvml:
   return {checksum};
 }
 
-unsigned int device_get_inforom_configuration_checksum(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_inforom_configuration_checksum(nvml::device device) {
   return try_device_get_inforom_configuration_checksum(device).value();
 }
 
@@ -1279,7 +1293,7 @@ cubind::result<unsigned int> try_device_get_irq_num(nvml::device device) {
   return {irq_num};
 }
 
-unsigned int device_get_irq_num(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_irq_num(nvml::device device) {
   return try_device_get_irq_num(device).value();
 }
 
@@ -1294,7 +1308,7 @@ cubind::result<device_get_jpg_utilization_result> try_device_get_jpg_utilization
   return device_get_jpg_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_jpg_utilization_result device_get_jpg_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_jpg_utilization_result device_get_jpg_utilization(nvml::device device) {
   return try_device_get_jpg_utilization(device).value();
 }
 
@@ -1309,7 +1323,8 @@ cubind::result<device_get_last_bbx_flush_time_result> try_device_get_last_bbx_fl
   return device_get_last_bbx_flush_time_result{timestamp, duration_us};
 }
 
-device_get_last_bbx_flush_time_result device_get_last_bbx_flush_time(nvml::device device) {
+CUBIND_FLATTEN device_get_last_bbx_flush_time_result device_get_last_bbx_flush_time(
+    nvml::device device) {
   return try_device_get_last_bbx_flush_time(device).value();
 }
 
@@ -1376,7 +1391,8 @@ cubind::result<void> try_device_get_margin_temperature(nvml::device device,
   return {};
 }
 
-void device_get_margin_temperature(nvml::device device, nvmlMarginTemperature_t& margin_temp_info) {
+CUBIND_FLATTEN void device_get_margin_temperature(nvml::device device,
+    nvmlMarginTemperature_t& margin_temp_info) {
   return try_device_get_margin_temperature(device, margin_temp_info).value();
 }
 
@@ -1389,7 +1405,7 @@ cubind::result<unsigned int> try_device_get_max_clock_info(nvml::device device,
   return {clock};
 }
 
-unsigned int device_get_max_clock_info(nvml::device device, nvml::clock_type type) {
+CUBIND_FLATTEN unsigned int device_get_max_clock_info(nvml::device device, nvml::clock_type type) {
   return try_device_get_max_clock_info(device, type).value();
 }
 
@@ -1403,7 +1419,8 @@ cubind::result<unsigned int> try_device_get_max_customer_boost_clock(nvml::devic
   return {clock_m_hz};
 }
 
-unsigned int device_get_max_customer_boost_clock(nvml::device device, nvml::clock_type clock_type) {
+CUBIND_FLATTEN unsigned int device_get_max_customer_boost_clock(nvml::device device,
+    nvml::clock_type clock_type) {
   return try_device_get_max_customer_boost_clock(device, clock_type).value();
 }
 
@@ -1416,7 +1433,7 @@ cubind::result<unsigned int> try_device_get_max_pcie_link_generation(nvml::devic
   return {max_link_gen};
 }
 
-unsigned int device_get_max_pcie_link_generation(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_max_pcie_link_generation(nvml::device device) {
   return try_device_get_max_pcie_link_generation(device).value();
 }
 
@@ -1428,7 +1445,7 @@ cubind::result<unsigned int> try_device_get_max_pcie_link_width(nvml::device dev
   return {max_link_width};
 }
 
-unsigned int device_get_max_pcie_link_width(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_max_pcie_link_width(nvml::device device) {
   return try_device_get_max_pcie_link_width(device).value();
 }
 
@@ -1442,7 +1459,7 @@ cubind::result<device_get_mem_clk_min_max_vf_offset_result> try_device_get_mem_c
   return device_get_mem_clk_min_max_vf_offset_result{min_offset, max_offset};
 }
 
-device_get_mem_clk_min_max_vf_offset_result device_get_mem_clk_min_max_vf_offset(
+CUBIND_FLATTEN device_get_mem_clk_min_max_vf_offset_result device_get_mem_clk_min_max_vf_offset(
     nvml::device device) {
   return try_device_get_mem_clk_min_max_vf_offset(device).value();
 }
@@ -1455,7 +1472,7 @@ cubind::result<int> try_device_get_mem_clk_vf_offset(nvml::device device) {
   return {offset};
 }
 
-int device_get_mem_clk_vf_offset(nvml::device device) {
+CUBIND_FLATTEN int device_get_mem_clk_vf_offset(nvml::device device) {
   return try_device_get_mem_clk_vf_offset(device).value();
 }
 
@@ -1467,7 +1484,7 @@ cubind::result<unsigned int> try_device_get_memory_bus_width(nvml::device device
   return {bus_width};
 }
 
-unsigned int device_get_memory_bus_width(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_memory_bus_width(nvml::device device) {
   return try_device_get_memory_bus_width(device).value();
 }
 
@@ -1484,7 +1501,7 @@ cubind::result<unsigned long long> try_device_get_memory_error_counter(nvml::dev
   return {count};
 }
 
-unsigned long long device_get_memory_error_counter(nvml::device device,
+CUBIND_FLATTEN unsigned long long device_get_memory_error_counter(nvml::device device,
     nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type,
     nvml::memory_location location_type) {
   return try_device_get_memory_error_counter(device, error_type, counter_type,
@@ -1498,7 +1515,7 @@ cubind::result<nvmlMemory_t> try_device_get_memory_info(nvml::device device) {
   return {memory};
 }
 
-nvmlMemory_t device_get_memory_info(nvml::device device) {
+CUBIND_FLATTEN nvmlMemory_t device_get_memory_info(nvml::device device) {
   return try_device_get_memory_info(device).value();
 }
 
@@ -1508,7 +1525,7 @@ cubind::result<void> try_device_get_memory_info_v2(nvml::device device, nvmlMemo
   return {};
 }
 
-void device_get_memory_info_v2(nvml::device device, nvmlMemory_v2_t& memory) {
+CUBIND_FLATTEN void device_get_memory_info_v2(nvml::device device, nvmlMemory_v2_t& memory) {
   return try_device_get_memory_info_v2(device, memory).value();
 }
 
@@ -1521,7 +1538,8 @@ cubind::result<void> try_device_get_memory_limits_v1(nvml::device device,
   return {};
 }
 
-void device_get_memory_limits_v1(nvml::device device, nvmlGetMemoryLimits_v1_t& limits) {
+CUBIND_FLATTEN void device_get_memory_limits_v1(nvml::device device,
+    nvmlGetMemoryLimits_v1_t& limits) {
   return try_device_get_memory_limits_v1(device, limits).value();
 }
 #endif
@@ -1538,8 +1556,8 @@ cubind::result<device_get_min_max_clock_of_p_state_result> try_device_get_min_ma
   return device_get_min_max_clock_of_p_state_result{min_clock_m_hz, max_clock_m_hz};
 }
 
-device_get_min_max_clock_of_p_state_result device_get_min_max_clock_of_p_state(nvml::device device,
-    nvml::clock_type type, nvml::pstates pstate) {
+CUBIND_FLATTEN device_get_min_max_clock_of_p_state_result device_get_min_max_clock_of_p_state(
+    nvml::device device, nvml::clock_type type, nvml::pstates pstate) {
   return try_device_get_min_max_clock_of_p_state(device, type, pstate).value();
 }
 
@@ -1554,7 +1572,8 @@ cubind::result<device_get_min_max_fan_speed_result> try_device_get_min_max_fan_s
   return device_get_min_max_fan_speed_result{min_speed, max_speed};
 }
 
-device_get_min_max_fan_speed_result device_get_min_max_fan_speed(nvml::device device) {
+CUBIND_FLATTEN device_get_min_max_fan_speed_result device_get_min_max_fan_speed(
+    nvml::device device) {
   return try_device_get_min_max_fan_speed(device).value();
 }
 
@@ -1565,7 +1584,7 @@ cubind::result<unsigned int> try_device_get_minor_number(nvml::device device) {
   return {minor_number};
 }
 
-unsigned int device_get_minor_number(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_minor_number(nvml::device device) {
   return try_device_get_minor_number(device).value();
 }
 
@@ -1576,7 +1595,7 @@ cubind::result<unsigned int> try_device_get_module_id(nvml::device device) {
   return {module_id};
 }
 
-unsigned int device_get_module_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_module_id(nvml::device device) {
   return try_device_get_module_id(device).value();
 }
 
@@ -1588,7 +1607,7 @@ cubind::result<unsigned int> try_device_get_multi_gpu_board(nvml::device device)
   return {multi_gpu_bool};
 }
 
-unsigned int device_get_multi_gpu_board(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_multi_gpu_board(nvml::device device) {
   return try_device_get_multi_gpu_board(device).value();
 }
 
@@ -1612,7 +1631,7 @@ cubind::result<unsigned int> try_device_get_num_fans(nvml::device device) {
   return {num_fans};
 }
 
-unsigned int device_get_num_fans(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_num_fans(nvml::device device) {
   return try_device_get_num_fans(device).value();
 }
 
@@ -1623,7 +1642,7 @@ cubind::result<unsigned int> try_device_get_num_gpu_cores(nvml::device device) {
   return {num_cores};
 }
 
-unsigned int device_get_num_gpu_cores(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_num_gpu_cores(nvml::device device) {
   return try_device_get_num_gpu_cores(device).value();
 }
 
@@ -1638,7 +1657,7 @@ cubind::result<device_get_ofa_utilization_result> try_device_get_ofa_utilization
   return device_get_ofa_utilization_result{utilization, sampling_period_us};
 }
 
-device_get_ofa_utilization_result device_get_ofa_utilization(nvml::device device) {
+CUBIND_FLATTEN device_get_ofa_utilization_result device_get_ofa_utilization(nvml::device device) {
   return try_device_get_ofa_utilization(device).value();
 }
 
@@ -1651,8 +1670,8 @@ cubind::result<nvml::gpu_p2p_status> try_device_get_p2p_status(nvml::device devi
   return {static_cast<nvml::gpu_p2p_status>(p2p_status)};
 }
 
-nvml::gpu_p2p_status device_get_p2p_status(nvml::device device1, nvml::device device2,
-    nvml::gpu_p2p_caps_index p2p_index) {
+CUBIND_FLATTEN nvml::gpu_p2p_status device_get_p2p_status(nvml::device device1,
+    nvml::device device2, nvml::gpu_p2p_caps_index p2p_index) {
   return try_device_get_p2p_status(device1, device2, p2p_index).value();
 }
 
@@ -1663,7 +1682,7 @@ cubind::result<nvmlPciInfo_t> try_device_get_pci_info(nvml::device device) {
   return {pci};
 }
 
-nvmlPciInfo_t device_get_pci_info(nvml::device device) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_pci_info(nvml::device device) {
   return try_device_get_pci_info(device).value();
 }
 
@@ -1673,7 +1692,7 @@ cubind::result<void> try_device_get_pci_info_ext(nvml::device device, nvmlPciInf
   return {};
 }
 
-void device_get_pci_info_ext(nvml::device device, nvmlPciInfoExt_t& pci) {
+CUBIND_FLATTEN void device_get_pci_info_ext(nvml::device device, nvmlPciInfoExt_t& pci) {
   return try_device_get_pci_info_ext(device, pci).value();
 }
 
@@ -1684,7 +1703,7 @@ cubind::result<nvmlPciInfo_t> try_device_get_pci_info_v3(nvml::device device) {
   return {pci};
 }
 
-nvmlPciInfo_t device_get_pci_info_v3(nvml::device device) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_pci_info_v3(nvml::device device) {
   return try_device_get_pci_info_v3(device).value();
 }
 
@@ -1696,7 +1715,7 @@ cubind::result<unsigned int> try_device_get_pcie_link_max_speed(nvml::device dev
   return {max_speed};
 }
 
-unsigned int device_get_pcie_link_max_speed(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_pcie_link_max_speed(nvml::device device) {
   return try_device_get_pcie_link_max_speed(device).value();
 }
 
@@ -1708,7 +1727,7 @@ cubind::result<unsigned int> try_device_get_pcie_replay_counter(nvml::device dev
   return {value};
 }
 
-unsigned int device_get_pcie_replay_counter(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_pcie_replay_counter(nvml::device device) {
   return try_device_get_pcie_replay_counter(device).value();
 }
 
@@ -1719,7 +1738,7 @@ cubind::result<unsigned int> try_device_get_pcie_speed(nvml::device device) {
   return {pcie_speed};
 }
 
-unsigned int device_get_pcie_speed(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_pcie_speed(nvml::device device) {
   return try_device_get_pcie_speed(device).value();
 }
 
@@ -1733,7 +1752,8 @@ cubind::result<unsigned int> try_device_get_pcie_throughput(nvml::device device,
   return {value};
 }
 
-unsigned int device_get_pcie_throughput(nvml::device device, nvml::pcie_util_counter counter) {
+CUBIND_FLATTEN unsigned int device_get_pcie_throughput(nvml::device device,
+    nvml::pcie_util_counter counter) {
   return try_device_get_pcie_throughput(device, counter).value();
 }
 
@@ -1743,7 +1763,7 @@ cubind::result<void> try_device_get_pdi(nvml::device device, nvmlPdi_t& pdi) {
   return {};
 }
 
-void device_get_pdi(nvml::device device, nvmlPdi_t& pdi) {
+CUBIND_FLATTEN void device_get_pdi(nvml::device device, nvmlPdi_t& pdi) {
   return try_device_get_pdi(device, pdi).value();
 }
 
@@ -1755,7 +1775,8 @@ cubind::result<void> try_device_get_performance_modes(nvml::device device,
   return {};
 }
 
-void device_get_performance_modes(nvml::device device, nvmlDevicePerfModes_t& perf_modes) {
+CUBIND_FLATTEN void device_get_performance_modes(nvml::device device,
+    nvmlDevicePerfModes_t& perf_modes) {
   return try_device_get_performance_modes(device, perf_modes).value();
 }
 
@@ -1767,7 +1788,7 @@ cubind::result<nvml::pstates> try_device_get_performance_state(nvml::device devi
   return {static_cast<nvml::pstates>(state)};
 }
 
-nvml::pstates device_get_performance_state(nvml::device device) {
+CUBIND_FLATTEN nvml::pstates device_get_performance_state(nvml::device device) {
   return try_device_get_performance_state(device).value();
 }
 
@@ -1779,7 +1800,7 @@ cubind::result<nvml::enable_state> try_device_get_persistence_mode(nvml::device 
   return {static_cast<nvml::enable_state>(mode)};
 }
 
-nvml::enable_state device_get_persistence_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_persistence_mode(nvml::device device) {
   return try_device_get_persistence_mode(device).value();
 }
 
@@ -1790,7 +1811,8 @@ cubind::result<void> try_device_get_platform_info(nvml::device device,
   return {};
 }
 
-void device_get_platform_info(nvml::device device, nvmlPlatformInfo_t& platform_info) {
+CUBIND_FLATTEN void device_get_platform_info(nvml::device device,
+    nvmlPlatformInfo_t& platform_info) {
   return try_device_get_platform_info(device, platform_info).value();
 }
 
@@ -1802,7 +1824,7 @@ cubind::result<unsigned int> try_device_get_power_management_default_limit(nvml:
   return {default_limit};
 }
 
-unsigned int device_get_power_management_default_limit(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_power_management_default_limit(nvml::device device) {
   return try_device_get_power_management_default_limit(device).value();
 }
 
@@ -1814,7 +1836,7 @@ cubind::result<unsigned int> try_device_get_power_management_limit(nvml::device 
   return {limit};
 }
 
-unsigned int device_get_power_management_limit(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_power_management_limit(nvml::device device) {
   return try_device_get_power_management_limit(device).value();
 }
 
@@ -1827,8 +1849,7 @@ cubind::result<device_get_power_management_limit_constraints_result> try_device_
   return device_get_power_management_limit_constraints_result{min_limit, max_limit};
 }
 
-device_get_power_management_limit_constraints_result device_get_power_management_limit_constraints(
-    nvml::device device) {
+CUBIND_FLATTEN device_get_power_management_limit_constraints_result device_get_power_management_limit_constraints(nvml::device device) {
   return try_device_get_power_management_limit_constraints(device).value();
 }
 
@@ -1841,7 +1862,7 @@ cubind::result<nvml::enable_state> try_device_get_power_management_mode(nvml::de
   return {static_cast<nvml::enable_state>(mode)};
 }
 
-nvml::enable_state device_get_power_management_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_power_management_mode(nvml::device device) {
   return try_device_get_power_management_mode(device).value();
 }
 #endif
@@ -1855,7 +1876,7 @@ cubind::result<nvml::enable_state> try_device_get_power_management_mode(nvml::de
   return {static_cast<nvml::enable_state>(mode)};
 }
 
-nvml::enable_state device_get_power_management_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_power_management_mode(nvml::device device) {
   return try_device_get_power_management_mode(device).value();
 }
 #endif
@@ -1870,7 +1891,7 @@ cubind::result<nvmlDevicePowerMizerModes_v1_t> try_device_get_power_mizer_mode_v
   return {power_mizer_mode};
 }
 
-nvmlDevicePowerMizerModes_v1_t device_get_power_mizer_mode_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlDevicePowerMizerModes_v1_t device_get_power_mizer_mode_v1(nvml::device device) {
   return try_device_get_power_mizer_mode_v1(device).value();
 }
 
@@ -1881,7 +1902,7 @@ cubind::result<nvmlPowerSource_t> try_device_get_power_source(nvml::device devic
   return {power_source};
 }
 
-nvmlPowerSource_t device_get_power_source(nvml::device device) {
+CUBIND_FLATTEN nvmlPowerSource_t device_get_power_source(nvml::device device) {
   return try_device_get_power_source(device).value();
 }
 
@@ -1893,7 +1914,7 @@ cubind::result<nvml::pstates> try_device_get_power_state(nvml::device device) {
   return {static_cast<nvml::pstates>(state)};
 }
 
-nvml::pstates device_get_power_state(nvml::device device) {
+CUBIND_FLATTEN nvml::pstates device_get_power_state(nvml::device device) {
   return try_device_get_power_state(device).value();
 }
 #endif
@@ -1906,7 +1927,7 @@ cubind::result<nvml::pstates> try_device_get_power_state(nvml::device device) {
   return {static_cast<nvml::pstates>(state)};
 }
 
-nvml::pstates device_get_power_state(nvml::device device) {
+CUBIND_FLATTEN nvml::pstates device_get_power_state(nvml::device device) {
   return try_device_get_power_state(device).value();
 }
 #endif
@@ -1918,7 +1939,7 @@ cubind::result<unsigned int> try_device_get_power_usage(nvml::device device) {
   return {power};
 }
 
-unsigned int device_get_power_usage(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_power_usage(nvml::device device) {
   return try_device_get_power_usage(device).value();
 }
 
@@ -1959,7 +1980,7 @@ cubind::result<void> try_device_get_processes_utilization_info(nvml::device devi
   return {};
 }
 
-void device_get_processes_utilization_info(nvml::device device,
+CUBIND_FLATTEN void device_get_processes_utilization_info(nvml::device device,
     nvmlProcessesUtilizationInfo_t& proceses_util_info) {
   return try_device_get_processes_utilization_info(device, proceses_util_info).value();
 }
@@ -1976,7 +1997,7 @@ cubind::result<device_get_remapped_rows_result> try_device_get_remapped_rows(nvm
       failure_occurred != 0};
 }
 
-device_get_remapped_rows_result device_get_remapped_rows(nvml::device device) {
+CUBIND_FLATTEN device_get_remapped_rows_result device_get_remapped_rows(nvml::device device) {
   return try_device_get_remapped_rows(device).value();
 }
 
@@ -1989,7 +2010,7 @@ cubind::result<nvmlRemappedRowsInfo_v2_t> try_device_get_remapped_rows_v2(nvml::
   return {info};
 }
 
-nvmlRemappedRowsInfo_v2_t device_get_remapped_rows_v2(nvml::device device) {
+CUBIND_FLATTEN nvmlRemappedRowsInfo_v2_t device_get_remapped_rows_v2(nvml::device device) {
   return try_device_get_remapped_rows_v2(device).value();
 }
 #endif
@@ -2033,7 +2054,7 @@ cubind::result<nvml::enable_state> try_device_get_retired_pages_pending_status(
   return {static_cast<nvml::enable_state>(is_pending)};
 }
 
-nvml::enable_state device_get_retired_pages_pending_status(nvml::device device) {
+CUBIND_FLATTEN nvml::enable_state device_get_retired_pages_pending_status(nvml::device device) {
   return try_device_get_retired_pages_pending_status(device).value();
 }
 
@@ -2078,7 +2099,8 @@ cubind::result<nvmlRowRemapperHistogramValues_t> try_device_get_row_remapper_his
   return {values};
 }
 
-nvmlRowRemapperHistogramValues_t device_get_row_remapper_histogram(nvml::device device) {
+CUBIND_FLATTEN nvmlRowRemapperHistogramValues_t device_get_row_remapper_histogram(
+    nvml::device device) {
   return try_device_get_row_remapper_histogram(device).value();
 }
 
@@ -2089,7 +2111,8 @@ cubind::result<void> try_device_get_running_process_detail_list(nvml::device dev
   return {};
 }
 
-void device_get_running_process_detail_list(nvml::device device, nvmlProcessDetailList_t& plist) {
+CUBIND_FLATTEN void device_get_running_process_detail_list(nvml::device device,
+    nvmlProcessDetailList_t& plist) {
   return try_device_get_running_process_detail_list(device, plist).value();
 }
 
@@ -2137,7 +2160,8 @@ cubind::result<void> try_device_get_sram_ecc_error_status(nvml::device device,
   return {};
 }
 
-void device_get_sram_ecc_error_status(nvml::device device, nvmlEccSramErrorStatus_t& status) {
+CUBIND_FLATTEN void device_get_sram_ecc_error_status(nvml::device device,
+    nvmlEccSramErrorStatus_t& status) {
   return try_device_get_sram_ecc_error_status(device, status).value();
 }
 
@@ -2149,7 +2173,7 @@ cubind::result<void> try_device_get_sram_unique_uncorrected_ecc_error_counts(nvm
   return {};
 }
 
-void device_get_sram_unique_uncorrected_ecc_error_counts(nvml::device device,
+CUBIND_FLATTEN void device_get_sram_unique_uncorrected_ecc_error_counts(nvml::device device,
     nvmlEccSramUniqueUncorrectedErrorCounts_t& error_counts) {
   return try_device_get_sram_unique_uncorrected_ecc_error_counts(device, error_counts).value();
 }
@@ -2163,7 +2187,7 @@ cubind::result<unsigned long long> try_device_get_supported_clocks_event_reasons
   return {supported_clocks_event_reasons};
 }
 
-unsigned long long device_get_supported_clocks_event_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_supported_clocks_event_reasons(nvml::device device) {
   return try_device_get_supported_clocks_event_reasons(device).value();
 }
 
@@ -2177,7 +2201,8 @@ cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reas
   return {supported_clocks_throttle_reasons};
 }
 
-unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_supported_clocks_throttle_reasons(
+    nvml::device device) {
   return try_device_get_supported_clocks_throttle_reasons(device).value();
 }
 #endif
@@ -2192,7 +2217,8 @@ cubind::result<unsigned long long> try_device_get_supported_clocks_throttle_reas
   return {supported_clocks_throttle_reasons};
 }
 
-unsigned long long device_get_supported_clocks_throttle_reasons(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_supported_clocks_throttle_reasons(
+    nvml::device device) {
   return try_device_get_supported_clocks_throttle_reasons(device).value();
 }
 #endif
@@ -2260,8 +2286,8 @@ cubind::result<void> try_device_get_supported_performance_states(nvml::device de
   return {};
 }
 
-void device_get_supported_performance_states(nvml::device device, nvmlPstates_t* pstates,
-    unsigned int size) {
+CUBIND_FLATTEN void device_get_supported_performance_states(nvml::device device,
+    nvmlPstates_t* pstates, unsigned int size) {
   return try_device_get_supported_performance_states(device, pstates, size).value();
 }
 
@@ -2274,7 +2300,7 @@ cubind::result<unsigned int> try_device_get_target_fan_speed(nvml::device device
   return {target_speed};
 }
 
-unsigned int device_get_target_fan_speed(nvml::device device, unsigned int fan) {
+CUBIND_FLATTEN unsigned int device_get_target_fan_speed(nvml::device device, unsigned int fan) {
   return try_device_get_target_fan_speed(device, fan).value();
 }
 
@@ -2288,7 +2314,8 @@ cubind::result<unsigned int> try_device_get_temperature(nvml::device device,
   return {temp};
 }
 
-unsigned int device_get_temperature(nvml::device device, nvml::temperature_sensors sensor_type) {
+CUBIND_FLATTEN unsigned int device_get_temperature(nvml::device device,
+    nvml::temperature_sensors sensor_type) {
   return try_device_get_temperature(device, sensor_type).value();
 }
 #endif
@@ -2303,7 +2330,8 @@ cubind::result<unsigned int> try_device_get_temperature(nvml::device device,
   return {temp};
 }
 
-unsigned int device_get_temperature(nvml::device device, nvml::temperature_sensors sensor_type) {
+CUBIND_FLATTEN unsigned int device_get_temperature(nvml::device device,
+    nvml::temperature_sensors sensor_type) {
   return try_device_get_temperature(device, sensor_type).value();
 }
 #endif
@@ -2318,7 +2346,7 @@ cubind::result<unsigned int> try_device_get_temperature_threshold(nvml::device d
   return {temp};
 }
 
-unsigned int device_get_temperature_threshold(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_temperature_threshold(nvml::device device,
     nvml::temperature_thresholds threshold_type) {
   return try_device_get_temperature_threshold(device, threshold_type).value();
 }
@@ -2330,7 +2358,7 @@ cubind::result<void> try_device_get_temperature_v(nvml::device device,
   return {};
 }
 
-void device_get_temperature_v(nvml::device device, nvmlTemperature_t& temperature) {
+CUBIND_FLATTEN void device_get_temperature_v(nvml::device device, nvmlTemperature_t& temperature) {
   return try_device_get_temperature_v(device, temperature).value();
 }
 
@@ -2344,7 +2372,7 @@ cubind::result<nvmlGpuThermalSettings_t> try_device_get_thermal_settings(nvml::d
   return {thermal_settings};
 }
 
-nvmlGpuThermalSettings_t device_get_thermal_settings(nvml::device device,
+CUBIND_FLATTEN nvmlGpuThermalSettings_t device_get_thermal_settings(nvml::device device,
     unsigned int sensor_index) {
   return try_device_get_thermal_settings(device, sensor_index).value();
 }
@@ -2359,7 +2387,7 @@ cubind::result<nvml::gpu_topology_level> try_device_get_topology_common_ancestor
   return {static_cast<nvml::gpu_topology_level>(path_info)};
 }
 
-nvml::gpu_topology_level device_get_topology_common_ancestor(nvml::device device1,
+CUBIND_FLATTEN nvml::gpu_topology_level device_get_topology_common_ancestor(nvml::device device1,
     nvml::device device2) {
   return try_device_get_topology_common_ancestor(device1, device2).value();
 }
@@ -2397,7 +2425,7 @@ cubind::result<unsigned long long> try_device_get_total_ecc_errors(nvml::device 
   return {ecc_counts};
 }
 
-unsigned long long device_get_total_ecc_errors(nvml::device device,
+CUBIND_FLATTEN unsigned long long device_get_total_ecc_errors(nvml::device device,
     nvml::memory_error_type error_type, nvml::ecc_counter_type counter_type) {
   return try_device_get_total_ecc_errors(device, error_type, counter_type).value();
 }
@@ -2410,7 +2438,7 @@ cubind::result<unsigned long long> try_device_get_total_energy_consumption(nvml:
   return {energy};
 }
 
-unsigned long long device_get_total_energy_consumption(nvml::device device) {
+CUBIND_FLATTEN unsigned long long device_get_total_energy_consumption(nvml::device device) {
   return try_device_get_total_energy_consumption(device).value();
 }
 
@@ -2435,7 +2463,7 @@ cubind::result<nvmlUtilization_t> try_device_get_utilization_rates(nvml::device 
   return {utilization};
 }
 
-nvmlUtilization_t device_get_utilization_rates(nvml::device device) {
+CUBIND_FLATTEN nvmlUtilization_t device_get_utilization_rates(nvml::device device) {
   return try_device_get_utilization_rates(device).value();
 }
 
@@ -2464,7 +2492,7 @@ cubind::result<nvmlViolationTime_t> try_device_get_violation_status(nvml::device
   return {viol_time};
 }
 
-nvmlViolationTime_t device_get_violation_status(nvml::device device,
+CUBIND_FLATTEN nvmlViolationTime_t device_get_violation_status(nvml::device device,
     nvml::perf_policy_type perf_policy_type) {
   return try_device_get_violation_status(device, perf_policy_type).value();
 }
@@ -2481,7 +2509,7 @@ cubind::result<nvmlViolationTime_t> try_device_get_violation_status(nvml::device
   return {viol_time};
 }
 
-nvmlViolationTime_t device_get_violation_status(nvml::device device,
+CUBIND_FLATTEN nvmlViolationTime_t device_get_violation_status(nvml::device device,
     nvml::perf_policy_type perf_policy_type) {
   return try_device_get_violation_status(device, perf_policy_type).value();
 }
@@ -2495,7 +2523,7 @@ cubind::result<int> try_device_on_same_board(nvml::device device1, nvml::device 
   return {on_same_board};
 }
 
-int device_on_same_board(nvml::device device1, nvml::device device2) {
+CUBIND_FLATTEN int device_on_same_board(nvml::device device1, nvml::device device2) {
   return try_device_on_same_board(device1, device2).value();
 }
 
@@ -2508,7 +2536,8 @@ cubind::result<void> try_device_perf_metrics_get_samples_v1(nvml::device device,
   return {};
 }
 
-void device_perf_metrics_get_samples_v1(nvml::device device, nvmlPerfMetricsSamples_v1_t& samples) {
+CUBIND_FLATTEN void device_perf_metrics_get_samples_v1(nvml::device device,
+    nvmlPerfMetricsSamples_v1_t& samples) {
   return try_device_perf_metrics_get_samples_v1(device, samples).value();
 }
 
@@ -2521,7 +2550,7 @@ cubind::result<void> try_device_set_adaptive_tgp_mode_v1(nvml::device device,
   return {};
 }
 
-void device_set_adaptive_tgp_mode_v1(nvml::device device, nvml::enable_state mode) {
+CUBIND_FLATTEN void device_set_adaptive_tgp_mode_v1(nvml::device device, nvml::enable_state mode) {
   return try_device_set_adaptive_tgp_mode_v1(device, mode).value();
 }
 #endif
@@ -2532,7 +2561,7 @@ cubind::result<void> try_device_set_clock_offsets(nvml::device device, nvmlClock
   return {};
 }
 
-void device_set_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
+CUBIND_FLATTEN void device_set_clock_offsets(nvml::device device, nvmlClockOffset_t& info) {
   return try_device_set_clock_offsets(device, info).value();
 }
 
@@ -2544,7 +2573,7 @@ cubind::result<void> try_device_set_conf_compute_unprotected_mem_size(nvml::devi
   return {};
 }
 
-void device_set_conf_compute_unprotected_mem_size(nvml::device device,
+CUBIND_FLATTEN void device_set_conf_compute_unprotected_mem_size(nvml::device device,
     unsigned long long size_ki_b) {
   return try_device_set_conf_compute_unprotected_mem_size(device, size_ki_b).value();
 }
@@ -2558,7 +2587,7 @@ cubind::result<void> try_device_set_dram_encryption_mode(nvml::device device,
   return {};
 }
 
-void device_set_dram_encryption_mode(nvml::device device,
+CUBIND_FLATTEN void device_set_dram_encryption_mode(nvml::device device,
     const nvmlDramEncryptionInfo_t& dram_encryption) {
   return try_device_set_dram_encryption_mode(device, dram_encryption).value();
 }
@@ -2569,7 +2598,7 @@ cubind::result<void> try_device_set_hostname_v1(nvml::device device, nvmlHostnam
   return {};
 }
 
-void device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t& hostname) {
+CUBIND_FLATTEN void device_set_hostname_v1(nvml::device device, nvmlHostname_v1_t& hostname) {
   return try_device_set_hostname_v1(device, hostname).value();
 }
 
@@ -2582,7 +2611,8 @@ cubind::result<void> try_device_set_memory_limits_v1(nvml::device device,
   return {};
 }
 
-void device_set_memory_limits_v1(nvml::device device, nvmlSetMemoryLimits_v1_t& limits) {
+CUBIND_FLATTEN void device_set_memory_limits_v1(nvml::device device,
+    nvmlSetMemoryLimits_v1_t& limits) {
   return try_device_set_memory_limits_v1(device, limits).value();
 }
 #endif
@@ -2596,7 +2626,8 @@ cubind::result<void> try_device_set_power_management_limit_v2(nvml::device devic
   return {};
 }
 
-void device_set_power_management_limit_v2(nvml::device device, nvmlPowerValue_v2_t& power_value) {
+CUBIND_FLATTEN void device_set_power_management_limit_v2(nvml::device device,
+    nvmlPowerValue_v2_t& power_value) {
   return try_device_set_power_management_limit_v2(device, power_value).value();
 }
 
@@ -2609,7 +2640,7 @@ cubind::result<void> try_device_set_power_mizer_mode_v1(nvml::device device,
   return {};
 }
 
-void device_set_power_mizer_mode_v1(nvml::device device,
+CUBIND_FLATTEN void device_set_power_mizer_mode_v1(nvml::device device,
     nvmlDevicePowerMizerModes_v1_t& power_mizer_mode) {
   return try_device_set_power_mizer_mode_v1(device, power_mizer_mode).value();
 }
@@ -2620,7 +2651,7 @@ cubind::result<void> try_device_validate_inforom(nvml::device device) {
   return {};
 }
 
-void device_validate_inforom(nvml::device device) {
+CUBIND_FLATTEN void device_validate_inforom(nvml::device device) {
   return try_device_validate_inforom(device).value();
 }
 
@@ -2632,7 +2663,7 @@ cubind::result<nvmlConfComputeSystemCaps_t> try_system_get_conf_compute_capabili
   return {capabilities};
 }
 
-nvmlConfComputeSystemCaps_t system_get_conf_compute_capabilities() {
+CUBIND_FLATTEN nvmlConfComputeSystemCaps_t system_get_conf_compute_capabilities() {
   return try_system_get_conf_compute_capabilities().value();
 }
 
@@ -2643,7 +2674,7 @@ cubind::result<unsigned int> try_system_get_conf_compute_gpus_ready_state() {
   return {is_accepting_work};
 }
 
-unsigned int system_get_conf_compute_gpus_ready_state() {
+CUBIND_FLATTEN unsigned int system_get_conf_compute_gpus_ready_state() {
   return try_system_get_conf_compute_gpus_ready_state().value();
 }
 
@@ -2655,7 +2686,7 @@ cubind::result<void> try_system_get_conf_compute_key_rotation_threshold_info(
   return {};
 }
 
-void system_get_conf_compute_key_rotation_threshold_info(
+CUBIND_FLATTEN void system_get_conf_compute_key_rotation_threshold_info(
     nvmlConfComputeGetKeyRotationThresholdInfo_t& key_rotation_thr_info) {
   return try_system_get_conf_compute_key_rotation_threshold_info(key_rotation_thr_info).value();
 }
@@ -2668,7 +2699,7 @@ cubind::result<void> try_system_get_conf_compute_settings(
   return {};
 }
 
-void system_get_conf_compute_settings(nvmlSystemConfComputeSettings_t& settings) {
+CUBIND_FLATTEN void system_get_conf_compute_settings(nvmlSystemConfComputeSettings_t& settings) {
   return try_system_get_conf_compute_settings(settings).value();
 }
 
@@ -2681,7 +2712,8 @@ cubind::result<void> try_system_get_conf_compute_settings_v2(
   return {};
 }
 
-void system_get_conf_compute_settings_v2(nvmlSystemConfComputeSettings_v2_t& settings) {
+CUBIND_FLATTEN void system_get_conf_compute_settings_v2(
+    nvmlSystemConfComputeSettings_v2_t& settings) {
   return try_system_get_conf_compute_settings_v2(settings).value();
 }
 #endif
@@ -2694,7 +2726,7 @@ cubind::result<nvmlConfComputeSystemState_t> try_system_get_conf_compute_state()
   return {state};
 }
 
-nvmlConfComputeSystemState_t system_get_conf_compute_state() {
+CUBIND_FLATTEN nvmlConfComputeSystemState_t system_get_conf_compute_state() {
   return try_system_get_conf_compute_state().value();
 }
 
@@ -2704,7 +2736,7 @@ cubind::result<void> try_system_set_conf_compute_gpus_ready_state(unsigned int i
   return {};
 }
 
-void system_set_conf_compute_gpus_ready_state(unsigned int is_accepting_work) {
+CUBIND_FLATTEN void system_set_conf_compute_gpus_ready_state(unsigned int is_accepting_work) {
   return try_system_set_conf_compute_gpus_ready_state(is_accepting_work).value();
 }
 
@@ -2716,7 +2748,7 @@ cubind::result<void> try_system_set_conf_compute_key_rotation_threshold_info(
   return {};
 }
 
-void system_set_conf_compute_key_rotation_threshold_info(
+CUBIND_FLATTEN void system_set_conf_compute_key_rotation_threshold_info(
     nvmlConfComputeSetKeyRotationThresholdInfo_t& key_rotation_thr_info) {
   return try_system_set_conf_compute_key_rotation_threshold_info(key_rotation_thr_info).value();
 }

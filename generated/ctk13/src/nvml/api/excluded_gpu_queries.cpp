@@ -17,7 +17,7 @@ cubind::result<unsigned int> try_get_blacklist_device_count() {
   return {device_count};
 }
 
-unsigned int get_blacklist_device_count() {
+CUBIND_FLATTEN unsigned int get_blacklist_device_count() {
   return try_get_blacklist_device_count().value();
 }
 
@@ -30,7 +30,7 @@ cubind::result<nvmlExcludedDeviceInfo_t> try_get_blacklist_device_info_by_index(
   return {info};
 }
 
-nvmlExcludedDeviceInfo_t get_blacklist_device_info_by_index(unsigned int index) {
+CUBIND_FLATTEN nvmlExcludedDeviceInfo_t get_blacklist_device_info_by_index(unsigned int index) {
   return try_get_blacklist_device_info_by_index(index).value();
 }
 
@@ -41,7 +41,7 @@ cubind::result<unsigned int> try_get_excluded_device_count() {
   return {device_count};
 }
 
-unsigned int get_excluded_device_count() {
+CUBIND_FLATTEN unsigned int get_excluded_device_count() {
   return try_get_excluded_device_count().value();
 }
 
@@ -53,7 +53,7 @@ cubind::result<nvmlExcludedDeviceInfo_t> try_get_excluded_device_info_by_index(u
   return {info};
 }
 
-nvmlExcludedDeviceInfo_t get_excluded_device_info_by_index(unsigned int index) {
+CUBIND_FLATTEN nvmlExcludedDeviceInfo_t get_excluded_device_info_by_index(unsigned int index) {
   return try_get_excluded_device_info_by_index(index).value();
 }
 

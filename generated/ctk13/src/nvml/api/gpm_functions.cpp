@@ -15,7 +15,7 @@ cubind::result<void> try_gpm_metrics_get(nvmlGpmMetricsGet_t& metrics_get) {
   return {};
 }
 
-void gpm_metrics_get(nvmlGpmMetricsGet_t& metrics_get) {
+CUBIND_FLATTEN void gpm_metrics_get(nvmlGpmMetricsGet_t& metrics_get) {
   return try_gpm_metrics_get(metrics_get).value();
 }
 
@@ -27,7 +27,7 @@ cubind::result<void> try_gpm_mig_sample_get(nvml::device device, unsigned int gp
   return {};
 }
 
-void gpm_mig_sample_get(nvml::device device, unsigned int gpu_instance_id,
+CUBIND_FLATTEN void gpm_mig_sample_get(nvml::device device, unsigned int gpu_instance_id,
     nvml::gpm_sample gpm_sample) {
   return try_gpm_mig_sample_get(device, gpu_instance_id, gpm_sample).value();
 }
@@ -39,7 +39,7 @@ cubind::result<void> try_gpm_query_device_support(nvml::device device,
   return {};
 }
 
-void gpm_query_device_support(nvml::device device, nvmlGpmSupport_t& gpm_support) {
+CUBIND_FLATTEN void gpm_query_device_support(nvml::device device, nvmlGpmSupport_t& gpm_support) {
   return try_gpm_query_device_support(device, gpm_support).value();
 }
 
@@ -51,7 +51,7 @@ cubind::result<unsigned int> try_gpm_query_if_streaming_enabled(nvml::device dev
   return {state};
 }
 
-unsigned int gpm_query_if_streaming_enabled(nvml::device device) {
+CUBIND_FLATTEN unsigned int gpm_query_if_streaming_enabled(nvml::device device) {
   return try_gpm_query_if_streaming_enabled(device).value();
 }
 
@@ -62,7 +62,7 @@ cubind::result<nvml::unique_gpm_sample> try_gpm_sample_alloc() {
   return {nvml::unique_gpm_sample(nvml::gpm_sample(gpm_sample))};
 }
 
-nvml::unique_gpm_sample gpm_sample_alloc() {
+CUBIND_FLATTEN nvml::unique_gpm_sample gpm_sample_alloc() {
   return try_gpm_sample_alloc().value();
 }
 
@@ -73,7 +73,7 @@ cubind::result<void> try_gpm_sample_free(cubind::released<nvml::gpm_sample,
   return {};
 }
 
-void gpm_sample_free(cubind::released<nvml::gpm_sample,
+CUBIND_FLATTEN void gpm_sample_free(cubind::released<nvml::gpm_sample,
     nvml::unique_gpm_sample_release> gpm_sample) {
   return try_gpm_sample_free(gpm_sample).value();
 }
@@ -84,7 +84,7 @@ cubind::result<void> try_gpm_sample_get(nvml::device device, nvml::gpm_sample gp
   return {};
 }
 
-void gpm_sample_get(nvml::device device, nvml::gpm_sample gpm_sample) {
+CUBIND_FLATTEN void gpm_sample_get(nvml::device device, nvml::gpm_sample gpm_sample) {
   return try_gpm_sample_get(device, gpm_sample).value();
 }
 
@@ -94,7 +94,7 @@ cubind::result<void> try_gpm_set_streaming_enabled(nvml::device device, unsigned
   return {};
 }
 
-void gpm_set_streaming_enabled(nvml::device device, unsigned int state) {
+CUBIND_FLATTEN void gpm_set_streaming_enabled(nvml::device device, unsigned int state) {
   return try_gpm_set_streaming_enabled(device, state).value();
 }
 

@@ -18,7 +18,8 @@ cubind::result<void> try_device_read_prm_counters_v1(nvml::device device,
   return {};
 }
 
-void device_read_prm_counters_v1(nvml::device device, nvmlPRMCounterList_v1_t& counter_list) {
+CUBIND_FLATTEN void device_read_prm_counters_v1(nvml::device device,
+    nvmlPRMCounterList_v1_t& counter_list) {
   return try_device_read_prm_counters_v1(device, counter_list).value();
 }
 #endif
@@ -29,7 +30,7 @@ cubind::result<void> try_device_read_write_prm_v1(nvml::device device, nvmlPRMTL
   return {};
 }
 
-void device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t& buffer) {
+CUBIND_FLATTEN void device_read_write_prm_v1(nvml::device device, nvmlPRMTLV_v1_t& buffer) {
   return try_device_read_write_prm_v1(device, buffer).value();
 }
 

@@ -16,7 +16,7 @@ cubind::result<void> try_compute_instance_destroy(cubind::released<nvml::compute
   return {};
 }
 
-void compute_instance_destroy(cubind::released<nvml::compute_instance,
+CUBIND_FLATTEN void compute_instance_destroy(cubind::released<nvml::compute_instance,
     nvml::unique_compute_instance_release> compute_instance) {
   return try_compute_instance_destroy(compute_instance).value();
 }
@@ -29,7 +29,8 @@ cubind::result<nvmlComputeInstanceInfo_t> try_compute_instance_get_info(
   return {info};
 }
 
-nvmlComputeInstanceInfo_t compute_instance_get_info(nvml::compute_instance compute_instance) {
+CUBIND_FLATTEN nvmlComputeInstanceInfo_t compute_instance_get_info(
+    nvml::compute_instance compute_instance) {
   return try_compute_instance_get_info(compute_instance).value();
 }
 
@@ -42,7 +43,8 @@ cubind::result<nvmlComputeInstanceInfo_t> try_compute_instance_get_info_v2(
   return {info};
 }
 
-nvmlComputeInstanceInfo_t compute_instance_get_info_v2(nvml::compute_instance compute_instance) {
+CUBIND_FLATTEN nvmlComputeInstanceInfo_t compute_instance_get_info_v2(
+    nvml::compute_instance compute_instance) {
   return try_compute_instance_get_info_v2(compute_instance).value();
 }
 
@@ -56,7 +58,8 @@ cubind::result<nvml::unique_gpu_instance> try_device_create_gpu_instance(nvml::d
   return {nvml::unique_gpu_instance(nvml::gpu_instance(gpu_instance))};
 }
 
-nvml::unique_gpu_instance device_create_gpu_instance(nvml::device device, unsigned int profile_id) {
+CUBIND_FLATTEN nvml::unique_gpu_instance device_create_gpu_instance(nvml::device device,
+    unsigned int profile_id) {
   return try_device_create_gpu_instance(device, profile_id).value();
 }
 
@@ -69,8 +72,8 @@ cubind::result<nvml::unique_gpu_instance> try_device_create_gpu_instance_with_pl
   return {nvml::unique_gpu_instance(nvml::gpu_instance(gpu_instance))};
 }
 
-nvml::unique_gpu_instance device_create_gpu_instance_with_placement(nvml::device device,
-    unsigned int profile_id, const nvmlGpuInstancePlacement_t& placement) {
+CUBIND_FLATTEN nvml::unique_gpu_instance device_create_gpu_instance_with_placement(
+    nvml::device device, unsigned int profile_id, const nvmlGpuInstancePlacement_t& placement) {
   return try_device_create_gpu_instance_with_placement(device, profile_id, placement).value();
 }
 
@@ -82,7 +85,7 @@ cubind::result<unsigned int> try_device_get_compute_instance_id(nvml::device dev
   return {id};
 }
 
-unsigned int device_get_compute_instance_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_compute_instance_id(nvml::device device) {
   return try_device_get_compute_instance_id(device).value();
 }
 
@@ -95,7 +98,8 @@ cubind::result<nvml::device> try_device_get_device_handle_from_mig_device_handle
   return {nvml::device(device)};
 }
 
-nvml::device device_get_device_handle_from_mig_device_handle(nvml::device mig_device) {
+CUBIND_FLATTEN nvml::device device_get_device_handle_from_mig_device_handle(
+    nvml::device mig_device) {
   return try_device_get_device_handle_from_mig_device_handle(mig_device).value();
 }
 
@@ -109,7 +113,8 @@ cubind::result<nvml::gpu_instance> try_device_get_gpu_instance_by_id(nvml::devic
   return {nvml::gpu_instance(gpu_instance)};
 }
 
-nvml::gpu_instance device_get_gpu_instance_by_id(nvml::device device, unsigned int id) {
+CUBIND_FLATTEN nvml::gpu_instance device_get_gpu_instance_by_id(nvml::device device,
+    unsigned int id) {
   return try_device_get_gpu_instance_by_id(device, id).value();
 }
 
@@ -121,7 +126,7 @@ cubind::result<unsigned int> try_device_get_gpu_instance_id(nvml::device device)
   return {id};
 }
 
-unsigned int device_get_gpu_instance_id(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_gpu_instance_id(nvml::device device) {
   return try_device_get_gpu_instance_id(device).value();
 }
 
@@ -172,8 +177,8 @@ cubind::result<nvmlGpuInstanceProfileInfo_t> try_device_get_gpu_instance_profile
   return {info};
 }
 
-nvmlGpuInstanceProfileInfo_t device_get_gpu_instance_profile_info(nvml::device device,
-    unsigned int profile) {
+CUBIND_FLATTEN nvmlGpuInstanceProfileInfo_t device_get_gpu_instance_profile_info(
+    nvml::device device, unsigned int profile) {
   return try_device_get_gpu_instance_profile_info(device, profile).value();
 }
 
@@ -185,8 +190,8 @@ cubind::result<void> try_device_get_gpu_instance_profile_info_by_id_v(nvml::devi
   return {};
 }
 
-void device_get_gpu_instance_profile_info_by_id_v(nvml::device device, unsigned int profile_id,
-    nvmlGpuInstanceProfileInfo_v2_t& info) {
+CUBIND_FLATTEN void device_get_gpu_instance_profile_info_by_id_v(nvml::device device,
+    unsigned int profile_id, nvmlGpuInstanceProfileInfo_v2_t& info) {
   return try_device_get_gpu_instance_profile_info_by_id_v(device, profile_id, info).value();
 }
 
@@ -198,8 +203,8 @@ cubind::result<void> try_device_get_gpu_instance_profile_info_v(nvml::device dev
   return {};
 }
 
-void device_get_gpu_instance_profile_info_v(nvml::device device, unsigned int profile,
-    nvmlGpuInstanceProfileInfo_v2_t& info) {
+CUBIND_FLATTEN void device_get_gpu_instance_profile_info_v(nvml::device device,
+    unsigned int profile, nvmlGpuInstanceProfileInfo_v2_t& info) {
   return try_device_get_gpu_instance_profile_info_v(device, profile, info).value();
 }
 
@@ -212,7 +217,7 @@ cubind::result<unsigned int> try_device_get_gpu_instance_remaining_capacity(nvml
   return {count};
 }
 
-unsigned int device_get_gpu_instance_remaining_capacity(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_gpu_instance_remaining_capacity(nvml::device device,
     unsigned int profile_id) {
   return try_device_get_gpu_instance_remaining_capacity(device, profile_id).value();
 }
@@ -226,7 +231,7 @@ cubind::result<unsigned int> try_device_get_gpu_instances(nvml::device device,
   return {count};
 }
 
-unsigned int device_get_gpu_instances(nvml::device device, unsigned int profile_id,
+CUBIND_FLATTEN unsigned int device_get_gpu_instances(nvml::device device, unsigned int profile_id,
     nvmlGpuInstance_t* gpu_instances) {
   return try_device_get_gpu_instances(device, profile_id, gpu_instances).value();
 }
@@ -239,7 +244,7 @@ cubind::result<unsigned int> try_device_get_max_mig_device_count(nvml::device de
   return {count};
 }
 
-unsigned int device_get_max_mig_device_count(nvml::device device) {
+CUBIND_FLATTEN unsigned int device_get_max_mig_device_count(nvml::device device) {
   return try_device_get_max_mig_device_count(device).value();
 }
 
@@ -252,7 +257,8 @@ cubind::result<nvml::device> try_device_get_mig_device_handle_by_index(nvml::dev
   return {nvml::device(mig_device)};
 }
 
-nvml::device device_get_mig_device_handle_by_index(nvml::device device, unsigned int index) {
+CUBIND_FLATTEN nvml::device device_get_mig_device_handle_by_index(nvml::device device,
+    unsigned int index) {
   return try_device_get_mig_device_handle_by_index(device, index).value();
 }
 
@@ -265,7 +271,7 @@ cubind::result<device_get_mig_mode_result> try_device_get_mig_mode(nvml::device 
   return device_get_mig_mode_result{current_mode, pending_mode};
 }
 
-device_get_mig_mode_result device_get_mig_mode(nvml::device device) {
+CUBIND_FLATTEN device_get_mig_mode_result device_get_mig_mode(nvml::device device) {
   return try_device_get_mig_mode(device).value();
 }
 
@@ -277,7 +283,7 @@ cubind::result<bool> try_device_is_mig_device_handle(nvml::device device) {
   return {is_mig_device != 0};
 }
 
-bool device_is_mig_device_handle(nvml::device device) {
+CUBIND_FLATTEN bool device_is_mig_device_handle(nvml::device device) {
   return try_device_is_mig_device_handle(device).value();
 }
 
@@ -288,7 +294,7 @@ cubind::result<nvml::status> try_device_set_mig_mode(nvml::device device, unsign
   return {static_cast<nvml::status>(activation_status)};
 }
 
-nvml::status device_set_mig_mode(nvml::device device, unsigned int mode) {
+CUBIND_FLATTEN nvml::status device_set_mig_mode(nvml::device device, unsigned int mode) {
   return try_device_set_mig_mode(device, mode).value();
 }
 
@@ -302,8 +308,8 @@ cubind::result<nvml::unique_compute_instance> try_gpu_instance_create_compute_in
   return {nvml::unique_compute_instance(nvml::compute_instance(compute_instance))};
 }
 
-nvml::unique_compute_instance gpu_instance_create_compute_instance(nvml::gpu_instance gpu_instance,
-    unsigned int profile_id) {
+CUBIND_FLATTEN nvml::unique_compute_instance gpu_instance_create_compute_instance(
+    nvml::gpu_instance gpu_instance, unsigned int profile_id) {
   return try_gpu_instance_create_compute_instance(gpu_instance, profile_id).value();
 }
 
@@ -315,7 +321,7 @@ cubind::result<nvml::unique_compute_instance> try_gpu_instance_create_compute_in
   return {nvml::unique_compute_instance(nvml::compute_instance(compute_instance))};
 }
 
-nvml::unique_compute_instance gpu_instance_create_compute_instance_with_placement(
+CUBIND_FLATTEN nvml::unique_compute_instance gpu_instance_create_compute_instance_with_placement(
     nvml::gpu_instance gpu_instance, unsigned int profile_id,
     const nvmlComputeInstancePlacement_t& placement) {
   return try_gpu_instance_create_compute_instance_with_placement(gpu_instance, profile_id,
@@ -329,7 +335,7 @@ cubind::result<void> try_gpu_instance_destroy(cubind::released<nvml::gpu_instanc
   return {};
 }
 
-void gpu_instance_destroy(cubind::released<nvml::gpu_instance,
+CUBIND_FLATTEN void gpu_instance_destroy(cubind::released<nvml::gpu_instance,
     nvml::unique_gpu_instance_release> gpu_instance) {
   return try_gpu_instance_destroy(gpu_instance).value();
 }
@@ -343,8 +349,8 @@ cubind::result<nvml::compute_instance> try_gpu_instance_get_compute_instance_by_
   return {nvml::compute_instance(compute_instance)};
 }
 
-nvml::compute_instance gpu_instance_get_compute_instance_by_id(nvml::gpu_instance gpu_instance,
-    unsigned int id) {
+CUBIND_FLATTEN nvml::compute_instance gpu_instance_get_compute_instance_by_id(
+    nvml::gpu_instance gpu_instance, unsigned int id) {
   return try_gpu_instance_get_compute_instance_by_id(gpu_instance, id).value();
 }
 
@@ -376,7 +382,7 @@ cubind::result<nvmlComputeInstanceProfileInfo_t> try_gpu_instance_get_compute_in
   return {info};
 }
 
-nvmlComputeInstanceProfileInfo_t gpu_instance_get_compute_instance_profile_info(
+CUBIND_FLATTEN nvmlComputeInstanceProfileInfo_t gpu_instance_get_compute_instance_profile_info(
     nvml::gpu_instance gpu_instance, unsigned int profile, unsigned int eng_profile) {
   return try_gpu_instance_get_compute_instance_profile_info(gpu_instance, profile,
       eng_profile).value();
@@ -391,8 +397,9 @@ cubind::result<void> try_gpu_instance_get_compute_instance_profile_info_v(
   return {};
 }
 
-void gpu_instance_get_compute_instance_profile_info_v(nvml::gpu_instance gpu_instance,
-    unsigned int profile, unsigned int eng_profile, nvmlComputeInstanceProfileInfo_v2_t& info) {
+CUBIND_FLATTEN void gpu_instance_get_compute_instance_profile_info_v(
+    nvml::gpu_instance gpu_instance, unsigned int profile, unsigned int eng_profile,
+    nvmlComputeInstanceProfileInfo_v2_t& info) {
   return try_gpu_instance_get_compute_instance_profile_info_v(gpu_instance, profile, eng_profile,
       info).value();
 }
@@ -406,8 +413,8 @@ cubind::result<unsigned int> try_gpu_instance_get_compute_instance_remaining_cap
   return {count};
 }
 
-unsigned int gpu_instance_get_compute_instance_remaining_capacity(nvml::gpu_instance gpu_instance,
-    unsigned int profile_id) {
+CUBIND_FLATTEN unsigned int gpu_instance_get_compute_instance_remaining_capacity(
+    nvml::gpu_instance gpu_instance, unsigned int profile_id) {
   return try_gpu_instance_get_compute_instance_remaining_capacity(gpu_instance, profile_id).value();
 }
 
@@ -421,7 +428,7 @@ cubind::result<unsigned int> try_gpu_instance_get_compute_instances(nvml::gpu_in
   return {count};
 }
 
-unsigned int gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN unsigned int gpu_instance_get_compute_instances(nvml::gpu_instance gpu_instance,
     unsigned int profile_id, nvmlComputeInstance_t* compute_instances) {
   return try_gpu_instance_get_compute_instances(gpu_instance, profile_id,
       compute_instances).value();
@@ -434,7 +441,7 @@ cubind::result<nvmlGpuInstanceInfo_t> try_gpu_instance_get_info(nvml::gpu_instan
   return {info};
 }
 
-nvmlGpuInstanceInfo_t gpu_instance_get_info(nvml::gpu_instance gpu_instance) {
+CUBIND_FLATTEN nvmlGpuInstanceInfo_t gpu_instance_get_info(nvml::gpu_instance gpu_instance) {
   return try_gpu_instance_get_info(gpu_instance).value();
 }
 

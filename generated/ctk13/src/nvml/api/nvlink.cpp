@@ -18,7 +18,7 @@ cubind::result<void> try_device_freeze_nvlink_utilization_counter(nvml::device d
   return {};
 }
 
-void device_freeze_nvlink_utilization_counter(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_freeze_nvlink_utilization_counter(nvml::device device, unsigned int link,
     unsigned int counter, nvml::enable_state freeze) {
   return try_device_freeze_nvlink_utilization_counter(device, link, counter, freeze).value();
 }
@@ -33,7 +33,7 @@ cubind::result<void> try_device_freeze_nvlink_utilization_counter(nvml::device d
   return {};
 }
 
-void device_freeze_nvlink_utilization_counter(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_freeze_nvlink_utilization_counter(nvml::device device, unsigned int link,
     unsigned int counter, nvml::enable_state freeze) {
   return try_device_freeze_nvlink_utilization_counter(device, link, counter, freeze).value();
 }
@@ -49,7 +49,7 @@ cubind::result<unsigned int> try_device_get_nvlink_capability(nvml::device devic
   return {cap_result};
 }
 
-unsigned int device_get_nvlink_capability(nvml::device device, unsigned int link,
+CUBIND_FLATTEN unsigned int device_get_nvlink_capability(nvml::device device, unsigned int link,
     nvml::nvlink_capability capability) {
   return try_device_get_nvlink_capability(device, link, capability).value();
 }
@@ -64,8 +64,8 @@ cubind::result<unsigned long long> try_device_get_nvlink_error_counter(nvml::dev
   return {counter_value};
 }
 
-unsigned long long device_get_nvlink_error_counter(nvml::device device, unsigned int link,
-    nvml::nvlink_error_counter counter) {
+CUBIND_FLATTEN unsigned long long device_get_nvlink_error_counter(nvml::device device,
+    unsigned int link, nvml::nvlink_error_counter counter) {
   return try_device_get_nvlink_error_counter(device, link, counter).value();
 }
 
@@ -75,7 +75,7 @@ cubind::result<void> try_device_get_nvlink_info(nvml::device device, nvmlNvLinkI
   return {};
 }
 
-void device_get_nvlink_info(nvml::device device, nvmlNvLinkInfo_t& info) {
+CUBIND_FLATTEN void device_get_nvlink_info(nvml::device device, nvmlNvLinkInfo_t& info) {
   return try_device_get_nvlink_info(device, info).value();
 }
 
@@ -87,7 +87,7 @@ cubind::result<nvmlNvLinkInfo_v3_t> try_device_get_nvlink_info_v3(nvml::device d
   return {info};
 }
 
-nvmlNvLinkInfo_v3_t device_get_nvlink_info_v3(nvml::device device) {
+CUBIND_FLATTEN nvmlNvLinkInfo_v3_t device_get_nvlink_info_v3(nvml::device device) {
   return try_device_get_nvlink_info_v3(device).value();
 }
 #endif
@@ -102,8 +102,8 @@ cubind::result<nvml::int_nvlink_device_type> try_device_get_nvlink_remote_device
   return {static_cast<nvml::int_nvlink_device_type>(nvlink_device_type)};
 }
 
-nvml::int_nvlink_device_type device_get_nvlink_remote_device_type(nvml::device device,
-    unsigned int link) {
+CUBIND_FLATTEN nvml::int_nvlink_device_type device_get_nvlink_remote_device_type(
+    nvml::device device, unsigned int link) {
   return try_device_get_nvlink_remote_device_type(device, link).value();
 }
 
@@ -116,7 +116,8 @@ cubind::result<nvmlPciInfo_t> try_device_get_nvlink_remote_pci_info(nvml::device
   return {pci};
 }
 
-nvmlPciInfo_t device_get_nvlink_remote_pci_info(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_nvlink_remote_pci_info(nvml::device device,
+    unsigned int link) {
   return try_device_get_nvlink_remote_pci_info(device, link).value();
 }
 
@@ -130,7 +131,8 @@ cubind::result<nvmlPciInfo_t> try_device_get_nvlink_remote_pci_info_v2(nvml::dev
   return {pci};
 }
 
-nvmlPciInfo_t device_get_nvlink_remote_pci_info_v2(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN nvmlPciInfo_t device_get_nvlink_remote_pci_info_v2(nvml::device device,
+    unsigned int link) {
   return try_device_get_nvlink_remote_pci_info_v2(device, link).value();
 }
 
@@ -142,7 +144,7 @@ cubind::result<nvml::enable_state> try_device_get_nvlink_state(nvml::device devi
   return {static_cast<nvml::enable_state>(is_active)};
 }
 
-nvml::enable_state device_get_nvlink_state(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN nvml::enable_state device_get_nvlink_state(nvml::device device, unsigned int link) {
   return try_device_get_nvlink_state(device, link).value();
 }
 
@@ -155,7 +157,7 @@ cubind::result<void> try_device_get_nvlink_telemetry_samples_v1(nvml::device dev
   return {};
 }
 
-void device_get_nvlink_telemetry_samples_v1(nvml::device device,
+CUBIND_FLATTEN void device_get_nvlink_telemetry_samples_v1(nvml::device device,
     nvmlNvlinkTelemetrySamples_v1_t& samples) {
   return try_device_get_nvlink_telemetry_samples_v1(device, samples).value();
 }
@@ -171,8 +173,8 @@ cubind::result<nvmlNvLinkUtilizationControl_t> try_device_get_nvlink_utilization
   return {control};
 }
 
-nvmlNvLinkUtilizationControl_t device_get_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter) {
+CUBIND_FLATTEN nvmlNvLinkUtilizationControl_t device_get_nvlink_utilization_control(
+    nvml::device device, unsigned int link, unsigned int counter) {
   return try_device_get_nvlink_utilization_control(device, link, counter).value();
 }
 #endif
@@ -187,8 +189,8 @@ cubind::result<nvmlNvLinkUtilizationControl_t> try_device_get_nvlink_utilization
   return {control};
 }
 
-nvmlNvLinkUtilizationControl_t device_get_nvlink_utilization_control(nvml::device device,
-    unsigned int link, unsigned int counter) {
+CUBIND_FLATTEN nvmlNvLinkUtilizationControl_t device_get_nvlink_utilization_control(
+    nvml::device device, unsigned int link, unsigned int counter) {
   return try_device_get_nvlink_utilization_control(device, link, counter).value();
 }
 #endif
@@ -203,7 +205,7 @@ cubind::result<device_get_nvlink_utilization_counter_result> try_device_get_nvli
   return device_get_nvlink_utilization_counter_result{rxcounter, txcounter};
 }
 
-device_get_nvlink_utilization_counter_result device_get_nvlink_utilization_counter(
+CUBIND_FLATTEN device_get_nvlink_utilization_counter_result device_get_nvlink_utilization_counter(
     nvml::device device, unsigned int link, unsigned int counter) {
   return try_device_get_nvlink_utilization_counter(device, link, counter).value();
 }
@@ -219,7 +221,7 @@ cubind::result<device_get_nvlink_utilization_counter_result> try_device_get_nvli
   return device_get_nvlink_utilization_counter_result{rxcounter, txcounter};
 }
 
-device_get_nvlink_utilization_counter_result device_get_nvlink_utilization_counter(
+CUBIND_FLATTEN device_get_nvlink_utilization_counter_result device_get_nvlink_utilization_counter(
     nvml::device device, unsigned int link, unsigned int counter) {
   return try_device_get_nvlink_utilization_counter(device, link, counter).value();
 }
@@ -232,7 +234,7 @@ cubind::result<unsigned int> try_device_get_nvlink_version(nvml::device device, 
   return {version};
 }
 
-unsigned int device_get_nvlink_version(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN unsigned int device_get_nvlink_version(nvml::device device, unsigned int link) {
   return try_device_get_nvlink_version(device, link).value();
 }
 
@@ -243,7 +245,8 @@ cubind::result<void> try_device_get_nvlink_bw_mode(nvml::device device,
   return {};
 }
 
-void device_get_nvlink_bw_mode(nvml::device device, nvmlNvlinkGetBwMode_t& get_bw_mode) {
+CUBIND_FLATTEN void device_get_nvlink_bw_mode(nvml::device device,
+    nvmlNvlinkGetBwMode_t& get_bw_mode) {
   return try_device_get_nvlink_bw_mode(device, get_bw_mode).value();
 }
 
@@ -257,7 +260,8 @@ cubind::result<nvmlNvlinkNvlePrivateInfo_v1_t> try_device_get_nvlink_nvle_privat
   return {private_info};
 }
 
-nvmlNvlinkNvlePrivateInfo_v1_t device_get_nvlink_nvle_private_info_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlNvlinkNvlePrivateInfo_v1_t device_get_nvlink_nvle_private_info_v1(
+    nvml::device device) {
   return try_device_get_nvlink_nvle_private_info_v1(device).value();
 }
 
@@ -270,7 +274,8 @@ cubind::result<nvmlNvlinkGetRemapTableInfo_v1_t> try_device_get_nvlink_remap_tab
   return {remap_table_info};
 }
 
-nvmlNvlinkGetRemapTableInfo_v1_t device_get_nvlink_remap_table_info_v1(nvml::device device) {
+CUBIND_FLATTEN nvmlNvlinkGetRemapTableInfo_v1_t device_get_nvlink_remap_table_info_v1(
+    nvml::device device) {
   return try_device_get_nvlink_remap_table_info_v1(device).value();
 }
 #endif
@@ -284,7 +289,7 @@ cubind::result<void> try_device_get_nvlink_supported_bw_modes(nvml::device devic
   return {};
 }
 
-void device_get_nvlink_supported_bw_modes(nvml::device device,
+CUBIND_FLATTEN void device_get_nvlink_supported_bw_modes(nvml::device device,
     nvmlNvlinkSupportedBwModes_t& supported_bw_mode) {
   return try_device_get_nvlink_supported_bw_modes(device, supported_bw_mode).value();
 }
@@ -299,7 +304,7 @@ cubind::result<void> try_device_lock_nvlink_remap_table_v1(nvml::device device,
   return {};
 }
 
-void device_lock_nvlink_remap_table_v1(nvml::device device,
+CUBIND_FLATTEN void device_lock_nvlink_remap_table_v1(nvml::device device,
     nvmlNvlinkLockRemapTable_v1_t& remap_table_lock_info) {
   return try_device_lock_nvlink_remap_table_v1(device, remap_table_lock_info).value();
 }
@@ -313,7 +318,7 @@ cubind::result<void> try_device_reset_nvlink_error_counters(nvml::device device,
   return {};
 }
 
-void device_reset_nvlink_error_counters(nvml::device device, unsigned int link) {
+CUBIND_FLATTEN void device_reset_nvlink_error_counters(nvml::device device, unsigned int link) {
   return try_device_reset_nvlink_error_counters(device, link).value();
 }
 
@@ -326,7 +331,7 @@ cubind::result<void> try_device_reset_nvlink_utilization_counter(nvml::device de
   return {};
 }
 
-void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int link,
     unsigned int counter) {
   return try_device_reset_nvlink_utilization_counter(device, link, counter).value();
 }
@@ -341,7 +346,7 @@ cubind::result<void> try_device_reset_nvlink_utilization_counter(nvml::device de
   return {};
 }
 
-void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_reset_nvlink_utilization_counter(nvml::device device, unsigned int link,
     unsigned int counter) {
   return try_device_reset_nvlink_utilization_counter(device, link, counter).value();
 }
@@ -355,7 +360,7 @@ cubind::result<void> try_device_set_nvlink_device_low_power_threshold(nvml::devi
   return {};
 }
 
-void device_set_nvlink_device_low_power_threshold(nvml::device device,
+CUBIND_FLATTEN void device_set_nvlink_device_low_power_threshold(nvml::device device,
     nvmlNvLinkPowerThres_t& info) {
   return try_device_set_nvlink_device_low_power_threshold(device, info).value();
 }
@@ -370,7 +375,7 @@ cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device devi
   return {};
 }
 
-void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
     unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset) {
   return try_device_set_nvlink_utilization_control(device, link, counter, control, reset).value();
 }
@@ -386,7 +391,7 @@ cubind::result<void> try_device_set_nvlink_utilization_control(nvml::device devi
   return {};
 }
 
-void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
+CUBIND_FLATTEN void device_set_nvlink_utilization_control(nvml::device device, unsigned int link,
     unsigned int counter, nvmlNvLinkUtilizationControl_t& control, unsigned int reset) {
   return try_device_set_nvlink_utilization_control(device, link, counter, control, reset).value();
 }
@@ -399,7 +404,8 @@ cubind::result<void> try_device_set_nvlink_bw_mode(nvml::device device,
   return {};
 }
 
-void device_set_nvlink_bw_mode(nvml::device device, nvmlNvlinkSetBwMode_t& set_bw_mode) {
+CUBIND_FLATTEN void device_set_nvlink_bw_mode(nvml::device device,
+    nvmlNvlinkSetBwMode_t& set_bw_mode) {
   return try_device_set_nvlink_bw_mode(device, set_bw_mode).value();
 }
 
@@ -413,7 +419,7 @@ cubind::result<void> try_device_set_nvlink_bw_mode_async_v1(nvml::device device,
   return {};
 }
 
-void device_set_nvlink_bw_mode_async_v1(nvml::device device,
+CUBIND_FLATTEN void device_set_nvlink_bw_mode_async_v1(nvml::device device,
     nvmlNvlinkSetBwModeAsync_v1_t& set_bw_mode_async) {
   return try_device_set_nvlink_bw_mode_async_v1(device, set_bw_mode_async).value();
 }
@@ -429,7 +435,7 @@ cubind::result<void> try_device_set_nvlink_nvle_ready_v1(nvml::device device,
   return {};
 }
 
-void device_set_nvlink_nvle_ready_v1(nvml::device device,
+CUBIND_FLATTEN void device_set_nvlink_nvle_ready_v1(nvml::device device,
     nvmlNvlinkSetNvleReady_v1_t& set_nvle_ready) {
   return try_device_set_nvlink_nvle_ready_v1(device, set_nvle_ready).value();
 }
@@ -442,7 +448,7 @@ cubind::result<void> try_device_setup_nvlink_nvle_encryption_key_v1(nvml::device
   return {};
 }
 
-void device_setup_nvlink_nvle_encryption_key_v1(nvml::device device,
+CUBIND_FLATTEN void device_setup_nvlink_nvle_encryption_key_v1(nvml::device device,
     nvmlNvlinkSetupNvleEncryptionKey_v1_t& encryption_key) {
   return try_device_setup_nvlink_nvle_encryption_key_v1(device, encryption_key).value();
 }
@@ -455,7 +461,7 @@ cubind::result<unsigned int> try_system_get_nvlink_bw_mode() {
   return {nvlink_bw_mode};
 }
 
-unsigned int system_get_nvlink_bw_mode() {
+CUBIND_FLATTEN unsigned int system_get_nvlink_bw_mode() {
   return try_system_get_nvlink_bw_mode().value();
 }
 
@@ -465,7 +471,7 @@ cubind::result<void> try_system_set_nvlink_bw_mode(unsigned int nvlink_bw_mode) 
   return {};
 }
 
-void system_set_nvlink_bw_mode(unsigned int nvlink_bw_mode) {
+CUBIND_FLATTEN void system_set_nvlink_bw_mode(unsigned int nvlink_bw_mode) {
   return try_system_set_nvlink_bw_mode(nvlink_bw_mode).value();
 }
 

@@ -16,7 +16,7 @@ cubind::result<void> try_device_get_capabilities(nvml::device device,
   return {};
 }
 
-void device_get_capabilities(nvml::device device, nvmlDeviceCapabilities_t& caps) {
+CUBIND_FLATTEN void device_get_capabilities(nvml::device device, nvmlDeviceCapabilities_t& caps) {
   return try_device_get_capabilities(device, caps).value();
 }
 

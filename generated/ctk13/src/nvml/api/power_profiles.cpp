@@ -18,7 +18,7 @@ cubind::result<void> try_device_workload_power_profile_clear_requested_profiles(
   return {};
 }
 
-void device_workload_power_profile_clear_requested_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_clear_requested_profiles(nvml::device device,
     nvmlWorkloadPowerProfileRequestedProfiles_t& requested_profiles) {
   return try_device_workload_power_profile_clear_requested_profiles(device,
       requested_profiles).value();
@@ -34,7 +34,7 @@ cubind::result<void> try_device_workload_power_profile_clear_requested_profiles(
   return {};
 }
 
-void device_workload_power_profile_clear_requested_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_clear_requested_profiles(nvml::device device,
     nvmlWorkloadPowerProfileRequestedProfiles_t& requested_profiles) {
   return try_device_workload_power_profile_clear_requested_profiles(device,
       requested_profiles).value();
@@ -49,7 +49,7 @@ cubind::result<void> try_device_workload_power_profile_get_current_profiles(nvml
   return {};
 }
 
-void device_workload_power_profile_get_current_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_get_current_profiles(nvml::device device,
     nvmlWorkloadPowerProfileCurrentProfiles_t& current_profiles) {
   return try_device_workload_power_profile_get_current_profiles(device, current_profiles).value();
 }
@@ -62,7 +62,7 @@ cubind::result<void> try_device_workload_power_profile_get_profiles_info(nvml::d
   return {};
 }
 
-void device_workload_power_profile_get_profiles_info(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_get_profiles_info(nvml::device device,
     nvmlWorkloadPowerProfileProfilesInfo_t& profiles_info) {
   return try_device_workload_power_profile_get_profiles_info(device, profiles_info).value();
 }
@@ -76,7 +76,7 @@ cubind::result<void> try_device_workload_power_profile_set_requested_profiles(nv
   return {};
 }
 
-void device_workload_power_profile_set_requested_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_set_requested_profiles(nvml::device device,
     nvmlWorkloadPowerProfileRequestedProfiles_t& requested_profiles) {
   return try_device_workload_power_profile_set_requested_profiles(device,
       requested_profiles).value();
@@ -92,7 +92,7 @@ cubind::result<void> try_device_workload_power_profile_set_requested_profiles(nv
   return {};
 }
 
-void device_workload_power_profile_set_requested_profiles(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_set_requested_profiles(nvml::device device,
     nvmlWorkloadPowerProfileRequestedProfiles_t& requested_profiles) {
   return try_device_workload_power_profile_set_requested_profiles(device,
       requested_profiles).value();
@@ -106,7 +106,7 @@ cubind::result<void> try_device_workload_power_profile_update_profiles_v1(nvml::
   return {};
 }
 
-void device_workload_power_profile_update_profiles_v1(nvml::device device,
+CUBIND_FLATTEN void device_workload_power_profile_update_profiles_v1(nvml::device device,
     nvmlWorkloadPowerProfileUpdateProfiles_v1_t& update_profiles) {
   return try_device_workload_power_profile_update_profiles_v1(device, update_profiles).value();
 }

@@ -16,7 +16,7 @@ cubind::result<void> try_system_get_cper_v1(nvmlGetCPER_v1_t& cper) {
   return {};
 }
 
-void system_get_cper_v1(nvmlGetCPER_v1_t& cper) {
+CUBIND_FLATTEN void system_get_cper_v1(nvmlGetCPER_v1_t& cper) {
   return try_system_get_cper_v1(cper).value();
 }
 #endif
@@ -29,7 +29,7 @@ cubind::result<int> try_system_get_cuda_driver_version() {
   return {cuda_driver_version};
 }
 
-int system_get_cuda_driver_version() {
+CUBIND_FLATTEN int system_get_cuda_driver_version() {
   return try_system_get_cuda_driver_version().value();
 }
 
@@ -41,7 +41,7 @@ cubind::result<int> try_system_get_cuda_driver_version_v2() {
   return {cuda_driver_version};
 }
 
-int system_get_cuda_driver_version_v2() {
+CUBIND_FLATTEN int system_get_cuda_driver_version_v2() {
   return try_system_get_cuda_driver_version_v2().value();
 }
 
@@ -52,7 +52,8 @@ cubind::result<void> try_system_get_driver_branch(nvmlSystemDriverBranchInfo_t& 
   return {};
 }
 
-void system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info, unsigned int length) {
+CUBIND_FLATTEN void system_get_driver_branch(nvmlSystemDriverBranchInfo_t& branch_info,
+    unsigned int length) {
   return try_system_get_driver_branch(branch_info, length).value();
 }
 

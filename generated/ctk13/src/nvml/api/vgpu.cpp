@@ -96,7 +96,7 @@ cubind::result<unsigned int> try_device_get_vgpu_capabilities(nvml::device devic
   return {cap_result};
 }
 
-unsigned int device_get_vgpu_capabilities(nvml::device device,
+CUBIND_FLATTEN unsigned int device_get_vgpu_capabilities(nvml::device device,
     nvml::device_vgpu_capability capability) {
   return try_device_get_vgpu_capabilities(device, capability).value();
 }
@@ -111,7 +111,7 @@ cubind::result<void> try_device_get_vgpu_scheduler_log_v2(nvml::device device,
   return {};
 }
 
-void device_get_vgpu_scheduler_log_v2(nvml::device device,
+CUBIND_FLATTEN void device_get_vgpu_scheduler_log_v2(nvml::device device,
     nvmlVgpuSchedulerLogInfo_v2_t& scheduler_log_info) {
   return try_device_get_vgpu_scheduler_log_v2(device, scheduler_log_info).value();
 }
@@ -125,7 +125,7 @@ cubind::result<void> try_device_get_vgpu_scheduler_state_v2(nvml::device device,
   return {};
 }
 
-void device_get_vgpu_scheduler_state_v2(nvml::device device,
+CUBIND_FLATTEN void device_get_vgpu_scheduler_state_v2(nvml::device device,
     nvmlVgpuSchedulerStateInfo_v2_t& scheduler_state_info) {
   return try_device_get_vgpu_scheduler_state_v2(device, scheduler_state_info).value();
 }
@@ -139,7 +139,7 @@ cubind::result<void> try_device_set_vgpu_scheduler_state_v2(nvml::device device,
   return {};
 }
 
-void device_set_vgpu_scheduler_state_v2(nvml::device device,
+CUBIND_FLATTEN void device_set_vgpu_scheduler_state_v2(nvml::device device,
     nvmlVgpuSchedulerState_v2_t& scheduler_state) {
   return try_device_set_vgpu_scheduler_state_v2(device, scheduler_state).value();
 }
@@ -155,7 +155,7 @@ cubind::result<unsigned int> try_get_vgpu_driver_capabilities(
   return {cap_result};
 }
 
-unsigned int get_vgpu_driver_capabilities(nvml::vgpu_driver_capability capability) {
+CUBIND_FLATTEN unsigned int get_vgpu_driver_capabilities(nvml::vgpu_driver_capability capability) {
   return try_get_vgpu_driver_capabilities(capability).value();
 }
 
@@ -168,7 +168,7 @@ cubind::result<void> try_gpu_instance_get_active_vgpus(nvml::gpu_instance gpu_in
   return {};
 }
 
-void gpu_instance_get_active_vgpus(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_active_vgpus(nvml::gpu_instance gpu_instance,
     nvmlActiveVgpuInstanceInfo_t& vgpu_instance_info) {
   return try_gpu_instance_get_active_vgpus(gpu_instance, vgpu_instance_info).value();
 }
@@ -181,7 +181,7 @@ cubind::result<void> try_gpu_instance_get_creatable_vgpus(nvml::gpu_instance gpu
   return {};
 }
 
-void gpu_instance_get_creatable_vgpus(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_creatable_vgpus(nvml::gpu_instance gpu_instance,
     nvmlVgpuTypeIdInfo_t& vgpus) {
   return try_gpu_instance_get_creatable_vgpus(gpu_instance, vgpus).value();
 }
@@ -194,7 +194,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_heterogeneous_mode(nvml::gpu_inst
   return {};
 }
 
-void gpu_instance_get_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
     nvmlVgpuHeterogeneousMode_t& heterogeneous_mode) {
   return try_gpu_instance_get_vgpu_heterogeneous_mode(gpu_instance, heterogeneous_mode).value();
 }
@@ -209,7 +209,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance 
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerLogInfo_t& scheduler_log_info) {
   return try_gpu_instance_get_vgpu_scheduler_log(gpu_instance, scheduler_log_info).value();
 }
@@ -225,7 +225,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance 
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_log(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerLogInfo_t& scheduler_log_info) {
   return try_gpu_instance_get_vgpu_scheduler_log(gpu_instance, scheduler_log_info).value();
 }
@@ -238,7 +238,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_log_v2(nvml::gpu_instan
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_log_v2(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_log_v2(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerLogInfo_v2_t& scheduler_log_info) {
   return try_gpu_instance_get_vgpu_scheduler_log_v2(gpu_instance, scheduler_log_info).value();
 }
@@ -253,7 +253,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instanc
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerStateInfo_t& scheduler_state_info) {
   return try_gpu_instance_get_vgpu_scheduler_state(gpu_instance, scheduler_state_info).value();
 }
@@ -268,7 +268,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instanc
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerStateInfo_t& scheduler_state_info) {
   return try_gpu_instance_get_vgpu_scheduler_state(gpu_instance, scheduler_state_info).value();
 }
@@ -281,7 +281,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_scheduler_state_v2(nvml::gpu_inst
   return {};
 }
 
-void gpu_instance_get_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerStateInfo_v2_t& scheduler_state_info) {
   return try_gpu_instance_get_vgpu_scheduler_state_v2(gpu_instance, scheduler_state_info).value();
 }
@@ -295,7 +295,7 @@ cubind::result<void> try_gpu_instance_get_vgpu_type_creatable_placements(
   return {};
 }
 
-void gpu_instance_get_vgpu_type_creatable_placements(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_get_vgpu_type_creatable_placements(nvml::gpu_instance gpu_instance,
     nvmlVgpuCreatablePlacementInfo_t& creatable_placement_info) {
   return try_gpu_instance_get_vgpu_type_creatable_placements(gpu_instance,
       creatable_placement_info).value();
@@ -309,7 +309,7 @@ cubind::result<void> try_gpu_instance_set_vgpu_heterogeneous_mode(nvml::gpu_inst
   return {};
 }
 
-void gpu_instance_set_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_set_vgpu_heterogeneous_mode(nvml::gpu_instance gpu_instance,
     const nvmlVgpuHeterogeneousMode_t& heterogeneous_mode) {
   return try_gpu_instance_set_vgpu_heterogeneous_mode(gpu_instance, heterogeneous_mode).value();
 }
@@ -323,7 +323,7 @@ cubind::result<void> try_gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instanc
   return {};
 }
 
-void gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerState_t& scheduler) {
   return try_gpu_instance_set_vgpu_scheduler_state(gpu_instance, scheduler).value();
 }
@@ -338,7 +338,7 @@ cubind::result<void> try_gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instanc
   return {};
 }
 
-void gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_set_vgpu_scheduler_state(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerState_t& scheduler) {
   return try_gpu_instance_set_vgpu_scheduler_state(gpu_instance, scheduler).value();
 }
@@ -351,7 +351,7 @@ cubind::result<void> try_gpu_instance_set_vgpu_scheduler_state_v2(nvml::gpu_inst
   return {};
 }
 
-void gpu_instance_set_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
+CUBIND_FLATTEN void gpu_instance_set_vgpu_scheduler_state_v2(nvml::gpu_instance gpu_instance,
     nvmlVgpuSchedulerState_v2_t& scheduler_state) {
   return try_gpu_instance_set_vgpu_scheduler_state_v2(gpu_instance, scheduler_state).value();
 }
@@ -366,7 +366,7 @@ cubind::result<nvml::enable_state> try_vgpu_instance_get_ecc_mode(
   return {static_cast<nvml::enable_state>(ecc_mode)};
 }
 
-nvml::enable_state vgpu_instance_get_ecc_mode(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvml::enable_state vgpu_instance_get_ecc_mode(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_ecc_mode(vgpu_instance).value();
 }
 
@@ -380,7 +380,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_encoder_capacity(
   return {encoder_capacity};
 }
 
-unsigned int vgpu_instance_get_encoder_capacity(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_encoder_capacity(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_encoder_capacity(vgpu_instance).value();
 }
 
@@ -425,7 +425,7 @@ cubind::result<vgpu_instance_get_encoder_stats_result> try_vgpu_instance_get_enc
   return vgpu_instance_get_encoder_stats_result{session_count, average_fps, average_latency};
 }
 
-vgpu_instance_get_encoder_stats_result vgpu_instance_get_encoder_stats(
+CUBIND_FLATTEN vgpu_instance_get_encoder_stats_result vgpu_instance_get_encoder_stats(
     nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_encoder_stats(vgpu_instance).value();
 }
@@ -465,7 +465,7 @@ cubind::result<nvmlFBCStats_t> try_vgpu_instance_get_fbc_stats(nvmlVgpuInstance_
   return {fbc_stats};
 }
 
-nvmlFBCStats_t vgpu_instance_get_fbc_stats(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvmlFBCStats_t vgpu_instance_get_fbc_stats(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_fbc_stats(vgpu_instance).value();
 }
 
@@ -478,7 +478,7 @@ cubind::result<unsigned long long> try_vgpu_instance_get_fb_usage(
   return {fb_usage};
 }
 
-unsigned long long vgpu_instance_get_fb_usage(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned long long vgpu_instance_get_fb_usage(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_fb_usage(vgpu_instance).value();
 }
 
@@ -492,7 +492,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_frame_rate_limit(
   return {frame_rate_limit};
 }
 
-unsigned int vgpu_instance_get_frame_rate_limit(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_frame_rate_limit(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_frame_rate_limit(vgpu_instance).value();
 }
 
@@ -506,7 +506,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_gpu_instance_id(
   return {gpu_instance_id};
 }
 
-unsigned int vgpu_instance_get_gpu_instance_id(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_gpu_instance_id(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_gpu_instance_id(vgpu_instance).value();
 }
 
@@ -535,7 +535,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_license_status(
   return {licensed};
 }
 
-unsigned int vgpu_instance_get_license_status(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_license_status(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_license_status(vgpu_instance).value();
 }
 #endif
@@ -550,7 +550,7 @@ cubind::result<unsigned int> try_vgpu_instance_get_license_status(
   return {licensed};
 }
 
-unsigned int vgpu_instance_get_license_status(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN unsigned int vgpu_instance_get_license_status(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_license_status(vgpu_instance).value();
 }
 #endif
@@ -577,7 +577,7 @@ cubind::result<nvmlVgpuTypeId_t> try_vgpu_instance_get_type(nvmlVgpuInstance_t v
   return {vgpu_type_id};
 }
 
-nvmlVgpuTypeId_t vgpu_instance_get_type(nvmlVgpuInstance_t vgpu_instance) {
+CUBIND_FLATTEN nvmlVgpuTypeId_t vgpu_instance_get_type(nvmlVgpuInstance_t vgpu_instance) {
   return try_vgpu_instance_get_type(vgpu_instance).value();
 }
 
@@ -636,7 +636,7 @@ cubind::result<void> try_vgpu_instance_set_encoder_capacity(nvmlVgpuInstance_t v
   return {};
 }
 
-void vgpu_instance_set_encoder_capacity(nvmlVgpuInstance_t vgpu_instance,
+CUBIND_FLATTEN void vgpu_instance_set_encoder_capacity(nvmlVgpuInstance_t vgpu_instance,
     unsigned int encoder_capacity) {
   return try_vgpu_instance_set_encoder_capacity(vgpu_instance, encoder_capacity).value();
 }
@@ -648,7 +648,8 @@ cubind::result<void> try_vgpu_type_get_bar1_info(nvmlVgpuTypeId_t vgpu_type_id,
   return {};
 }
 
-void vgpu_type_get_bar1_info(nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuTypeBar1Info_t& bar1_info) {
+CUBIND_FLATTEN void vgpu_type_get_bar1_info(nvmlVgpuTypeId_t vgpu_type_id,
+    nvmlVgpuTypeBar1Info_t& bar1_info) {
   return try_vgpu_type_get_bar1_info(vgpu_type_id, bar1_info).value();
 }
 
@@ -662,7 +663,7 @@ cubind::result<unsigned int> try_vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgp
   return {cap_result};
 }
 
-unsigned int vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgpu_type_id,
+CUBIND_FLATTEN unsigned int vgpu_type_get_capabilities(nvmlVgpuTypeId_t vgpu_type_id,
     nvml::vgpu_capability capability) {
   return try_vgpu_type_get_capabilities(vgpu_type_id, capability).value();
 }
@@ -689,7 +690,8 @@ cubind::result<vgpu_type_get_device_id_result> try_vgpu_type_get_device_id(
   return vgpu_type_get_device_id_result{device_id, subsystem_id};
 }
 
-vgpu_type_get_device_id_result vgpu_type_get_device_id(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN vgpu_type_get_device_id_result vgpu_type_get_device_id(
+    nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_device_id(vgpu_type_id).value();
 }
 
@@ -701,7 +703,7 @@ cubind::result<unsigned int> try_vgpu_type_get_frame_rate_limit(nvmlVgpuTypeId_t
   return {frame_rate_limit};
 }
 
-unsigned int vgpu_type_get_frame_rate_limit(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_frame_rate_limit(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_frame_rate_limit(vgpu_type_id).value();
 }
 
@@ -714,7 +716,7 @@ cubind::result<unsigned long long> try_vgpu_type_get_framebuffer_size(
   return {fb_size};
 }
 
-unsigned long long vgpu_type_get_framebuffer_size(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned long long vgpu_type_get_framebuffer_size(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_framebuffer_size(vgpu_type_id).value();
 }
 
@@ -727,7 +729,7 @@ cubind::result<unsigned int> try_vgpu_type_get_gpu_instance_profile_id(
   return {gpu_instance_profile_id};
 }
 
-unsigned int vgpu_type_get_gpu_instance_profile_id(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_gpu_instance_profile_id(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_gpu_instance_profile_id(vgpu_type_id).value();
 }
 
@@ -755,7 +757,8 @@ cubind::result<unsigned int> try_vgpu_type_get_max_instances(nvml::device device
   return {vgpu_instance_count};
 }
 
-unsigned int vgpu_type_get_max_instances(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_max_instances(nvml::device device,
+    nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_max_instances(device, vgpu_type_id).value();
 }
 
@@ -766,7 +769,8 @@ cubind::result<void> try_vgpu_type_get_max_instances_per_gpu_instance(
   return {};
 }
 
-void vgpu_type_get_max_instances_per_gpu_instance(nvmlVgpuTypeMaxInstance_t& max_instance) {
+CUBIND_FLATTEN void vgpu_type_get_max_instances_per_gpu_instance(
+    nvmlVgpuTypeMaxInstance_t& max_instance) {
   return try_vgpu_type_get_max_instances_per_gpu_instance(max_instance).value();
 }
 
@@ -779,7 +783,7 @@ cubind::result<unsigned int> try_vgpu_type_get_max_instances_per_vm(nvmlVgpuType
   return {vgpu_instance_count_per_vm};
 }
 
-unsigned int vgpu_type_get_max_instances_per_vm(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_max_instances_per_vm(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_max_instances_per_vm(vgpu_type_id).value();
 }
 
@@ -805,7 +809,7 @@ cubind::result<unsigned int> try_vgpu_type_get_num_display_heads(nvmlVgpuTypeId_
   return {num_display_heads};
 }
 
-unsigned int vgpu_type_get_num_display_heads(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned int vgpu_type_get_num_display_heads(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_num_display_heads(vgpu_type_id).value();
 }
 
@@ -819,8 +823,8 @@ cubind::result<vgpu_type_get_resolution_result> try_vgpu_type_get_resolution(
   return vgpu_type_get_resolution_result{xdim, ydim};
 }
 
-vgpu_type_get_resolution_result vgpu_type_get_resolution(nvmlVgpuTypeId_t vgpu_type_id,
-    unsigned int display_index) {
+CUBIND_FLATTEN vgpu_type_get_resolution_result vgpu_type_get_resolution(
+    nvmlVgpuTypeId_t vgpu_type_id, unsigned int display_index) {
   return try_vgpu_type_get_resolution(vgpu_type_id, display_index).value();
 }
 

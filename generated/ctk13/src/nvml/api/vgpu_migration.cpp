@@ -44,8 +44,8 @@ cubind::result<void> try_device_get_vgpu_metadata(nvml::device device,
   return {};
 }
 
-void device_get_vgpu_metadata(nvml::device device, nvmlVgpuPgpuMetadata_t* pgpu_metadata,
-    unsigned int* buffer_size) {
+CUBIND_FLATTEN void device_get_vgpu_metadata(nvml::device device,
+    nvmlVgpuPgpuMetadata_t* pgpu_metadata, unsigned int* buffer_size) {
   return try_device_get_vgpu_metadata(device, pgpu_metadata, buffer_size).value();
 }
 
@@ -58,7 +58,8 @@ cubind::result<nvmlVgpuSchedulerCapabilities_t> try_device_get_vgpu_scheduler_ca
   return {capabilities};
 }
 
-nvmlVgpuSchedulerCapabilities_t device_get_vgpu_scheduler_capabilities(nvml::device device) {
+CUBIND_FLATTEN nvmlVgpuSchedulerCapabilities_t device_get_vgpu_scheduler_capabilities(
+    nvml::device device) {
   return try_device_get_vgpu_scheduler_capabilities(device).value();
 }
 
@@ -71,7 +72,7 @@ cubind::result<nvmlVgpuSchedulerLog_t> try_device_get_vgpu_scheduler_log(nvml::d
   return {scheduler_log};
 }
 
-nvmlVgpuSchedulerLog_t device_get_vgpu_scheduler_log(nvml::device device) {
+CUBIND_FLATTEN nvmlVgpuSchedulerLog_t device_get_vgpu_scheduler_log(nvml::device device) {
   return try_device_get_vgpu_scheduler_log(device).value();
 }
 #endif
@@ -85,7 +86,7 @@ cubind::result<nvmlVgpuSchedulerLog_t> try_device_get_vgpu_scheduler_log(nvml::d
   return {scheduler_log};
 }
 
-nvmlVgpuSchedulerLog_t device_get_vgpu_scheduler_log(nvml::device device) {
+CUBIND_FLATTEN nvmlVgpuSchedulerLog_t device_get_vgpu_scheduler_log(nvml::device device) {
   return try_device_get_vgpu_scheduler_log(device).value();
 }
 #endif
@@ -101,7 +102,7 @@ cubind::result<nvmlVgpuSchedulerGetState_t> try_device_get_vgpu_scheduler_state(
   return {scheduler_state};
 }
 
-nvmlVgpuSchedulerGetState_t device_get_vgpu_scheduler_state(nvml::device device) {
+CUBIND_FLATTEN nvmlVgpuSchedulerGetState_t device_get_vgpu_scheduler_state(nvml::device device) {
   return try_device_get_vgpu_scheduler_state(device).value();
 }
 #endif
@@ -117,7 +118,7 @@ cubind::result<nvmlVgpuSchedulerGetState_t> try_device_get_vgpu_scheduler_state(
   return {scheduler_state};
 }
 
-nvmlVgpuSchedulerGetState_t device_get_vgpu_scheduler_state(nvml::device device) {
+CUBIND_FLATTEN nvmlVgpuSchedulerGetState_t device_get_vgpu_scheduler_state(nvml::device device) {
   return try_device_get_vgpu_scheduler_state(device).value();
 }
 #endif
@@ -132,7 +133,7 @@ cubind::result<void> try_device_set_vgpu_scheduler_state(nvml::device device,
   return {};
 }
 
-void device_set_vgpu_scheduler_state(nvml::device device,
+CUBIND_FLATTEN void device_set_vgpu_scheduler_state(nvml::device device,
     nvmlVgpuSchedulerSetState_t& scheduler_state) {
   return try_device_set_vgpu_scheduler_state(device, scheduler_state).value();
 }
@@ -148,7 +149,7 @@ cubind::result<void> try_device_set_vgpu_scheduler_state(nvml::device device,
   return {};
 }
 
-void device_set_vgpu_scheduler_state(nvml::device device,
+CUBIND_FLATTEN void device_set_vgpu_scheduler_state(nvml::device device,
     nvmlVgpuSchedulerSetState_t& scheduler_state) {
   return try_device_set_vgpu_scheduler_state(device, scheduler_state).value();
 }
@@ -163,7 +164,7 @@ cubind::result<nvmlVgpuPgpuCompatibility_t> try_get_vgpu_compatibility(
   return {compatibility_info};
 }
 
-nvmlVgpuPgpuCompatibility_t get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
+CUBIND_FLATTEN nvmlVgpuPgpuCompatibility_t get_vgpu_compatibility(nvmlVgpuMetadata_t* vgpu_metadata,
     nvmlVgpuPgpuMetadata_t* pgpu_metadata) {
   return try_get_vgpu_compatibility(vgpu_metadata, pgpu_metadata).value();
 }
@@ -176,7 +177,7 @@ cubind::result<get_vgpu_version_result> try_get_vgpu_version() {
   return get_vgpu_version_result{supported, current};
 }
 
-get_vgpu_version_result get_vgpu_version() {
+CUBIND_FLATTEN get_vgpu_version_result get_vgpu_version() {
   return try_get_vgpu_version().value();
 }
 
@@ -186,7 +187,7 @@ cubind::result<void> try_set_vgpu_version(nvmlVgpuVersion_t& vgpu_version) {
   return {};
 }
 
-void set_vgpu_version(nvmlVgpuVersion_t& vgpu_version) {
+CUBIND_FLATTEN void set_vgpu_version(nvmlVgpuVersion_t& vgpu_version) {
   return try_set_vgpu_version(vgpu_version).value();
 }
 
@@ -199,8 +200,8 @@ cubind::result<void> try_vgpu_instance_get_metadata(nvmlVgpuInstance_t vgpu_inst
   return {};
 }
 
-void vgpu_instance_get_metadata(nvmlVgpuInstance_t vgpu_instance, nvmlVgpuMetadata_t* vgpu_metadata,
-    unsigned int* buffer_size) {
+CUBIND_FLATTEN void vgpu_instance_get_metadata(nvmlVgpuInstance_t vgpu_instance,
+    nvmlVgpuMetadata_t* vgpu_metadata, unsigned int* buffer_size) {
   return try_vgpu_instance_get_metadata(vgpu_instance, vgpu_metadata, buffer_size).value();
 }
 

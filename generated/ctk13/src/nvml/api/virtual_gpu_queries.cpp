@@ -19,7 +19,8 @@ cubind::result<nvmlGridLicensableFeatures_t> try_device_get_grid_licensable_feat
   return {grid_licensable_features};
 }
 
-nvmlGridLicensableFeatures_t device_get_grid_licensable_features(nvml::device device) {
+CUBIND_FLATTEN nvmlGridLicensableFeatures_t device_get_grid_licensable_features(
+    nvml::device device) {
   return try_device_get_grid_licensable_features(device).value();
 }
 
@@ -32,7 +33,8 @@ cubind::result<nvmlGridLicensableFeatures_t> try_device_get_grid_licensable_feat
   return {grid_licensable_features};
 }
 
-nvmlGridLicensableFeatures_t device_get_grid_licensable_features_v4(nvml::device device) {
+CUBIND_FLATTEN nvmlGridLicensableFeatures_t device_get_grid_licensable_features_v4(
+    nvml::device device) {
   return try_device_get_grid_licensable_features_v4(device).value();
 }
 
@@ -43,7 +45,7 @@ cubind::result<nvml::host_vgpu_mode> try_device_get_host_vgpu_mode(nvml::device 
   return {static_cast<nvml::host_vgpu_mode>(host_vgpu_mode)};
 }
 
-nvml::host_vgpu_mode device_get_host_vgpu_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::host_vgpu_mode device_get_host_vgpu_mode(nvml::device device) {
   return try_device_get_host_vgpu_mode(device).value();
 }
 
@@ -56,7 +58,7 @@ cubind::result<void> try_device_get_vgpu_heterogeneous_mode(nvml::device device,
   return {};
 }
 
-void device_get_vgpu_heterogeneous_mode(nvml::device device,
+CUBIND_FLATTEN void device_get_vgpu_heterogeneous_mode(nvml::device device,
     nvmlVgpuHeterogeneousMode_t& heterogeneous_mode) {
   return try_device_get_vgpu_heterogeneous_mode(device, heterogeneous_mode).value();
 }
@@ -69,8 +71,8 @@ cubind::result<void> try_device_get_vgpu_type_creatable_placements(nvml::device 
   return {};
 }
 
-void device_get_vgpu_type_creatable_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t& placement_list) {
+CUBIND_FLATTEN void device_get_vgpu_type_creatable_placements(nvml::device device,
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list) {
   return try_device_get_vgpu_type_creatable_placements(device, vgpu_type_id,
       placement_list).value();
 }
@@ -83,8 +85,8 @@ cubind::result<void> try_device_get_vgpu_type_supported_placements(nvml::device 
   return {};
 }
 
-void device_get_vgpu_type_supported_placements(nvml::device device, nvmlVgpuTypeId_t vgpu_type_id,
-    nvmlVgpuPlacementList_t& placement_list) {
+CUBIND_FLATTEN void device_get_vgpu_type_supported_placements(nvml::device device,
+    nvmlVgpuTypeId_t vgpu_type_id, nvmlVgpuPlacementList_t& placement_list) {
   return try_device_get_vgpu_type_supported_placements(device, vgpu_type_id,
       placement_list).value();
 }
@@ -98,7 +100,7 @@ cubind::result<nvml::gpu_virtualization_mode> try_device_get_virtualization_mode
   return {static_cast<nvml::gpu_virtualization_mode>(virtual_mode)};
 }
 
-nvml::gpu_virtualization_mode device_get_virtualization_mode(nvml::device device) {
+CUBIND_FLATTEN nvml::gpu_virtualization_mode device_get_virtualization_mode(nvml::device device) {
   return try_device_get_virtualization_mode(device).value();
 }
 
@@ -111,8 +113,8 @@ cubind::result<void> try_device_set_vgpu_capabilities(nvml::device device,
   return {};
 }
 
-void device_set_vgpu_capabilities(nvml::device device, nvml::device_vgpu_capability capability,
-    nvml::enable_state state) {
+CUBIND_FLATTEN void device_set_vgpu_capabilities(nvml::device device,
+    nvml::device_vgpu_capability capability, nvml::enable_state state) {
   return try_device_set_vgpu_capabilities(device, capability, state).value();
 }
 
@@ -125,7 +127,7 @@ cubind::result<void> try_device_set_vgpu_heterogeneous_mode(nvml::device device,
   return {};
 }
 
-void device_set_vgpu_heterogeneous_mode(nvml::device device,
+CUBIND_FLATTEN void device_set_vgpu_heterogeneous_mode(nvml::device device,
     const nvmlVgpuHeterogeneousMode_t& heterogeneous_mode) {
   return try_device_set_vgpu_heterogeneous_mode(device, heterogeneous_mode).value();
 }
@@ -139,7 +141,7 @@ cubind::result<void> try_device_set_virtualization_mode(nvml::device device,
   return {};
 }
 
-void device_set_virtualization_mode(nvml::device device,
+CUBIND_FLATTEN void device_set_virtualization_mode(nvml::device device,
     nvml::gpu_virtualization_mode virtual_mode) {
   return try_device_set_virtualization_mode(device, virtual_mode).value();
 }
@@ -152,7 +154,7 @@ cubind::result<void> try_device_vgpu_force_gsp_unload(nvml::device device) {
   return {};
 }
 
-void device_vgpu_force_gsp_unload(nvml::device device) {
+CUBIND_FLATTEN void device_vgpu_force_gsp_unload(nvml::device device) {
   return try_device_vgpu_force_gsp_unload(device).value();
 }
 #endif
@@ -165,7 +167,7 @@ cubind::result<void> try_vgpu_instance_get_placement_id(nvmlVgpuInstance_t vgpu_
   return {};
 }
 
-void vgpu_instance_get_placement_id(nvmlVgpuInstance_t vgpu_instance,
+CUBIND_FLATTEN void vgpu_instance_get_placement_id(nvmlVgpuInstance_t vgpu_instance,
     nvmlVgpuPlacementId_t& placement) {
   return try_vgpu_instance_get_placement_id(vgpu_instance, placement).value();
 }
@@ -178,7 +180,7 @@ cubind::result<void> try_vgpu_instance_get_runtime_state_size(nvmlVgpuInstance_t
   return {};
 }
 
-void vgpu_instance_get_runtime_state_size(nvmlVgpuInstance_t vgpu_instance,
+CUBIND_FLATTEN void vgpu_instance_get_runtime_state_size(nvmlVgpuInstance_t vgpu_instance,
     nvmlVgpuRuntimeState_t& state) {
   return try_vgpu_instance_get_runtime_state_size(vgpu_instance, state).value();
 }
@@ -191,7 +193,7 @@ cubind::result<unsigned long long> try_vgpu_type_get_fb_reservation(nvmlVgpuType
   return {fb_reservation};
 }
 
-unsigned long long vgpu_type_get_fb_reservation(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned long long vgpu_type_get_fb_reservation(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_fb_reservation(vgpu_type_id).value();
 }
 
@@ -203,7 +205,7 @@ cubind::result<unsigned long long> try_vgpu_type_get_gsp_heap_size(nvmlVgpuTypeI
   return {gsp_heap_size};
 }
 
-unsigned long long vgpu_type_get_gsp_heap_size(nvmlVgpuTypeId_t vgpu_type_id) {
+CUBIND_FLATTEN unsigned long long vgpu_type_get_gsp_heap_size(nvmlVgpuTypeId_t vgpu_type_id) {
   return try_vgpu_type_get_gsp_heap_size(vgpu_type_id).value();
 }
 

@@ -21,7 +21,8 @@ cubind::result<nvrtcBundledHeadersInfo> try_get_bundled_headers_info(
   return {info};
 }
 
-nvrtcBundledHeadersInfo get_bundled_headers_info(cubind::optional_ref<const char*> error_log) {
+CUBIND_FLATTEN nvrtcBundledHeadersInfo get_bundled_headers_info(
+    cubind::optional_ref<const char*> error_log) {
   return try_get_bundled_headers_info(error_log).value();
 }
 
@@ -34,8 +35,8 @@ cubind::result<void> try_install_bundled_headers(cubind::c_string install_path,
   return {};
 }
 
-void install_bundled_headers(cubind::c_string install_path, nvrtc::install_headers_flags flags,
-    cubind::optional_ref<const char*> error_log) {
+CUBIND_FLATTEN void install_bundled_headers(cubind::c_string install_path,
+    nvrtc::install_headers_flags flags, cubind::optional_ref<const char*> error_log) {
   return try_install_bundled_headers(install_path, flags, error_log).value();
 }
 
@@ -48,7 +49,7 @@ cubind::result<void> try_remove_bundled_headers(cubind::c_string install_path,
   return {};
 }
 
-void remove_bundled_headers(cubind::c_string install_path,
+CUBIND_FLATTEN void remove_bundled_headers(cubind::c_string install_path,
     cubind::optional_ref<const char*> error_log) {
   return try_remove_bundled_headers(install_path, error_log).value();
 }

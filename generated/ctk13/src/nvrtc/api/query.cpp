@@ -16,7 +16,7 @@ cubind::result<int> try_get_num_supported_archs() {
   return {num_archs};
 }
 
-int get_num_supported_archs() {
+CUBIND_FLATTEN int get_num_supported_archs() {
   return try_get_num_supported_archs().value();
 }
 
@@ -45,7 +45,7 @@ cubind::result<version_result> try_version() {
   return version_result{major, minor};
 }
 
-version_result version() {
+CUBIND_FLATTEN version_result version() {
   return try_version().value();
 }
 

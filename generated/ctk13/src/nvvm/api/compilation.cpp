@@ -18,7 +18,7 @@ cubind::result<void> try_add_module_to_program(nvvm::program prog, cubind::span<
   return {};
 }
 
-void add_module_to_program(nvvm::program prog, cubind::span<const char> buffer,
+CUBIND_FLATTEN void add_module_to_program(nvvm::program prog, cubind::span<const char> buffer,
     cubind::c_string name) {
   return try_add_module_to_program(prog, buffer, name).value();
 }
@@ -36,7 +36,7 @@ cubind::result<void> try_compile_program(nvvm::program prog,
   return {};
 }
 
-void compile_program(nvvm::program prog, cubind::span<const char* const> options) {
+CUBIND_FLATTEN void compile_program(nvvm::program prog, cubind::span<const char* const> options) {
   return try_compile_program(prog, options).value();
 }
 
@@ -47,7 +47,7 @@ cubind::result<nvvm::unique_program> try_create_program() {
   return {nvvm::unique_program(nvvm::program(prog))};
 }
 
-nvvm::unique_program create_program() {
+CUBIND_FLATTEN nvvm::unique_program create_program() {
   return try_create_program().value();
 }
 
@@ -59,7 +59,8 @@ cubind::result<void> try_destroy_program(cubind::released<nvvm::program,
   return {};
 }
 
-void destroy_program(cubind::released<nvvm::program, nvvm::unique_program_release> prog) {
+CUBIND_FLATTEN void destroy_program(cubind::released<nvvm::program,
+    nvvm::unique_program_release> prog) {
   return try_destroy_program(prog).value();
 }
 
@@ -87,7 +88,7 @@ cubind::result<size_t> try_get_compiled_result_size(nvvm::program prog) {
   return {buffer_size_ret};
 }
 
-size_t get_compiled_result_size(nvvm::program prog) {
+CUBIND_FLATTEN size_t get_compiled_result_size(nvvm::program prog) {
   return try_get_compiled_result_size(prog).value();
 }
 
@@ -115,7 +116,7 @@ cubind::result<size_t> try_get_program_log_size(nvvm::program prog) {
   return {buffer_size_ret};
 }
 
-size_t get_program_log_size(nvvm::program prog) {
+CUBIND_FLATTEN size_t get_program_log_size(nvvm::program prog) {
   return try_get_program_log_size(prog).value();
 }
 
@@ -129,7 +130,7 @@ cubind::result<void> try_lazy_add_module_to_program(nvvm::program prog,
   return {};
 }
 
-void lazy_add_module_to_program(nvvm::program prog, cubind::span<const char> buffer,
+CUBIND_FLATTEN void lazy_add_module_to_program(nvvm::program prog, cubind::span<const char> buffer,
     cubind::c_string name) {
   return try_lazy_add_module_to_program(prog, buffer, name).value();
 }
@@ -147,7 +148,7 @@ cubind::result<void> try_verify_program(nvvm::program prog,
   return {};
 }
 
-void verify_program(nvvm::program prog, cubind::span<const char* const> options) {
+CUBIND_FLATTEN void verify_program(nvvm::program prog, cubind::span<const char* const> options) {
   return try_verify_program(prog, options).value();
 }
 

@@ -16,7 +16,7 @@ cubind::result<runtime::function> try_get_func_by_symbol(runtime::global_functio
   return {runtime::function(function_ptr)};
 }
 
-runtime::function get_func_by_symbol(runtime::global_function symbol_ptr) {
+CUBIND_FLATTEN runtime::function get_func_by_symbol(runtime::global_function symbol_ptr) {
   return try_get_func_by_symbol(symbol_ptr).value();
 }
 
@@ -27,7 +27,7 @@ cubind::result<runtime::kernel> try_get_kernel(runtime::global_function entry_fu
   return {runtime::kernel(kernel_ptr)};
 }
 
-runtime::kernel get_kernel(runtime::global_function entry_func_addr) {
+CUBIND_FLATTEN runtime::kernel get_kernel(runtime::global_function entry_func_addr) {
   return try_get_kernel(entry_func_addr).value();
 }
 

@@ -18,7 +18,7 @@ cubind::result<runtime::unique_event> try_event_create() {
   return {runtime::unique_event(runtime::event(event))};
 }
 
-runtime::unique_event event_create() {
+CUBIND_FLATTEN runtime::unique_event event_create() {
   return try_event_create().value();
 }
 
@@ -30,7 +30,7 @@ cubind::result<runtime::unique_event> try_event_create_with_flags(runtime::event
   return {runtime::unique_event(runtime::event(event))};
 }
 
-runtime::unique_event event_create_with_flags(runtime::event_flags flags) {
+CUBIND_FLATTEN runtime::unique_event event_create_with_flags(runtime::event_flags flags) {
   return try_event_create_with_flags(flags).value();
 }
 
@@ -41,7 +41,8 @@ cubind::result<void> try_event_destroy(cubind::released<runtime::event,
   return {};
 }
 
-void event_destroy(cubind::released<runtime::event, runtime::unique_event_release> event) {
+CUBIND_FLATTEN void event_destroy(cubind::released<runtime::event,
+    runtime::unique_event_release> event) {
   return try_event_destroy(event).value();
 }
 
@@ -52,7 +53,7 @@ cubind::result<float> try_event_elapsed_time(runtime::event start, runtime::even
   return {ms};
 }
 
-float event_elapsed_time(runtime::event start, runtime::event end) {
+CUBIND_FLATTEN float event_elapsed_time(runtime::event start, runtime::event end) {
   return try_event_elapsed_time(start, end).value();
 }
 
@@ -63,7 +64,7 @@ cubind::result<bool> try_event_query(runtime::event event) {
   return true;
 }
 
-bool event_query(runtime::event event) {
+CUBIND_FLATTEN bool event_query(runtime::event event) {
   return try_event_query(event).value();
 }
 
@@ -73,7 +74,7 @@ cubind::result<void> try_event_synchronize(runtime::event event) {
   return {};
 }
 
-void event_synchronize(runtime::event event) {
+CUBIND_FLATTEN void event_synchronize(runtime::event event) {
   return try_event_synchronize(event).value();
 }
 #endif
@@ -86,7 +87,7 @@ cubind::result<void> try_event_record(runtime::event event, runtime::stream stre
   return {};
 }
 
-void event_record(runtime::event event, runtime::stream stream) {
+CUBIND_FLATTEN void event_record(runtime::event event, runtime::stream stream) {
   return try_event_record(event, stream).value();
 }
 
@@ -98,7 +99,7 @@ cubind::result<void> try_event_record_with_flags(runtime::event event, runtime::
   return {};
 }
 
-void event_record_with_flags(runtime::event event, runtime::stream stream,
+CUBIND_FLATTEN void event_record_with_flags(runtime::event event, runtime::stream stream,
     runtime::event_record_flags flags) {
   return try_event_record_with_flags(event, stream, flags).value();
 }

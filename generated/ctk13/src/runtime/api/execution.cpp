@@ -18,7 +18,7 @@ cubind::result<cudaFuncAttributes> try_func_get_attributes(runtime::global_funct
   return {attr};
 }
 
-cudaFuncAttributes func_get_attributes(runtime::global_function func) {
+CUBIND_FLATTEN cudaFuncAttributes func_get_attributes(runtime::global_function func) {
   return try_func_get_attributes(func).value();
 }
 
@@ -41,7 +41,7 @@ cubind::result<size_t> try_func_get_param_count(runtime::global_function func) {
   return {param_count};
 }
 
-size_t func_get_param_count(runtime::global_function func) {
+CUBIND_FLATTEN size_t func_get_param_count(runtime::global_function func) {
   return try_func_get_param_count(func).value();
 }
 #endif
@@ -56,7 +56,8 @@ cubind::result<func_get_param_info_result> try_func_get_param_info(runtime::glob
   return func_get_param_info_result{offset, size};
 }
 
-func_get_param_info_result func_get_param_info(runtime::global_function func, size_t param_index) {
+CUBIND_FLATTEN func_get_param_info_result func_get_param_info(runtime::global_function func,
+    size_t param_index) {
   return try_func_get_param_info(func, param_index).value();
 }
 
@@ -68,8 +69,8 @@ cubind::result<void> try_func_set_attribute(runtime::global_function func,
   return {};
 }
 
-void func_set_attribute(runtime::global_function func, runtime::function_attribute attr,
-    int value) {
+CUBIND_FLATTEN void func_set_attribute(runtime::global_function func,
+    runtime::function_attribute attr, int value) {
   return try_func_set_attribute(func, attr, value).value();
 }
 
@@ -81,7 +82,8 @@ cubind::result<void> try_func_set_cache_config(runtime::global_function func,
   return {};
 }
 
-void func_set_cache_config(runtime::global_function func, runtime::func_cache cache_config) {
+CUBIND_FLATTEN void func_set_cache_config(runtime::global_function func,
+    runtime::func_cache cache_config) {
   return try_func_set_cache_config(func, cache_config).value();
 }
 
@@ -94,7 +96,8 @@ cubind::result<void> try_func_set_shared_mem_config(runtime::global_function fun
   return {};
 }
 
-void func_set_shared_mem_config(runtime::global_function func, runtime::shared_mem_config config) {
+CUBIND_FLATTEN void func_set_shared_mem_config(runtime::global_function func,
+    runtime::shared_mem_config config) {
   return try_func_set_shared_mem_config(func, config).value();
 }
 #endif
@@ -110,8 +113,8 @@ cubind::result<void> try_launch_cooperative_kernel(runtime::global_function func
   return {};
 }
 
-void launch_cooperative_kernel(runtime::global_function func, dim3 grid_dim, dim3 block_dim,
-    void** args, size_t shared_mem, runtime::stream stream) {
+CUBIND_FLATTEN void launch_cooperative_kernel(runtime::global_function func, dim3 grid_dim,
+    dim3 block_dim, void** args, size_t shared_mem, runtime::stream stream) {
   return try_launch_cooperative_kernel(func, grid_dim, block_dim, args, shared_mem, stream).value();
 }
 
@@ -122,7 +125,7 @@ cubind::result<void> try_launch_host_func(runtime::stream stream, cudaHostFn_t f
   return {};
 }
 
-void launch_host_func(runtime::stream stream, cudaHostFn_t fn, void* user_data) {
+CUBIND_FLATTEN void launch_host_func(runtime::stream stream, cudaHostFn_t fn, void* user_data) {
   return try_launch_host_func(stream, fn, user_data).value();
 }
 
@@ -135,7 +138,7 @@ cubind::result<void> try_launch_host_func_v2(runtime::stream stream, cudaHostFn_
   return {};
 }
 
-void launch_host_func_v2(runtime::stream stream, cudaHostFn_t fn, void* user_data,
+CUBIND_FLATTEN void launch_host_func_v2(runtime::stream stream, cudaHostFn_t fn, void* user_data,
     runtime::host_task_sync_mode sync_mode) {
   return try_launch_host_func_v2(stream, fn, user_data, sync_mode).value();
 }
@@ -149,8 +152,8 @@ cubind::result<void> try_launch_kernel(runtime::global_function func, dim3 grid_
   return {};
 }
 
-void launch_kernel(runtime::global_function func, dim3 grid_dim, dim3 block_dim, void** args,
-    size_t shared_mem, runtime::stream stream) {
+CUBIND_FLATTEN void launch_kernel(runtime::global_function func, dim3 grid_dim, dim3 block_dim,
+    void** args, size_t shared_mem, runtime::stream stream) {
   return try_launch_kernel(func, grid_dim, block_dim, args, shared_mem, stream).value();
 }
 
@@ -161,8 +164,8 @@ cubind::result<void> try_launch_kernel_ex_c(const cudaLaunchConfig_t& config,
   return {};
 }
 
-void launch_kernel_ex_c(const cudaLaunchConfig_t& config, runtime::global_function func,
-    void** args) {
+CUBIND_FLATTEN void launch_kernel_ex_c(const cudaLaunchConfig_t& config,
+    runtime::global_function func, void** args) {
   return try_launch_kernel_ex_c(config, func, args).value();
 }
 

@@ -27,7 +27,7 @@ cubind::result<runtime::dev_resource_desc> try_dev_resource_generate_desc(
   return {runtime::dev_resource_desc(desc)};
 }
 
-runtime::dev_resource_desc dev_resource_generate_desc(
+CUBIND_FLATTEN runtime::dev_resource_desc dev_resource_generate_desc(
     cubind::span<const cudaDevResource> resources) {
   return try_dev_resource_generate_desc(resources).value();
 }
@@ -103,7 +103,8 @@ cubind::result<cudaDevResource> try_device_get_dev_resource(runtime::device devi
   return {resource};
 }
 
-cudaDevResource device_get_dev_resource(runtime::device device, runtime::dev_resource_type type) {
+CUBIND_FLATTEN cudaDevResource device_get_dev_resource(runtime::device device,
+    runtime::dev_resource_type type) {
   return try_device_get_dev_resource(device, type).value();
 }
 
@@ -115,7 +116,7 @@ cubind::result<runtime::execution_context> try_device_get_execution_ctx(runtime:
   return {runtime::execution_context(ctx)};
 }
 
-runtime::execution_context device_get_execution_ctx(runtime::device device) {
+CUBIND_FLATTEN runtime::execution_context device_get_execution_ctx(runtime::device device) {
   return try_device_get_execution_ctx(device).value();
 }
 
@@ -126,7 +127,7 @@ cubind::result<void> try_execution_ctx_destroy(cubind::released<runtime::executi
   return {};
 }
 
-void execution_ctx_destroy(cubind::released<runtime::execution_context,
+CUBIND_FLATTEN void execution_ctx_destroy(cubind::released<runtime::execution_context,
     runtime::unique_execution_context_release> ctx) {
   return try_execution_ctx_destroy(ctx).value();
 }
@@ -141,7 +142,7 @@ cubind::result<cudaDevResource> try_execution_ctx_get_dev_resource(runtime::exec
   return {resource};
 }
 
-cudaDevResource execution_ctx_get_dev_resource(runtime::execution_context ctx,
+CUBIND_FLATTEN cudaDevResource execution_ctx_get_dev_resource(runtime::execution_context ctx,
     runtime::dev_resource_type type) {
   return try_execution_ctx_get_dev_resource(ctx, type).value();
 }
@@ -154,7 +155,7 @@ cubind::result<runtime::device> try_execution_ctx_get_device(runtime::execution_
   return {runtime::device(device)};
 }
 
-runtime::device execution_ctx_get_device(runtime::execution_context ctx) {
+CUBIND_FLATTEN runtime::device execution_ctx_get_device(runtime::execution_context ctx) {
   return try_execution_ctx_get_device(ctx).value();
 }
 
@@ -165,7 +166,7 @@ cubind::result<unsigned long long> try_execution_ctx_get_id(runtime::execution_c
   return {ctx_id};
 }
 
-unsigned long long execution_ctx_get_id(runtime::execution_context ctx) {
+CUBIND_FLATTEN unsigned long long execution_ctx_get_id(runtime::execution_context ctx) {
   return try_execution_ctx_get_id(ctx).value();
 }
 
@@ -177,7 +178,8 @@ cubind::result<void> try_execution_ctx_record_event(runtime::execution_context c
   return {};
 }
 
-void execution_ctx_record_event(runtime::execution_context ctx, runtime::event event) {
+CUBIND_FLATTEN void execution_ctx_record_event(runtime::execution_context ctx,
+    runtime::event event) {
   return try_execution_ctx_record_event(ctx, event).value();
 }
 
@@ -191,7 +193,7 @@ cubind::result<runtime::unique_stream> try_execution_ctx_stream_create(
   return {runtime::unique_stream(runtime::stream(stream))};
 }
 
-runtime::unique_stream execution_ctx_stream_create(runtime::execution_context ctx,
+CUBIND_FLATTEN runtime::unique_stream execution_ctx_stream_create(runtime::execution_context ctx,
     runtime::stream_flags flags, int priority) {
   return try_execution_ctx_stream_create(ctx, flags, priority).value();
 }
@@ -203,7 +205,7 @@ cubind::result<void> try_execution_ctx_synchronize(runtime::execution_context ct
   return {};
 }
 
-void execution_ctx_synchronize(runtime::execution_context ctx) {
+CUBIND_FLATTEN void execution_ctx_synchronize(runtime::execution_context ctx) {
   return try_execution_ctx_synchronize(ctx).value();
 }
 
@@ -215,7 +217,7 @@ cubind::result<void> try_execution_ctx_wait_event(runtime::execution_context ctx
   return {};
 }
 
-void execution_ctx_wait_event(runtime::execution_context ctx, runtime::event event) {
+CUBIND_FLATTEN void execution_ctx_wait_event(runtime::execution_context ctx, runtime::event event) {
   return try_execution_ctx_wait_event(ctx, event).value();
 }
 
@@ -227,7 +229,7 @@ cubind::result<runtime::unique_execution_context> try_green_ctx_create(
   return {runtime::unique_execution_context(runtime::execution_context(ctx))};
 }
 
-runtime::unique_execution_context green_ctx_create(runtime::dev_resource_desc desc,
+CUBIND_FLATTEN runtime::unique_execution_context green_ctx_create(runtime::dev_resource_desc desc,
     runtime::device device, unsigned int flags) {
   return try_green_ctx_create(desc, device, flags).value();
 }
@@ -246,7 +248,8 @@ cubind::result<cudaDevResource> try_stream_get_dev_resource(runtime::stream stre
   return {resource};
 }
 
-cudaDevResource stream_get_dev_resource(runtime::stream stream, runtime::dev_resource_type type) {
+CUBIND_FLATTEN cudaDevResource stream_get_dev_resource(runtime::stream stream,
+    runtime::dev_resource_type type) {
   return try_stream_get_dev_resource(stream, type).value();
 }
 #endif

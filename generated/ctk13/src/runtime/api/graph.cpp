@@ -20,8 +20,8 @@ cubind::result<void> try_device_get_graph_mem_attribute(runtime::device device,
   return {};
 }
 
-void device_get_graph_mem_attribute(runtime::device device, runtime::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_get_graph_mem_attribute(runtime::device device,
+    runtime::graph_mem_attribute attr, void* value) {
   return try_device_get_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -31,7 +31,7 @@ cubind::result<void> try_device_graph_mem_trim(runtime::device device) {
   return {};
 }
 
-void device_graph_mem_trim(runtime::device device) {
+CUBIND_FLATTEN void device_graph_mem_trim(runtime::device device) {
   return try_device_graph_mem_trim(device).value();
 }
 
@@ -44,8 +44,8 @@ cubind::result<void> try_device_set_graph_mem_attribute(runtime::device device,
   return {};
 }
 
-void device_set_graph_mem_attribute(runtime::device device, runtime::graph_mem_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void device_set_graph_mem_attribute(runtime::device device,
+    runtime::graph_mem_attribute attr, void* value) {
   return try_device_set_graph_mem_attribute(device, attr, value).value();
 }
 
@@ -61,7 +61,7 @@ cubind::result<runtime::graph_node> try_graph_add_child_graph_node(runtime::grap
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_child_graph_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_child_graph_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, runtime::graph child_graph) {
   return try_graph_add_child_graph_node(graph, dependencies, child_graph).value();
 }
@@ -86,8 +86,9 @@ cubind::result<void> try_graph_add_dependencies(runtime::graph graph,
   return {};
 }
 
-void graph_add_dependencies(runtime::graph graph, cubind::span<const runtime::graph_node> from,
-    cubind::span<const runtime::graph_node> to, cubind::span<const cudaGraphEdgeData> edge_data) {
+CUBIND_FLATTEN void graph_add_dependencies(runtime::graph graph,
+    cubind::span<const runtime::graph_node> from, cubind::span<const runtime::graph_node> to,
+    cubind::span<const cudaGraphEdgeData> edge_data) {
   return try_graph_add_dependencies(graph, from, to, edge_data).value();
 }
 
@@ -101,7 +102,7 @@ cubind::result<runtime::graph_node> try_graph_add_empty_node(runtime::graph grap
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_empty_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_empty_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies) {
   return try_graph_add_empty_node(graph, dependencies).value();
 }
@@ -118,7 +119,7 @@ cubind::result<runtime::graph_node> try_graph_add_event_record_node(runtime::gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_event_record_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_event_record_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, runtime::event event) {
   return try_graph_add_event_record_node(graph, dependencies, event).value();
 }
@@ -135,7 +136,7 @@ cubind::result<runtime::graph_node> try_graph_add_event_wait_node(runtime::graph
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_event_wait_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_event_wait_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, runtime::event event) {
   return try_graph_add_event_wait_node(graph, dependencies, event).value();
 }
@@ -152,7 +153,7 @@ cubind::result<runtime::graph_node> try_graph_add_external_semaphores_signal_nod
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_external_semaphores_signal_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_external_semaphores_signal_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies,
     const cudaExternalSemaphoreSignalNodeParams& node_params) {
   return try_graph_add_external_semaphores_signal_node(graph, dependencies, node_params).value();
@@ -170,7 +171,7 @@ cubind::result<runtime::graph_node> try_graph_add_external_semaphores_wait_node(
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_external_semaphores_wait_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_external_semaphores_wait_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies,
     const cudaExternalSemaphoreWaitNodeParams& node_params) {
   return try_graph_add_external_semaphores_wait_node(graph, dependencies, node_params).value();
@@ -187,7 +188,7 @@ cubind::result<runtime::graph_node> try_graph_add_host_node(runtime::graph graph
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_host_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_host_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaHostNodeParams& node_params) {
   return try_graph_add_host_node(graph, dependencies, node_params).value();
 }
@@ -203,7 +204,7 @@ cubind::result<runtime::graph_node> try_graph_add_kernel_node(runtime::graph gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_kernel_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_kernel_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaKernelNodeParams& node_params) {
   return try_graph_add_kernel_node(graph, dependencies, node_params).value();
 }
@@ -220,7 +221,7 @@ cubind::result<runtime::graph_node> try_graph_add_mem_alloc_node(runtime::graph 
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_mem_alloc_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_mem_alloc_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, cudaMemAllocNodeParams& node_params) {
   return try_graph_add_mem_alloc_node(graph, dependencies, node_params).value();
 }
@@ -236,7 +237,7 @@ cubind::result<runtime::graph_node> try_graph_add_mem_free_node(runtime::graph g
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_mem_free_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_mem_free_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, void* dptr) {
   return try_graph_add_mem_free_node(graph, dependencies, dptr).value();
 }
@@ -252,7 +253,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node(runtime::graph gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaMemcpy3DParms& copy_params) {
   return try_graph_add_memcpy_node(graph, dependencies, copy_params).value();
 }
@@ -270,7 +271,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node_1d(runtime::graph 
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node_1d(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node_1d(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, void* dst, const void* src, size_t count,
     runtime::memcpy_kind kind) {
   return try_graph_add_memcpy_node_1d(graph, dependencies, dst, src, count, kind).value();
@@ -289,7 +290,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node_from_symbol(runtim
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node_from_symbol(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node_from_symbol(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, void* dst, const void* symbol,
     size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_add_memcpy_node_from_symbol(graph, dependencies, dst, symbol, count, offset,
@@ -309,7 +310,7 @@ cubind::result<runtime::graph_node> try_graph_add_memcpy_node_to_symbol(runtime:
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memcpy_node_to_symbol(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memcpy_node_to_symbol(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const void* symbol, const void* src,
     size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_add_memcpy_node_to_symbol(graph, dependencies, symbol, src, count, offset,
@@ -327,7 +328,7 @@ cubind::result<runtime::graph_node> try_graph_add_memset_node(runtime::graph gra
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_memset_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_memset_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, const cudaMemsetParams& memset_params) {
   return try_graph_add_memset_node(graph, dependencies, memset_params).value();
 }
@@ -348,7 +349,7 @@ cubind::result<runtime::graph_node> try_graph_add_node(runtime::graph graph,
   return {runtime::graph_node(graph_node)};
 }
 
-runtime::graph_node graph_add_node(runtime::graph graph,
+CUBIND_FLATTEN runtime::graph_node graph_add_node(runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, cudaGraphNodeParams& node_params,
     cubind::span<const cudaGraphEdgeData> dependency_data) {
   return try_graph_add_node(graph, dependencies, node_params, dependency_data).value();
@@ -362,7 +363,7 @@ cubind::result<runtime::graph> try_graph_child_graph_node_get_graph(runtime::gra
   return {runtime::graph(graph)};
 }
 
-runtime::graph graph_child_graph_node_get_graph(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::graph graph_child_graph_node_get_graph(runtime::graph_node node) {
   return try_graph_child_graph_node_get_graph(node).value();
 }
 
@@ -373,7 +374,7 @@ cubind::result<runtime::unique_graph> try_graph_clone(runtime::graph original_gr
   return {runtime::unique_graph(runtime::graph(graph_clone))};
 }
 
-runtime::unique_graph graph_clone(runtime::graph original_graph) {
+CUBIND_FLATTEN runtime::unique_graph graph_clone(runtime::graph original_graph) {
   return try_graph_clone(original_graph).value();
 }
 
@@ -388,8 +389,9 @@ cubind::result<runtime::graph_conditional_handle> try_graph_conditional_handle_c
   return {runtime::graph_conditional_handle(handle)};
 }
 
-runtime::graph_conditional_handle graph_conditional_handle_create(runtime::graph graph,
-    unsigned int default_launch_value, runtime::graph_conditional_handle_flags flags) {
+CUBIND_FLATTEN runtime::graph_conditional_handle graph_conditional_handle_create(
+    runtime::graph graph, unsigned int default_launch_value,
+    runtime::graph_conditional_handle_flags flags) {
   return try_graph_conditional_handle_create(graph, default_launch_value, flags).value();
 }
 
@@ -405,8 +407,8 @@ cubind::result<runtime::graph_conditional_handle> try_graph_conditional_handle_c
   return {runtime::graph_conditional_handle(handle)};
 }
 
-runtime::graph_conditional_handle graph_conditional_handle_create_v2(runtime::graph graph,
-    runtime::execution_context ctx, unsigned int default_launch_value,
+CUBIND_FLATTEN runtime::graph_conditional_handle graph_conditional_handle_create_v2(
+    runtime::graph graph, runtime::execution_context ctx, unsigned int default_launch_value,
     runtime::graph_conditional_handle_flags flags) {
   return try_graph_conditional_handle_create_v2(graph, ctx, default_launch_value, flags).value();
 }
@@ -419,7 +421,7 @@ cubind::result<runtime::unique_graph> try_graph_create(unsigned int flags) {
   return {runtime::unique_graph(runtime::graph(graph))};
 }
 
-runtime::unique_graph graph_create(unsigned int flags) {
+CUBIND_FLATTEN runtime::unique_graph graph_create(unsigned int flags) {
   return try_graph_create(flags).value();
 }
 
@@ -431,7 +433,7 @@ cubind::result<void> try_graph_debug_dot_print(runtime::graph graph, cubind::c_s
   return {};
 }
 
-void graph_debug_dot_print(runtime::graph graph, cubind::c_string path,
+CUBIND_FLATTEN void graph_debug_dot_print(runtime::graph graph, cubind::c_string path,
     runtime::graph_debug_dot_flags flags) {
   return try_graph_debug_dot_print(graph, path, flags).value();
 }
@@ -443,7 +445,8 @@ cubind::result<void> try_graph_destroy(cubind::released<runtime::graph,
   return {};
 }
 
-void graph_destroy(cubind::released<runtime::graph, runtime::unique_graph_release> graph) {
+CUBIND_FLATTEN void graph_destroy(cubind::released<runtime::graph,
+    runtime::unique_graph_release> graph) {
   return try_graph_destroy(graph).value();
 }
 
@@ -453,7 +456,7 @@ cubind::result<void> try_graph_destroy_node(runtime::graph_node node) {
   return {};
 }
 
-void graph_destroy_node(runtime::graph_node node) {
+CUBIND_FLATTEN void graph_destroy_node(runtime::graph_node node) {
   return try_graph_destroy_node(node).value();
 }
 
@@ -465,7 +468,7 @@ cubind::result<runtime::event> try_graph_event_record_node_get_event(runtime::gr
   return {runtime::event(event)};
 }
 
-runtime::event graph_event_record_node_get_event(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::event graph_event_record_node_get_event(runtime::graph_node node) {
   return try_graph_event_record_node_get_event(node).value();
 }
 
@@ -478,7 +481,8 @@ cubind::result<void> try_graph_event_record_node_set_event(runtime::graph_node n
   return {};
 }
 
-void graph_event_record_node_set_event(runtime::graph_node node, runtime::event event) {
+CUBIND_FLATTEN void graph_event_record_node_set_event(runtime::graph_node node,
+    runtime::event event) {
   return try_graph_event_record_node_set_event(node, event).value();
 }
 
@@ -490,7 +494,7 @@ cubind::result<runtime::event> try_graph_event_wait_node_get_event(runtime::grap
   return {runtime::event(event)};
 }
 
-runtime::event graph_event_wait_node_get_event(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::event graph_event_wait_node_get_event(runtime::graph_node node) {
   return try_graph_event_wait_node_get_event(node).value();
 }
 
@@ -503,7 +507,8 @@ cubind::result<void> try_graph_event_wait_node_set_event(runtime::graph_node nod
   return {};
 }
 
-void graph_event_wait_node_set_event(runtime::graph_node node, runtime::event event) {
+CUBIND_FLATTEN void graph_event_wait_node_set_event(runtime::graph_node node,
+    runtime::event event) {
   return try_graph_event_wait_node_set_event(node, event).value();
 }
 
@@ -515,7 +520,7 @@ cubind::result<void> try_graph_exec_child_graph_node_set_params(runtime::graph_e
   return {};
 }
 
-void graph_exec_child_graph_node_set_params(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_child_graph_node_set_params(runtime::graph_exec graph_exec,
     runtime::graph_node node, runtime::graph child_graph) {
   return try_graph_exec_child_graph_node_set_params(graph_exec, node, child_graph).value();
 }
@@ -527,7 +532,7 @@ cubind::result<void> try_graph_exec_destroy(cubind::released<runtime::graph_exec
   return {};
 }
 
-void graph_exec_destroy(cubind::released<runtime::graph_exec,
+CUBIND_FLATTEN void graph_exec_destroy(cubind::released<runtime::graph_exec,
     runtime::unique_graph_exec_release> graph_exec) {
   return try_graph_exec_destroy(graph_exec).value();
 }
@@ -540,7 +545,7 @@ cubind::result<void> try_graph_exec_event_record_node_set_event(runtime::graph_e
   return {};
 }
 
-void graph_exec_event_record_node_set_event(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_event_record_node_set_event(runtime::graph_exec graph_exec,
     runtime::graph_node node, runtime::event event) {
   return try_graph_exec_event_record_node_set_event(graph_exec, node, event).value();
 }
@@ -553,8 +558,8 @@ cubind::result<void> try_graph_exec_event_wait_node_set_event(runtime::graph_exe
   return {};
 }
 
-void graph_exec_event_wait_node_set_event(runtime::graph_exec graph_exec, runtime::graph_node node,
-    runtime::event event) {
+CUBIND_FLATTEN void graph_exec_event_wait_node_set_event(runtime::graph_exec graph_exec,
+    runtime::graph_node node, runtime::event event) {
   return try_graph_exec_event_wait_node_set_event(graph_exec, node, event).value();
 }
 
@@ -567,8 +572,9 @@ cubind::result<void> try_graph_exec_external_semaphores_signal_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_signal_node_set_params(runtime::graph_exec graph_exec,
-    runtime::graph_node node, const cudaExternalSemaphoreSignalNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_signal_node_set_params(
+    runtime::graph_exec graph_exec, runtime::graph_node node,
+    const cudaExternalSemaphoreSignalNodeParams& node_params) {
   return try_graph_exec_external_semaphores_signal_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -582,8 +588,9 @@ cubind::result<void> try_graph_exec_external_semaphores_wait_node_set_params(
   return {};
 }
 
-void graph_exec_external_semaphores_wait_node_set_params(runtime::graph_exec graph_exec,
-    runtime::graph_node node, const cudaExternalSemaphoreWaitNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_external_semaphores_wait_node_set_params(
+    runtime::graph_exec graph_exec, runtime::graph_node node,
+    const cudaExternalSemaphoreWaitNodeParams& node_params) {
   return try_graph_exec_external_semaphores_wait_node_set_params(graph_exec, node,
       node_params).value();
 }
@@ -596,7 +603,8 @@ cubind::result<runtime::graph_instantiate_flags> try_graph_exec_get_flags(
   return {static_cast<runtime::graph_instantiate_flags>(flags)};
 }
 
-runtime::graph_instantiate_flags graph_exec_get_flags(runtime::graph_exec graph_exec) {
+CUBIND_FLATTEN runtime::graph_instantiate_flags graph_exec_get_flags(
+    runtime::graph_exec graph_exec) {
   return try_graph_exec_get_flags(graph_exec).value();
 }
 
@@ -608,7 +616,7 @@ cubind::result<unsigned int> try_graph_exec_get_id(runtime::graph_exec graph_exe
   return {graph_id};
 }
 
-unsigned int graph_exec_get_id(runtime::graph_exec graph_exec) {
+CUBIND_FLATTEN unsigned int graph_exec_get_id(runtime::graph_exec graph_exec) {
   return try_graph_exec_get_id(graph_exec).value();
 }
 #endif
@@ -622,8 +630,8 @@ cubind::result<void> try_graph_exec_host_node_set_params(runtime::graph_exec gra
   return {};
 }
 
-void graph_exec_host_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaHostNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_host_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaHostNodeParams& node_params) {
   return try_graph_exec_host_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -636,8 +644,8 @@ cubind::result<void> try_graph_exec_kernel_node_set_params(runtime::graph_exec g
   return {};
 }
 
-void graph_exec_kernel_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaKernelNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_kernel_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaKernelNodeParams& node_params) {
   return try_graph_exec_kernel_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -650,8 +658,8 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params(runtime::graph_exec g
   return {};
 }
 
-void graph_exec_memcpy_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaMemcpy3DParms& node_params) {
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaMemcpy3DParms& node_params) {
   return try_graph_exec_memcpy_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -663,8 +671,8 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params_1d(runtime::graph_exe
   return {};
 }
 
-void graph_exec_memcpy_node_set_params_1d(runtime::graph_exec graph_exec, runtime::graph_node node,
-    void* dst, const void* src, size_t count, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params_1d(runtime::graph_exec graph_exec,
+    runtime::graph_node node, void* dst, const void* src, size_t count, runtime::memcpy_kind kind) {
   return try_graph_exec_memcpy_node_set_params_1d(graph_exec, node, dst, src, count, kind).value();
 }
 
@@ -678,7 +686,7 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params_from_symbol(
   return {};
 }
 
-void graph_exec_memcpy_node_set_params_from_symbol(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params_from_symbol(runtime::graph_exec graph_exec,
     runtime::graph_node node, void* dst, const void* symbol, size_t count, size_t offset,
     runtime::memcpy_kind kind) {
   return try_graph_exec_memcpy_node_set_params_from_symbol(graph_exec, node, dst, symbol, count,
@@ -695,7 +703,7 @@ cubind::result<void> try_graph_exec_memcpy_node_set_params_to_symbol(runtime::gr
   return {};
 }
 
-void graph_exec_memcpy_node_set_params_to_symbol(runtime::graph_exec graph_exec,
+CUBIND_FLATTEN void graph_exec_memcpy_node_set_params_to_symbol(runtime::graph_exec graph_exec,
     runtime::graph_node node, const void* symbol, const void* src, size_t count, size_t offset,
     runtime::memcpy_kind kind) {
   return try_graph_exec_memcpy_node_set_params_to_symbol(graph_exec, node, symbol, src, count,
@@ -711,8 +719,8 @@ cubind::result<void> try_graph_exec_memset_node_set_params(runtime::graph_exec g
   return {};
 }
 
-void graph_exec_memset_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    const cudaMemsetParams& node_params) {
+CUBIND_FLATTEN void graph_exec_memset_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, const cudaMemsetParams& node_params) {
   return try_graph_exec_memset_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -725,8 +733,8 @@ cubind::result<void> try_graph_exec_node_set_params(runtime::graph_exec graph_ex
   return {};
 }
 
-void graph_exec_node_set_params(runtime::graph_exec graph_exec, runtime::graph_node node,
-    cudaGraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_exec_node_set_params(runtime::graph_exec graph_exec,
+    runtime::graph_node node, cudaGraphNodeParams& node_params) {
   return try_graph_exec_node_set_params(graph_exec, node, node_params).value();
 }
 
@@ -739,7 +747,7 @@ cubind::result<void> try_graph_exec_update(runtime::graph_exec graph_exec, runti
   return {};
 }
 
-void graph_exec_update(runtime::graph_exec graph_exec, runtime::graph graph,
+CUBIND_FLATTEN void graph_exec_update(runtime::graph_exec graph_exec, runtime::graph graph,
     cubind::optional_ref<cudaGraphExecUpdateResultInfo> result_info) {
   return try_graph_exec_update(graph_exec, graph, result_info).value();
 }
@@ -752,8 +760,7 @@ cubind::result<cudaExternalSemaphoreSignalNodeParams> try_graph_external_semapho
   return {params};
 }
 
-cudaExternalSemaphoreSignalNodeParams graph_external_semaphores_signal_node_get_params(
-    runtime::graph_node node) {
+CUBIND_FLATTEN cudaExternalSemaphoreSignalNodeParams graph_external_semaphores_signal_node_get_params(runtime::graph_node node) {
   return try_graph_external_semaphores_signal_node_get_params(node).value();
 }
 
@@ -765,7 +772,7 @@ cubind::result<void> try_graph_external_semaphores_signal_node_set_params(runtim
   return {};
 }
 
-void graph_external_semaphores_signal_node_set_params(runtime::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_signal_node_set_params(runtime::graph_node node,
     const cudaExternalSemaphoreSignalNodeParams& node_params) {
   return try_graph_external_semaphores_signal_node_set_params(node, node_params).value();
 }
@@ -778,7 +785,7 @@ cubind::result<cudaExternalSemaphoreWaitNodeParams> try_graph_external_semaphore
   return {params};
 }
 
-cudaExternalSemaphoreWaitNodeParams graph_external_semaphores_wait_node_get_params(
+CUBIND_FLATTEN cudaExternalSemaphoreWaitNodeParams graph_external_semaphores_wait_node_get_params(
     runtime::graph_node node) {
   return try_graph_external_semaphores_wait_node_get_params(node).value();
 }
@@ -791,7 +798,7 @@ cubind::result<void> try_graph_external_semaphores_wait_node_set_params(runtime:
   return {};
 }
 
-void graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
+CUBIND_FLATTEN void graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
     const cudaExternalSemaphoreWaitNodeParams& node_params) {
   return try_graph_external_semaphores_wait_node_set_params(node, node_params).value();
 }
@@ -830,7 +837,7 @@ cubind::result<unsigned int> try_graph_get_id(runtime::graph graph) {
   return {graph_id};
 }
 
-unsigned int graph_get_id(runtime::graph graph) {
+CUBIND_FLATTEN unsigned int graph_get_id(runtime::graph graph) {
   return try_graph_get_id(graph).value();
 }
 #endif
@@ -879,7 +886,7 @@ cubind::result<cudaHostNodeParams> try_graph_host_node_get_params(runtime::graph
   return {node_params};
 }
 
-cudaHostNodeParams graph_host_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaHostNodeParams graph_host_node_get_params(runtime::graph_node node) {
   return try_graph_host_node_get_params(node).value();
 }
 
@@ -891,7 +898,8 @@ cubind::result<void> try_graph_host_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_host_node_set_params(runtime::graph_node node, const cudaHostNodeParams& node_params) {
+CUBIND_FLATTEN void graph_host_node_set_params(runtime::graph_node node,
+    const cudaHostNodeParams& node_params) {
   return try_graph_host_node_set_params(node, node_params).value();
 }
 
@@ -904,7 +912,7 @@ cubind::result<runtime::unique_graph_exec> try_graph_instantiate(runtime::graph 
   return {runtime::unique_graph_exec(runtime::graph_exec(graph_exec))};
 }
 
-runtime::unique_graph_exec graph_instantiate(runtime::graph graph,
+CUBIND_FLATTEN runtime::unique_graph_exec graph_instantiate(runtime::graph graph,
     runtime::graph_instantiate_flags flags) {
   return try_graph_instantiate(graph, flags).value();
 }
@@ -919,7 +927,7 @@ cubind::result<runtime::unique_graph_exec> try_graph_instantiate_with_flags(runt
   return {runtime::unique_graph_exec(runtime::graph_exec(graph_exec))};
 }
 
-runtime::unique_graph_exec graph_instantiate_with_flags(runtime::graph graph,
+CUBIND_FLATTEN runtime::unique_graph_exec graph_instantiate_with_flags(runtime::graph graph,
     runtime::graph_instantiate_flags flags) {
   return try_graph_instantiate_with_flags(graph, flags).value();
 }
@@ -932,7 +940,8 @@ cubind::result<void> try_graph_kernel_node_copy_attributes(runtime::graph_node d
   return {};
 }
 
-void graph_kernel_node_copy_attributes(runtime::graph_node dst, runtime::graph_node src) {
+CUBIND_FLATTEN void graph_kernel_node_copy_attributes(runtime::graph_node dst,
+    runtime::graph_node src) {
   return try_graph_kernel_node_copy_attributes(dst, src).value();
 }
 
@@ -946,7 +955,7 @@ cubind::result<cudaLaunchAttributeValue> try_graph_kernel_node_get_attribute(
   return {value};
 }
 
-cudaLaunchAttributeValue graph_kernel_node_get_attribute(runtime::graph_node node,
+CUBIND_FLATTEN cudaLaunchAttributeValue graph_kernel_node_get_attribute(runtime::graph_node node,
     runtime::launch_attribute_id attr) {
   return try_graph_kernel_node_get_attribute(node, attr).value();
 }
@@ -959,7 +968,7 @@ cubind::result<cudaKernelNodeParams> try_graph_kernel_node_get_params(runtime::g
   return {node_params};
 }
 
-cudaKernelNodeParams graph_kernel_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaKernelNodeParams graph_kernel_node_get_params(runtime::graph_node node) {
   return try_graph_kernel_node_get_params(node).value();
 }
 
@@ -972,8 +981,8 @@ cubind::result<void> try_graph_kernel_node_set_attribute(runtime::graph_node nod
   return {};
 }
 
-void graph_kernel_node_set_attribute(runtime::graph_node node, runtime::launch_attribute_id attr,
-    const cudaLaunchAttributeValue& value) {
+CUBIND_FLATTEN void graph_kernel_node_set_attribute(runtime::graph_node node,
+    runtime::launch_attribute_id attr, const cudaLaunchAttributeValue& value) {
   return try_graph_kernel_node_set_attribute(node, attr, value).value();
 }
 
@@ -985,7 +994,7 @@ cubind::result<void> try_graph_kernel_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_kernel_node_set_params(runtime::graph_node node,
+CUBIND_FLATTEN void graph_kernel_node_set_params(runtime::graph_node node,
     const cudaKernelNodeParams& node_params) {
   return try_graph_kernel_node_set_params(node, node_params).value();
 }
@@ -999,7 +1008,7 @@ cubind::result<cudaMemAllocNodeParams> try_graph_mem_alloc_node_get_params(
   return {params};
 }
 
-cudaMemAllocNodeParams graph_mem_alloc_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaMemAllocNodeParams graph_mem_alloc_node_get_params(runtime::graph_node node) {
   return try_graph_mem_alloc_node_get_params(node).value();
 }
 
@@ -1011,7 +1020,7 @@ cubind::result<void*> try_graph_mem_free_node_get_params(runtime::graph_node nod
   return {dptr};
 }
 
-void* graph_mem_free_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN void* graph_mem_free_node_get_params(runtime::graph_node node) {
   return try_graph_mem_free_node_get_params(node).value();
 }
 
@@ -1023,7 +1032,7 @@ cubind::result<cudaMemcpy3DParms> try_graph_memcpy_node_get_params(runtime::grap
   return {node_params};
 }
 
-cudaMemcpy3DParms graph_memcpy_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaMemcpy3DParms graph_memcpy_node_get_params(runtime::graph_node node) {
   return try_graph_memcpy_node_get_params(node).value();
 }
 
@@ -1035,7 +1044,8 @@ cubind::result<void> try_graph_memcpy_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_memcpy_node_set_params(runtime::graph_node node, const cudaMemcpy3DParms& node_params) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params(runtime::graph_node node,
+    const cudaMemcpy3DParms& node_params) {
   return try_graph_memcpy_node_set_params(node, node_params).value();
 }
 
@@ -1048,8 +1058,8 @@ cubind::result<void> try_graph_memcpy_node_set_params_1d(runtime::graph_node nod
   return {};
 }
 
-void graph_memcpy_node_set_params_1d(runtime::graph_node node, void* dst, const void* src,
-    size_t count, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params_1d(runtime::graph_node node, void* dst,
+    const void* src, size_t count, runtime::memcpy_kind kind) {
   return try_graph_memcpy_node_set_params_1d(node, dst, src, count, kind).value();
 }
 
@@ -1061,7 +1071,7 @@ cubind::result<void> try_graph_memcpy_node_set_params_from_symbol(runtime::graph
   return {};
 }
 
-void graph_memcpy_node_set_params_from_symbol(runtime::graph_node node, void* dst,
+CUBIND_FLATTEN void graph_memcpy_node_set_params_from_symbol(runtime::graph_node node, void* dst,
     const void* symbol, size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_memcpy_node_set_params_from_symbol(node, dst, symbol, count, offset,
       kind).value();
@@ -1075,8 +1085,8 @@ cubind::result<void> try_graph_memcpy_node_set_params_to_symbol(runtime::graph_n
   return {};
 }
 
-void graph_memcpy_node_set_params_to_symbol(runtime::graph_node node, const void* symbol,
-    const void* src, size_t count, size_t offset, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void graph_memcpy_node_set_params_to_symbol(runtime::graph_node node,
+    const void* symbol, const void* src, size_t count, size_t offset, runtime::memcpy_kind kind) {
   return try_graph_memcpy_node_set_params_to_symbol(node, symbol, src, count, offset, kind).value();
 }
 
@@ -1088,7 +1098,7 @@ cubind::result<cudaMemsetParams> try_graph_memset_node_get_params(runtime::graph
   return {node_params};
 }
 
-cudaMemsetParams graph_memset_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaMemsetParams graph_memset_node_get_params(runtime::graph_node node) {
   return try_graph_memset_node_get_params(node).value();
 }
 
@@ -1100,7 +1110,8 @@ cubind::result<void> try_graph_memset_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_memset_node_set_params(runtime::graph_node node, const cudaMemsetParams& node_params) {
+CUBIND_FLATTEN void graph_memset_node_set_params(runtime::graph_node node,
+    const cudaMemsetParams& node_params) {
   return try_graph_memset_node_set_params(node, node_params).value();
 }
 
@@ -1114,7 +1125,7 @@ cubind::result<runtime::graph_node> try_graph_node_find_in_clone(runtime::graph_
   return {runtime::graph_node(node)};
 }
 
-runtime::graph_node graph_node_find_in_clone(runtime::graph_node original_node,
+CUBIND_FLATTEN runtime::graph_node graph_node_find_in_clone(runtime::graph_node original_node,
     runtime::graph cloned_graph) {
   return try_graph_node_find_in_clone(original_node, cloned_graph).value();
 }
@@ -1128,7 +1139,7 @@ cubind::result<runtime::graph> try_graph_node_get_containing_graph(runtime::grap
   return {runtime::graph(graph)};
 }
 
-runtime::graph graph_node_get_containing_graph(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::graph graph_node_get_containing_graph(runtime::graph_node node) {
   return try_graph_node_get_containing_graph(node).value();
 }
 #endif
@@ -1190,7 +1201,8 @@ cubind::result<bool> try_graph_node_get_enabled(runtime::graph_exec graph_exec,
   return {is_enabled != 0};
 }
 
-bool graph_node_get_enabled(runtime::graph_exec graph_exec, runtime::graph_node node) {
+CUBIND_FLATTEN bool graph_node_get_enabled(runtime::graph_exec graph_exec,
+    runtime::graph_node node) {
   return try_graph_node_get_enabled(graph_exec, node).value();
 }
 
@@ -1202,7 +1214,7 @@ cubind::result<unsigned int> try_graph_node_get_local_id(runtime::graph_node nod
   return {node_id};
 }
 
-unsigned int graph_node_get_local_id(runtime::graph_node node) {
+CUBIND_FLATTEN unsigned int graph_node_get_local_id(runtime::graph_node node) {
   return try_graph_node_get_local_id(node).value();
 }
 #endif
@@ -1215,7 +1227,7 @@ cubind::result<cudaGraphNodeParams> try_graph_node_get_params(runtime::graph_nod
   return {node_params};
 }
 
-cudaGraphNodeParams graph_node_get_params(runtime::graph_node node) {
+CUBIND_FLATTEN cudaGraphNodeParams graph_node_get_params(runtime::graph_node node) {
   return try_graph_node_get_params(node).value();
 }
 #endif
@@ -1228,7 +1240,7 @@ cubind::result<unsigned long long> try_graph_node_get_tools_id(runtime::graph_no
   return {tools_node_id};
 }
 
-unsigned long long graph_node_get_tools_id(runtime::graph_node node) {
+CUBIND_FLATTEN unsigned long long graph_node_get_tools_id(runtime::graph_node node) {
   return try_graph_node_get_tools_id(node).value();
 }
 #endif
@@ -1240,7 +1252,7 @@ cubind::result<runtime::graph_node_type> try_graph_node_get_type(runtime::graph_
   return {static_cast<runtime::graph_node_type>(type)};
 }
 
-runtime::graph_node_type graph_node_get_type(runtime::graph_node node) {
+CUBIND_FLATTEN runtime::graph_node_type graph_node_get_type(runtime::graph_node node) {
   return try_graph_node_get_type(node).value();
 }
 
@@ -1252,7 +1264,7 @@ cubind::result<void> try_graph_node_set_enabled(runtime::graph_exec graph_exec,
   return {};
 }
 
-void graph_node_set_enabled(runtime::graph_exec graph_exec, runtime::graph_node node,
+CUBIND_FLATTEN void graph_node_set_enabled(runtime::graph_exec graph_exec, runtime::graph_node node,
     bool is_enabled) {
   return try_graph_node_set_enabled(graph_exec, node, is_enabled).value();
 }
@@ -1264,7 +1276,8 @@ cubind::result<void> try_graph_node_set_params(runtime::graph_node node,
   return {};
 }
 
-void graph_node_set_params(runtime::graph_node node, cudaGraphNodeParams& node_params) {
+CUBIND_FLATTEN void graph_node_set_params(runtime::graph_node node,
+    cudaGraphNodeParams& node_params) {
   return try_graph_node_set_params(node, node_params).value();
 }
 
@@ -1277,7 +1290,7 @@ cubind::result<void> try_graph_release_user_object(runtime::graph graph,
   return {};
 }
 
-void graph_release_user_object(runtime::graph graph, runtime::user_object object,
+CUBIND_FLATTEN void graph_release_user_object(runtime::graph graph, runtime::user_object object,
     unsigned int count) {
   return try_graph_release_user_object(graph, object, count).value();
 }
@@ -1303,8 +1316,9 @@ cubind::result<void> try_graph_remove_dependencies(runtime::graph graph,
   return {};
 }
 
-void graph_remove_dependencies(runtime::graph graph, cubind::span<const runtime::graph_node> from,
-    cubind::span<const runtime::graph_node> to, cubind::span<const cudaGraphEdgeData> edge_data) {
+CUBIND_FLATTEN void graph_remove_dependencies(runtime::graph graph,
+    cubind::span<const runtime::graph_node> from, cubind::span<const runtime::graph_node> to,
+    cubind::span<const cudaGraphEdgeData> edge_data) {
   return try_graph_remove_dependencies(graph, from, to, edge_data).value();
 }
 
@@ -1317,8 +1331,8 @@ cubind::result<void> try_graph_retain_user_object(runtime::graph graph, runtime:
   return {};
 }
 
-void graph_retain_user_object(runtime::graph graph, runtime::user_object object, unsigned int count,
-    runtime::user_object_retain_flags flags) {
+CUBIND_FLATTEN void graph_retain_user_object(runtime::graph graph, runtime::user_object object,
+    unsigned int count, runtime::user_object_retain_flags flags) {
   return try_graph_retain_user_object(graph, object, count, flags).value();
 }
 
@@ -1331,7 +1345,7 @@ cubind::result<runtime::unique_user_object> try_user_object_create(void* ptr, cu
   return {runtime::unique_user_object(runtime::user_object(object), {initial_refcount})};
 }
 
-runtime::unique_user_object user_object_create(void* ptr, cudaHostFn_t destroy,
+CUBIND_FLATTEN runtime::unique_user_object user_object_create(void* ptr, cudaHostFn_t destroy,
     unsigned int initial_refcount, runtime::user_object_flags flags) {
   return try_user_object_create(ptr, destroy, initial_refcount, flags).value();
 }
@@ -1342,7 +1356,7 @@ cubind::result<void> try_user_object_release(runtime::user_object object, unsign
   return {};
 }
 
-void user_object_release(runtime::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_release(runtime::user_object object, unsigned int count) {
   return try_user_object_release(object, count).value();
 }
 
@@ -1352,7 +1366,7 @@ cubind::result<void> try_user_object_retain(runtime::user_object object, unsigne
   return {};
 }
 
-void user_object_retain(runtime::user_object object, unsigned int count) {
+CUBIND_FLATTEN void user_object_retain(runtime::user_object object, unsigned int count) {
   return try_user_object_retain(object, count).value();
 }
 #endif
@@ -1369,7 +1383,7 @@ cubind::result<runtime::unique_graph_exec> try_graph_instantiate_with_params(run
   return {runtime::unique_graph_exec(runtime::graph_exec(graph_exec))};
 }
 
-runtime::unique_graph_exec graph_instantiate_with_params(runtime::graph graph,
+CUBIND_FLATTEN runtime::unique_graph_exec graph_instantiate_with_params(runtime::graph graph,
     cudaGraphInstantiateParams& instantiate_params) {
   return try_graph_instantiate_with_params(graph, instantiate_params).value();
 }
@@ -1380,7 +1394,7 @@ cubind::result<void> try_graph_launch(runtime::graph_exec graph_exec, runtime::s
   return {};
 }
 
-void graph_launch(runtime::graph_exec graph_exec, runtime::stream stream) {
+CUBIND_FLATTEN void graph_launch(runtime::graph_exec graph_exec, runtime::stream stream) {
   return try_graph_launch(graph_exec, stream).value();
 }
 
@@ -1390,7 +1404,7 @@ cubind::result<void> try_graph_upload(runtime::graph_exec graph_exec, runtime::s
   return {};
 }
 
-void graph_upload(runtime::graph_exec graph_exec, runtime::stream stream) {
+CUBIND_FLATTEN void graph_upload(runtime::graph_exec graph_exec, runtime::stream stream) {
   return try_graph_upload(graph_exec, stream).value();
 }
 

@@ -16,7 +16,7 @@ cubind::result<cudaLogIterator> try_logs_current(unsigned int flags) {
   return {iterator};
 }
 
-cudaLogIterator logs_current(unsigned int flags) {
+CUBIND_FLATTEN cudaLogIterator logs_current(unsigned int flags) {
   return try_logs_current(flags).value();
 }
 
@@ -28,7 +28,7 @@ cubind::result<void> try_logs_dump_to_file(cubind::c_string path_to_file,
   return {};
 }
 
-void logs_dump_to_file(cubind::c_string path_to_file,
+CUBIND_FLATTEN void logs_dump_to_file(cubind::c_string path_to_file,
     cubind::optional_ref<cudaLogIterator> iterator, unsigned int flags) {
   return try_logs_dump_to_file(path_to_file, iterator, flags).value();
 }
@@ -57,8 +57,8 @@ cubind::result<runtime::unique_logs_callback> try_logs_register_callback(
   return {runtime::unique_logs_callback(runtime::logs_callback_handle(callback))};
 }
 
-runtime::unique_logs_callback logs_register_callback(cudaLogsCallback_t callback_func,
-    void* user_data) {
+CUBIND_FLATTEN runtime::unique_logs_callback logs_register_callback(
+    cudaLogsCallback_t callback_func, void* user_data) {
   return try_logs_register_callback(callback_func, user_data).value();
 }
 
@@ -70,7 +70,7 @@ cubind::result<void> try_logs_unregister_callback(cubind::released<runtime::logs
   return {};
 }
 
-void logs_unregister_callback(cubind::released<runtime::logs_callback_handle,
+CUBIND_FLATTEN void logs_unregister_callback(cubind::released<runtime::logs_callback_handle,
     runtime::unique_logs_callback_release> callback) {
   return try_logs_unregister_callback(callback).value();
 }

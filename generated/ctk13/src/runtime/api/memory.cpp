@@ -20,7 +20,7 @@ cubind::result<array_get_info_result> try_array_get_info(runtime::cuda_array arr
   return array_get_info_result{desc, extent, static_cast<runtime::array_flags>(flags)};
 }
 
-array_get_info_result array_get_info(runtime::cuda_array array) {
+CUBIND_FLATTEN array_get_info_result array_get_info(runtime::cuda_array array) {
   return try_array_get_info(array).value();
 }
 
@@ -34,7 +34,7 @@ cubind::result<cudaArrayMemoryRequirements> try_array_get_memory_requirements(
   return {memory_requirements};
 }
 
-cudaArrayMemoryRequirements array_get_memory_requirements(runtime::cuda_array array,
+CUBIND_FLATTEN cudaArrayMemoryRequirements array_get_memory_requirements(runtime::cuda_array array,
     runtime::device device) {
   return try_array_get_memory_requirements(array, device).value();
 }
@@ -47,7 +47,8 @@ cubind::result<runtime::cuda_array> try_array_get_plane(runtime::cuda_array arra
   return {runtime::cuda_array(plane_array)};
 }
 
-runtime::cuda_array array_get_plane(runtime::cuda_array array, unsigned int plane_idx) {
+CUBIND_FLATTEN runtime::cuda_array array_get_plane(runtime::cuda_array array,
+    unsigned int plane_idx) {
   return try_array_get_plane(array, plane_idx).value();
 }
 
@@ -61,7 +62,7 @@ cubind::result<cudaArraySparseProperties> try_array_get_sparse_properties(
   return {sparse_properties};
 }
 
-cudaArraySparseProperties array_get_sparse_properties(runtime::cuda_array array) {
+CUBIND_FLATTEN cudaArraySparseProperties array_get_sparse_properties(runtime::cuda_array array) {
   return try_array_get_sparse_properties(array).value();
 }
 
@@ -72,7 +73,7 @@ cubind::result<void> try_free(cubind::released<void*,
   return {};
 }
 
-void free(cubind::released<void*, runtime::unique_device_memory_release> dev_ptr) {
+CUBIND_FLATTEN void free(cubind::released<void*, runtime::unique_device_memory_release> dev_ptr) {
   return try_free(dev_ptr).value();
 }
 
@@ -83,7 +84,8 @@ cubind::result<void> try_free_array(cubind::released<runtime::cuda_array,
   return {};
 }
 
-void free_array(cubind::released<runtime::cuda_array, runtime::unique_cuda_array_release> array) {
+CUBIND_FLATTEN void free_array(cubind::released<runtime::cuda_array,
+    runtime::unique_cuda_array_release> array) {
   return try_free_array(array).value();
 }
 
@@ -94,7 +96,7 @@ cubind::result<void> try_free_host(cubind::released<void*,
   return {};
 }
 
-void free_host(cubind::released<void*, runtime::unique_host_memory_release> ptr) {
+CUBIND_FLATTEN void free_host(cubind::released<void*, runtime::unique_host_memory_release> ptr) {
   return try_free_host(ptr).value();
 }
 
@@ -105,7 +107,7 @@ cubind::result<void> try_free_mipmapped_array(cubind::released<runtime::mipmappe
   return {};
 }
 
-void free_mipmapped_array(cubind::released<runtime::mipmapped_array,
+CUBIND_FLATTEN void free_mipmapped_array(cubind::released<runtime::mipmapped_array,
     runtime::unique_mipmapped_array_release> mipmapped_array) {
   return try_free_mipmapped_array(mipmapped_array).value();
 }
@@ -120,8 +122,8 @@ cubind::result<runtime::cuda_array> try_get_mipmapped_array_level(
   return {runtime::cuda_array(level_array)};
 }
 
-runtime::cuda_array get_mipmapped_array_level(runtime::mipmapped_array mipmapped_array,
-    unsigned int level) {
+CUBIND_FLATTEN runtime::cuda_array get_mipmapped_array_level(
+    runtime::mipmapped_array mipmapped_array, unsigned int level) {
   return try_get_mipmapped_array_level(mipmapped_array, level).value();
 }
 
@@ -132,7 +134,7 @@ cubind::result<void*> try_get_symbol_address(const void* symbol) {
   return {dev_ptr};
 }
 
-void* get_symbol_address(const void* symbol) {
+CUBIND_FLATTEN void* get_symbol_address(const void* symbol) {
   return try_get_symbol_address(symbol).value();
 }
 
@@ -143,7 +145,7 @@ cubind::result<size_t> try_get_symbol_size(const void* symbol) {
   return {size};
 }
 
-size_t get_symbol_size(const void* symbol) {
+CUBIND_FLATTEN size_t get_symbol_size(const void* symbol) {
   return try_get_symbol_size(symbol).value();
 }
 
@@ -155,7 +157,8 @@ cubind::result<runtime::unique_host_memory> try_host_alloc(size_t size,
   return {runtime::unique_host_memory(host)};
 }
 
-runtime::unique_host_memory host_alloc(size_t size, runtime::host_alloc_flags flags) {
+CUBIND_FLATTEN runtime::unique_host_memory host_alloc(size_t size,
+    runtime::host_alloc_flags flags) {
   return try_host_alloc(size, flags).value();
 }
 
@@ -166,7 +169,7 @@ cubind::result<void*> try_host_get_device_pointer(void* host, unsigned int flags
   return {device};
 }
 
-void* host_get_device_pointer(void* host, unsigned int flags) {
+CUBIND_FLATTEN void* host_get_device_pointer(void* host, unsigned int flags) {
   return try_host_get_device_pointer(host, flags).value();
 }
 
@@ -177,7 +180,7 @@ cubind::result<runtime::host_alloc_flags> try_host_get_flags(void* host) {
   return {static_cast<runtime::host_alloc_flags>(flags)};
 }
 
-runtime::host_alloc_flags host_get_flags(void* host) {
+CUBIND_FLATTEN runtime::host_alloc_flags host_get_flags(void* host) {
   return try_host_get_flags(host).value();
 }
 
@@ -187,7 +190,7 @@ cubind::result<void> try_host_register(void* ptr, size_t size, runtime::host_reg
   return {};
 }
 
-void host_register(void* ptr, size_t size, runtime::host_register_flags flags) {
+CUBIND_FLATTEN void host_register(void* ptr, size_t size, runtime::host_register_flags flags) {
   return try_host_register(ptr, size, flags).value();
 }
 
@@ -198,7 +201,7 @@ cubind::result<runtime::unique_host_registration> try_scoped_host_register(void*
   return {runtime::unique_host_registration(ptr)};
 }
 
-runtime::unique_host_registration scoped_host_register(void* ptr, size_t size,
+CUBIND_FLATTEN runtime::unique_host_registration scoped_host_register(void* ptr, size_t size,
     runtime::host_register_flags flags) {
   return try_scoped_host_register(ptr, size, flags).value();
 }
@@ -209,7 +212,7 @@ cubind::result<void> try_host_unregister(void* ptr) {
   return {};
 }
 
-void host_unregister(void* ptr) {
+CUBIND_FLATTEN void host_unregister(void* ptr) {
   return try_host_unregister(ptr).value();
 }
 
@@ -220,7 +223,7 @@ cubind::result<runtime::unique_device_memory> try_malloc(size_t size) {
   return {runtime::unique_device_memory(dev_ptr)};
 }
 
-runtime::unique_device_memory malloc(size_t size) {
+CUBIND_FLATTEN runtime::unique_device_memory malloc(size_t size) {
   return try_malloc(size).value();
 }
 
@@ -231,7 +234,7 @@ cubind::result<runtime::unique_pitched_memory> try_malloc_3d(cudaExtent extent) 
   return {runtime::unique_pitched_memory(pitched_dev_ptr)};
 }
 
-runtime::unique_pitched_memory malloc_3d(cudaExtent extent) {
+CUBIND_FLATTEN runtime::unique_pitched_memory malloc_3d(cudaExtent extent) {
   return try_malloc_3d(extent).value();
 }
 
@@ -244,8 +247,8 @@ cubind::result<runtime::unique_cuda_array> try_malloc_3d_array(const cudaChannel
   return {runtime::unique_cuda_array(runtime::cuda_array(array))};
 }
 
-runtime::unique_cuda_array malloc_3d_array(const cudaChannelFormatDesc& desc, cudaExtent extent,
-    runtime::array_flags flags) {
+CUBIND_FLATTEN runtime::unique_cuda_array malloc_3d_array(const cudaChannelFormatDesc& desc,
+    cudaExtent extent, runtime::array_flags flags) {
   return try_malloc_3d_array(desc, extent, flags).value();
 }
 
@@ -258,8 +261,8 @@ cubind::result<runtime::unique_cuda_array> try_malloc_array(const cudaChannelFor
   return {runtime::unique_cuda_array(runtime::cuda_array(array))};
 }
 
-runtime::unique_cuda_array malloc_array(const cudaChannelFormatDesc& desc, size_t width,
-    size_t height, runtime::array_flags flags) {
+CUBIND_FLATTEN runtime::unique_cuda_array malloc_array(const cudaChannelFormatDesc& desc,
+    size_t width, size_t height, runtime::array_flags flags) {
   return try_malloc_array(desc, width, height, flags).value();
 }
 
@@ -270,7 +273,7 @@ cubind::result<runtime::unique_host_memory> try_malloc_host(size_t size) {
   return {runtime::unique_host_memory(ptr)};
 }
 
-runtime::unique_host_memory malloc_host(size_t size) {
+CUBIND_FLATTEN runtime::unique_host_memory malloc_host(size_t size) {
   return try_malloc_host(size).value();
 }
 
@@ -283,7 +286,8 @@ cubind::result<runtime::unique_device_memory> try_malloc_managed(size_t size,
   return {runtime::unique_device_memory(dev_ptr)};
 }
 
-runtime::unique_device_memory malloc_managed(size_t size, runtime::mem_attach_flags flags) {
+CUBIND_FLATTEN runtime::unique_device_memory malloc_managed(size_t size,
+    runtime::mem_attach_flags flags) {
   return try_malloc_managed(size, flags).value();
 }
 
@@ -297,8 +301,9 @@ cubind::result<runtime::unique_mipmapped_array> try_malloc_mipmapped_array(
   return {runtime::unique_mipmapped_array(runtime::mipmapped_array(mipmapped_array))};
 }
 
-runtime::unique_mipmapped_array malloc_mipmapped_array(const cudaChannelFormatDesc& desc,
-    cudaExtent extent, unsigned int num_levels, runtime::array_flags flags) {
+CUBIND_FLATTEN runtime::unique_mipmapped_array malloc_mipmapped_array(
+    const cudaChannelFormatDesc& desc, cudaExtent extent, unsigned int num_levels,
+    runtime::array_flags flags) {
   return try_malloc_mipmapped_array(desc, extent, num_levels, flags).value();
 }
 
@@ -310,7 +315,7 @@ cubind::result<malloc_pitch_result> try_malloc_pitch(size_t width, size_t height
   return malloc_pitch_result{runtime::unique_device_memory(memory), pitch};
 }
 
-malloc_pitch_result malloc_pitch(size_t width, size_t height) {
+CUBIND_FLATTEN malloc_pitch_result malloc_pitch(size_t width, size_t height) {
   return try_malloc_pitch(width, height).value();
 }
 
@@ -322,7 +327,7 @@ cubind::result<void> try_mem_advise(const void* dev_ptr, size_t count,
   return {};
 }
 
-void mem_advise(const void* dev_ptr, size_t count, runtime::memory_advise advice,
+CUBIND_FLATTEN void mem_advise(const void* dev_ptr, size_t count, runtime::memory_advise advice,
     cudaMemLocation location) {
   return try_mem_advise(dev_ptr, count, advice, location).value();
 }
@@ -335,7 +340,7 @@ cubind::result<mem_get_info_result> try_mem_get_info() {
   return mem_get_info_result{free, total};
 }
 
-mem_get_info_result mem_get_info() {
+CUBIND_FLATTEN mem_get_info_result mem_get_info() {
   return try_mem_get_info().value();
 }
 
@@ -366,8 +371,8 @@ cubind::result<void> try_mem_range_get_attribute(void* data, size_t data_size,
   return {};
 }
 
-void mem_range_get_attribute(void* data, size_t data_size, runtime::mem_range_attribute attribute,
-    const void* dev_ptr, size_t count) {
+CUBIND_FLATTEN void mem_range_get_attribute(void* data, size_t data_size,
+    runtime::mem_range_attribute attribute, const void* dev_ptr, size_t count) {
   return try_mem_range_get_attribute(data, data_size, attribute, dev_ptr, count).value();
 }
 
@@ -394,7 +399,8 @@ cubind::result<void> try_mem_range_get_attributes(cubind::span<void* const> data
   return {};
 }
 
-void mem_range_get_attributes(cubind::span<void* const> data, cubind::span<const size_t> data_sizes,
+CUBIND_FLATTEN void mem_range_get_attributes(cubind::span<void* const> data,
+    cubind::span<const size_t> data_sizes,
     cubind::span<const runtime::mem_range_attribute> attributes, const void* dev_ptr,
     size_t count) {
   return try_mem_range_get_attributes(data, data_sizes, attributes, dev_ptr, count).value();
@@ -408,8 +414,8 @@ cubind::result<void> try_memcpy_peer(void* dst, runtime::device dst_device, cons
   return {};
 }
 
-void memcpy_peer(void* dst, runtime::device dst_device, const void* src, runtime::device src_device,
-    size_t count) {
+CUBIND_FLATTEN void memcpy_peer(void* dst, runtime::device dst_device, const void* src,
+    runtime::device src_device, size_t count) {
   return try_memcpy_peer(dst, dst_device, src, src_device, count).value();
 }
 
@@ -421,7 +427,7 @@ cubind::result<void> try_memcpy_peer_async(void* dst, runtime::device dst_device
   return {};
 }
 
-void memcpy_peer_async(void* dst, runtime::device dst_device, const void* src,
+CUBIND_FLATTEN void memcpy_peer_async(void* dst, runtime::device dst_device, const void* src,
     runtime::device src_device, size_t count, runtime::stream stream) {
   return try_memcpy_peer_async(dst, dst_device, src, src_device, count, stream).value();
 }
@@ -435,8 +441,8 @@ cubind::result<cudaArrayMemoryRequirements> try_mipmapped_array_get_memory_requi
   return {memory_requirements};
 }
 
-cudaArrayMemoryRequirements mipmapped_array_get_memory_requirements(runtime::mipmapped_array mipmap,
-    runtime::device device) {
+CUBIND_FLATTEN cudaArrayMemoryRequirements mipmapped_array_get_memory_requirements(
+    runtime::mipmapped_array mipmap, runtime::device device) {
   return try_mipmapped_array_get_memory_requirements(mipmap, device).value();
 }
 
@@ -449,7 +455,8 @@ cubind::result<cudaArraySparseProperties> try_mipmapped_array_get_sparse_propert
   return {sparse_properties};
 }
 
-cudaArraySparseProperties mipmapped_array_get_sparse_properties(runtime::mipmapped_array mipmap) {
+CUBIND_FLATTEN cudaArraySparseProperties mipmapped_array_get_sparse_properties(
+    runtime::mipmapped_array mipmap) {
   return try_mipmapped_array_get_sparse_properties(mipmap).value();
 }
 #endif
@@ -480,7 +487,7 @@ cubind::result<void> try_mem_discard_and_prefetch_batch_async(cubind::span<void*
   return {};
 }
 
-void mem_discard_and_prefetch_batch_async(cubind::span<void* const> dptrs,
+CUBIND_FLATTEN void mem_discard_and_prefetch_batch_async(cubind::span<void* const> dptrs,
     cubind::span<const size_t> sizes, cubind::span<const cudaMemLocation> prefetch_locs,
     cubind::span<const size_t> prefetch_loc_idxs, unsigned long long flags,
     runtime::stream stream) {
@@ -502,8 +509,8 @@ cubind::result<void> try_mem_discard_batch_async(cubind::span<void* const> dptrs
   return {};
 }
 
-void mem_discard_batch_async(cubind::span<void* const> dptrs, cubind::span<const size_t> sizes,
-    unsigned long long flags, runtime::stream stream) {
+CUBIND_FLATTEN void mem_discard_batch_async(cubind::span<void* const> dptrs,
+    cubind::span<const size_t> sizes, unsigned long long flags, runtime::stream stream) {
   return try_mem_discard_batch_async(dptrs, sizes, flags, stream).value();
 }
 
@@ -515,7 +522,7 @@ cubind::result<void> try_mem_prefetch_async(const void* dev_ptr, size_t count,
   return {};
 }
 
-void mem_prefetch_async(const void* dev_ptr, size_t count, cudaMemLocation location,
+CUBIND_FLATTEN void mem_prefetch_async(const void* dev_ptr, size_t count, cudaMemLocation location,
     unsigned int flags, runtime::stream stream) {
   return try_mem_prefetch_async(dev_ptr, count, location, flags, stream).value();
 }
@@ -545,9 +552,10 @@ cubind::result<void> try_mem_prefetch_batch_async(cubind::span<void* const> dptr
   return {};
 }
 
-void mem_prefetch_batch_async(cubind::span<void* const> dptrs, cubind::span<const size_t> sizes,
-    cubind::span<const cudaMemLocation> prefetch_locs, cubind::span<const size_t> prefetch_loc_idxs,
-    unsigned long long flags, runtime::stream stream) {
+CUBIND_FLATTEN void mem_prefetch_batch_async(cubind::span<void* const> dptrs,
+    cubind::span<const size_t> sizes, cubind::span<const cudaMemLocation> prefetch_locs,
+    cubind::span<const size_t> prefetch_loc_idxs, unsigned long long flags,
+    runtime::stream stream) {
   return try_mem_prefetch_batch_async(dptrs, sizes, prefetch_locs, prefetch_loc_idxs, flags,
       stream).value();
 }
@@ -559,7 +567,7 @@ cubind::result<void> try_memcpy(void* dst, const void* src, size_t count,
   return {};
 }
 
-void memcpy(void* dst, const void* src, size_t count, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy(void* dst, const void* src, size_t count, runtime::memcpy_kind kind) {
   return try_memcpy(dst, src, count, kind).value();
 }
 
@@ -571,8 +579,8 @@ cubind::result<void> try_memcpy_2d(void* dst, size_t dpitch, const void* src, si
   return {};
 }
 
-void memcpy_2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
-    size_t height, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_2d(void* dst, size_t dpitch, const void* src, size_t spitch,
+    size_t width, size_t height, runtime::memcpy_kind kind) {
   return try_memcpy_2d(dst, dpitch, src, spitch, width, height, kind).value();
 }
 
@@ -587,9 +595,9 @@ cubind::result<void> try_memcpy_2d_array_to_array(runtime::cuda_array dst, size_
   return {};
 }
 
-void memcpy_2d_array_to_array(runtime::cuda_array dst, size_t w_offset_dst, size_t h_offset_dst,
-    runtime::cuda_array src, size_t w_offset_src, size_t h_offset_src, size_t width, size_t height,
-    runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_2d_array_to_array(runtime::cuda_array dst, size_t w_offset_dst,
+    size_t h_offset_dst, runtime::cuda_array src, size_t w_offset_src, size_t h_offset_src,
+    size_t width, size_t height, runtime::memcpy_kind kind) {
   return try_memcpy_2d_array_to_array(dst, w_offset_dst, h_offset_dst, src, w_offset_src,
       h_offset_src, width, height, kind).value();
 }
@@ -602,8 +610,8 @@ cubind::result<void> try_memcpy_2d_async(void* dst, size_t dpitch, const void* s
   return {};
 }
 
-void memcpy_2d_async(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
-    size_t height, runtime::memcpy_kind kind, runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_2d_async(void* dst, size_t dpitch, const void* src, size_t spitch,
+    size_t width, size_t height, runtime::memcpy_kind kind, runtime::stream stream) {
   return try_memcpy_2d_async(dst, dpitch, src, spitch, width, height, kind, stream).value();
 }
 
@@ -615,8 +623,8 @@ cubind::result<void> try_memcpy_2d_from_array(void* dst, size_t dpitch, runtime:
   return {};
 }
 
-void memcpy_2d_from_array(void* dst, size_t dpitch, runtime::cuda_array src, size_t w_offset,
-    size_t h_offset, size_t width, size_t height, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_2d_from_array(void* dst, size_t dpitch, runtime::cuda_array src,
+    size_t w_offset, size_t h_offset, size_t width, size_t height, runtime::memcpy_kind kind) {
   return try_memcpy_2d_from_array(dst, dpitch, src, w_offset, h_offset, width, height,
       kind).value();
 }
@@ -631,8 +639,8 @@ cubind::result<void> try_memcpy_2d_from_array_async(void* dst, size_t dpitch,
   return {};
 }
 
-void memcpy_2d_from_array_async(void* dst, size_t dpitch, runtime::cuda_array src, size_t w_offset,
-    size_t h_offset, size_t width, size_t height, runtime::memcpy_kind kind,
+CUBIND_FLATTEN void memcpy_2d_from_array_async(void* dst, size_t dpitch, runtime::cuda_array src,
+    size_t w_offset, size_t h_offset, size_t width, size_t height, runtime::memcpy_kind kind,
     runtime::stream stream) {
   return try_memcpy_2d_from_array_async(dst, dpitch, src, w_offset, h_offset, width, height, kind,
       stream).value();
@@ -647,8 +655,8 @@ cubind::result<void> try_memcpy_2d_to_array(runtime::cuda_array dst, size_t w_of
   return {};
 }
 
-void memcpy_2d_to_array(runtime::cuda_array dst, size_t w_offset, size_t h_offset, const void* src,
-    size_t spitch, size_t width, size_t height, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_2d_to_array(runtime::cuda_array dst, size_t w_offset, size_t h_offset,
+    const void* src, size_t spitch, size_t width, size_t height, runtime::memcpy_kind kind) {
   return try_memcpy_2d_to_array(dst, w_offset, h_offset, src, spitch, width, height, kind).value();
 }
 
@@ -662,9 +670,9 @@ cubind::result<void> try_memcpy_2d_to_array_async(runtime::cuda_array dst, size_
   return {};
 }
 
-void memcpy_2d_to_array_async(runtime::cuda_array dst, size_t w_offset, size_t h_offset,
-    const void* src, size_t spitch, size_t width, size_t height, runtime::memcpy_kind kind,
-    runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_2d_to_array_async(runtime::cuda_array dst, size_t w_offset,
+    size_t h_offset, const void* src, size_t spitch, size_t width, size_t height,
+    runtime::memcpy_kind kind, runtime::stream stream) {
   return try_memcpy_2d_to_array_async(dst, w_offset, h_offset, src, spitch, width, height, kind,
       stream).value();
 }
@@ -675,7 +683,7 @@ cubind::result<void> try_memcpy_3d(const cudaMemcpy3DParms& p) {
   return {};
 }
 
-void memcpy_3d(const cudaMemcpy3DParms& p) {
+CUBIND_FLATTEN void memcpy_3d(const cudaMemcpy3DParms& p) {
   return try_memcpy_3d(p).value();
 }
 
@@ -685,7 +693,7 @@ cubind::result<void> try_memcpy_3d_async(const cudaMemcpy3DParms& p, runtime::st
   return {};
 }
 
-void memcpy_3d_async(const cudaMemcpy3DParms& p, runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_3d_async(const cudaMemcpy3DParms& p, runtime::stream stream) {
   return try_memcpy_3d_async(p, stream).value();
 }
 
@@ -698,7 +706,7 @@ cubind::result<void> try_memcpy_3d_batch_async(cubind::span<const cudaMemcpy3DBa
   return {};
 }
 
-void memcpy_3d_batch_async(cubind::span<const cudaMemcpy3DBatchOp> op_list,
+CUBIND_FLATTEN void memcpy_3d_batch_async(cubind::span<const cudaMemcpy3DBatchOp> op_list,
     unsigned long long flags, runtime::stream stream) {
   return try_memcpy_3d_batch_async(op_list, flags, stream).value();
 }
@@ -709,7 +717,7 @@ cubind::result<void> try_memcpy_3d_peer(const cudaMemcpy3DPeerParms& p) {
   return {};
 }
 
-void memcpy_3d_peer(const cudaMemcpy3DPeerParms& p) {
+CUBIND_FLATTEN void memcpy_3d_peer(const cudaMemcpy3DPeerParms& p) {
   return try_memcpy_3d_peer(p).value();
 }
 
@@ -720,7 +728,7 @@ cubind::result<void> try_memcpy_3d_peer_async(const cudaMemcpy3DPeerParms& p,
   return {};
 }
 
-void memcpy_3d_peer_async(const cudaMemcpy3DPeerParms& p, runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_3d_peer_async(const cudaMemcpy3DPeerParms& p, runtime::stream stream) {
   return try_memcpy_3d_peer_async(p, stream).value();
 }
 
@@ -734,8 +742,8 @@ cubind::result<void> try_memcpy_3d_with_attributes_async(const cudaMemcpy3DBatch
   return {};
 }
 
-void memcpy_3d_with_attributes_async(const cudaMemcpy3DBatchOp& op, unsigned long long flags,
-    runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_3d_with_attributes_async(const cudaMemcpy3DBatchOp& op,
+    unsigned long long flags, runtime::stream stream) {
   return try_memcpy_3d_with_attributes_async(op, flags, stream).value();
 }
 #endif
@@ -750,9 +758,9 @@ cubind::result<void> try_memcpy_array_to_array(runtime::cuda_array dst, size_t w
   return {};
 }
 
-void memcpy_array_to_array(runtime::cuda_array dst, size_t w_offset_dst, size_t h_offset_dst,
-    runtime::cuda_array src, size_t w_offset_src, size_t h_offset_src, size_t count,
-    runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_array_to_array(runtime::cuda_array dst, size_t w_offset_dst,
+    size_t h_offset_dst, runtime::cuda_array src, size_t w_offset_src, size_t h_offset_src,
+    size_t count, runtime::memcpy_kind kind) {
   return try_memcpy_array_to_array(dst, w_offset_dst, h_offset_dst, src, w_offset_src, h_offset_src,
       count, kind).value();
 }
@@ -765,8 +773,8 @@ cubind::result<void> try_memcpy_async(void* dst, const void* src, size_t count,
   return {};
 }
 
-void memcpy_async(void* dst, const void* src, size_t count, runtime::memcpy_kind kind,
-    runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_async(void* dst, const void* src, size_t count,
+    runtime::memcpy_kind kind, runtime::stream stream) {
   return try_memcpy_async(dst, src, count, kind, stream).value();
 }
 
@@ -796,9 +804,10 @@ cubind::result<void> try_memcpy_batch_async(cubind::span<void* const> dsts,
   return {};
 }
 
-void memcpy_batch_async(cubind::span<void* const> dsts, cubind::span<const void* const> srcs,
-    cubind::span<const size_t> sizes, cubind::span<const cudaMemcpyAttributes> attrs,
-    cubind::span<const size_t> attrs_idxs, runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_batch_async(cubind::span<void* const> dsts,
+    cubind::span<const void* const> srcs, cubind::span<const size_t> sizes,
+    cubind::span<const cudaMemcpyAttributes> attrs, cubind::span<const size_t> attrs_idxs,
+    runtime::stream stream) {
   return try_memcpy_batch_async(dsts, srcs, sizes, attrs, attrs_idxs, stream).value();
 }
 
@@ -810,8 +819,8 @@ cubind::result<void> try_memcpy_from_array(void* dst, runtime::cuda_array src, s
   return {};
 }
 
-void memcpy_from_array(void* dst, runtime::cuda_array src, size_t w_offset, size_t h_offset,
-    size_t count, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_from_array(void* dst, runtime::cuda_array src, size_t w_offset,
+    size_t h_offset, size_t count, runtime::memcpy_kind kind) {
   return try_memcpy_from_array(dst, src, w_offset, h_offset, count, kind).value();
 }
 
@@ -824,8 +833,8 @@ cubind::result<void> try_memcpy_from_array_async(void* dst, runtime::cuda_array 
   return {};
 }
 
-void memcpy_from_array_async(void* dst, runtime::cuda_array src, size_t w_offset, size_t h_offset,
-    size_t count, runtime::memcpy_kind kind, runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_from_array_async(void* dst, runtime::cuda_array src, size_t w_offset,
+    size_t h_offset, size_t count, runtime::memcpy_kind kind, runtime::stream stream) {
   return try_memcpy_from_array_async(dst, src, w_offset, h_offset, count, kind, stream).value();
 }
 
@@ -837,7 +846,7 @@ cubind::result<void> try_memcpy_from_symbol(void* dst, const void* symbol, size_
   return {};
 }
 
-void memcpy_from_symbol(void* dst, const void* symbol, size_t count, size_t offset,
+CUBIND_FLATTEN void memcpy_from_symbol(void* dst, const void* symbol, size_t count, size_t offset,
     runtime::memcpy_kind kind) {
   return try_memcpy_from_symbol(dst, symbol, count, offset, kind).value();
 }
@@ -851,8 +860,8 @@ cubind::result<void> try_memcpy_from_symbol_async(void* dst, const void* symbol,
   return {};
 }
 
-void memcpy_from_symbol_async(void* dst, const void* symbol, size_t count, size_t offset,
-    runtime::memcpy_kind kind, runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_from_symbol_async(void* dst, const void* symbol, size_t count,
+    size_t offset, runtime::memcpy_kind kind, runtime::stream stream) {
   return try_memcpy_from_symbol_async(dst, symbol, count, offset, kind, stream).value();
 }
 
@@ -864,8 +873,8 @@ cubind::result<void> try_memcpy_to_array(runtime::cuda_array dst, size_t w_offse
   return {};
 }
 
-void memcpy_to_array(runtime::cuda_array dst, size_t w_offset, size_t h_offset, const void* src,
-    size_t count, runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_to_array(runtime::cuda_array dst, size_t w_offset, size_t h_offset,
+    const void* src, size_t count, runtime::memcpy_kind kind) {
   return try_memcpy_to_array(dst, w_offset, h_offset, src, count, kind).value();
 }
 
@@ -878,7 +887,7 @@ cubind::result<void> try_memcpy_to_array_async(runtime::cuda_array dst, size_t w
   return {};
 }
 
-void memcpy_to_array_async(runtime::cuda_array dst, size_t w_offset, size_t h_offset,
+CUBIND_FLATTEN void memcpy_to_array_async(runtime::cuda_array dst, size_t w_offset, size_t h_offset,
     const void* src, size_t count, runtime::memcpy_kind kind, runtime::stream stream) {
   return try_memcpy_to_array_async(dst, w_offset, h_offset, src, count, kind, stream).value();
 }
@@ -891,8 +900,8 @@ cubind::result<void> try_memcpy_to_symbol(const void* symbol, const void* src, s
   return {};
 }
 
-void memcpy_to_symbol(const void* symbol, const void* src, size_t count, size_t offset,
-    runtime::memcpy_kind kind) {
+CUBIND_FLATTEN void memcpy_to_symbol(const void* symbol, const void* src, size_t count,
+    size_t offset, runtime::memcpy_kind kind) {
   return try_memcpy_to_symbol(symbol, src, count, offset, kind).value();
 }
 
@@ -904,8 +913,8 @@ cubind::result<void> try_memcpy_to_symbol_async(const void* symbol, const void* 
   return {};
 }
 
-void memcpy_to_symbol_async(const void* symbol, const void* src, size_t count, size_t offset,
-    runtime::memcpy_kind kind, runtime::stream stream) {
+CUBIND_FLATTEN void memcpy_to_symbol_async(const void* symbol, const void* src, size_t count,
+    size_t offset, runtime::memcpy_kind kind, runtime::stream stream) {
   return try_memcpy_to_symbol_async(symbol, src, count, offset, kind, stream).value();
 }
 
@@ -919,7 +928,7 @@ cubind::result<void> try_memcpy_with_attributes_async(void* dst, const void* src
   return {};
 }
 
-void memcpy_with_attributes_async(void* dst, const void* src, size_t size,
+CUBIND_FLATTEN void memcpy_with_attributes_async(void* dst, const void* src, size_t size,
     const cudaMemcpyAttributes& attr, runtime::stream stream) {
   return try_memcpy_with_attributes_async(dst, src, size, attr, stream).value();
 }
@@ -931,7 +940,7 @@ cubind::result<void> try_memset(void* dev_ptr, int value, size_t count) {
   return {};
 }
 
-void memset(void* dev_ptr, int value, size_t count) {
+CUBIND_FLATTEN void memset(void* dev_ptr, int value, size_t count) {
   return try_memset(dev_ptr, value, count).value();
 }
 
@@ -942,7 +951,7 @@ cubind::result<void> try_memset_2d(void* dev_ptr, size_t pitch, int value, size_
   return {};
 }
 
-void memset_2d(void* dev_ptr, size_t pitch, int value, size_t width, size_t height) {
+CUBIND_FLATTEN void memset_2d(void* dev_ptr, size_t pitch, int value, size_t width, size_t height) {
   return try_memset_2d(dev_ptr, pitch, value, width, height).value();
 }
 
@@ -954,8 +963,8 @@ cubind::result<void> try_memset_2d_async(void* dev_ptr, size_t pitch, int value,
   return {};
 }
 
-void memset_2d_async(void* dev_ptr, size_t pitch, int value, size_t width, size_t height,
-    runtime::stream stream) {
+CUBIND_FLATTEN void memset_2d_async(void* dev_ptr, size_t pitch, int value, size_t width,
+    size_t height, runtime::stream stream) {
   return try_memset_2d_async(dev_ptr, pitch, value, width, height, stream).value();
 }
 
@@ -965,7 +974,7 @@ cubind::result<void> try_memset_3d(cudaPitchedPtr pitched_dev_ptr, int value, cu
   return {};
 }
 
-void memset_3d(cudaPitchedPtr pitched_dev_ptr, int value, cudaExtent extent) {
+CUBIND_FLATTEN void memset_3d(cudaPitchedPtr pitched_dev_ptr, int value, cudaExtent extent) {
   return try_memset_3d(pitched_dev_ptr, value, extent).value();
 }
 
@@ -977,7 +986,7 @@ cubind::result<void> try_memset_3d_async(cudaPitchedPtr pitched_dev_ptr, int val
   return {};
 }
 
-void memset_3d_async(cudaPitchedPtr pitched_dev_ptr, int value, cudaExtent extent,
+CUBIND_FLATTEN void memset_3d_async(cudaPitchedPtr pitched_dev_ptr, int value, cudaExtent extent,
     runtime::stream stream) {
   return try_memset_3d_async(pitched_dev_ptr, value, extent, stream).value();
 }
@@ -989,7 +998,7 @@ cubind::result<void> try_memset_async(void* dev_ptr, int value, size_t count,
   return {};
 }
 
-void memset_async(void* dev_ptr, int value, size_t count, runtime::stream stream) {
+CUBIND_FLATTEN void memset_async(void* dev_ptr, int value, size_t count, runtime::stream stream) {
   return try_memset_async(dev_ptr, value, count, stream).value();
 }
 

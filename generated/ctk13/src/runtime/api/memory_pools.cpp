@@ -21,7 +21,7 @@ cubind::result<runtime::memory_pool> try_mem_get_default_mem_pool(const cudaMemL
   return {runtime::memory_pool(mem_pool)};
 }
 
-runtime::memory_pool mem_get_default_mem_pool(const cudaMemLocation& location,
+CUBIND_FLATTEN runtime::memory_pool mem_get_default_mem_pool(const cudaMemLocation& location,
     runtime::mem_allocation_type type) {
   return try_mem_get_default_mem_pool(location, type).value();
 }
@@ -35,7 +35,7 @@ cubind::result<runtime::memory_pool> try_mem_get_mem_pool(const cudaMemLocation&
   return {runtime::memory_pool(mem_pool)};
 }
 
-runtime::memory_pool mem_get_mem_pool(const cudaMemLocation& location,
+CUBIND_FLATTEN runtime::memory_pool mem_get_mem_pool(const cudaMemLocation& location,
     runtime::mem_allocation_type type) {
   return try_mem_get_mem_pool(location, type).value();
 }
@@ -48,7 +48,7 @@ cubind::result<runtime::unique_memory_pool> try_mem_pool_create(
   return {runtime::unique_memory_pool(runtime::memory_pool(mem_pool))};
 }
 
-runtime::unique_memory_pool mem_pool_create(const cudaMemPoolProps& pool_props) {
+CUBIND_FLATTEN runtime::unique_memory_pool mem_pool_create(const cudaMemPoolProps& pool_props) {
   return try_mem_pool_create(pool_props).value();
 }
 
@@ -59,7 +59,7 @@ cubind::result<void> try_mem_pool_destroy(cubind::released<runtime::memory_pool,
   return {};
 }
 
-void mem_pool_destroy(cubind::released<runtime::memory_pool,
+CUBIND_FLATTEN void mem_pool_destroy(cubind::released<runtime::memory_pool,
     runtime::unique_memory_pool_release> mem_pool) {
   return try_mem_pool_destroy(mem_pool).value();
 }
@@ -71,7 +71,7 @@ cubind::result<cudaMemPoolPtrExportData> try_mem_pool_export_pointer(void* ptr) 
   return {export_data};
 }
 
-cudaMemPoolPtrExportData mem_pool_export_pointer(void* ptr) {
+CUBIND_FLATTEN cudaMemPoolPtrExportData mem_pool_export_pointer(void* ptr) {
   return try_mem_pool_export_pointer(ptr).value();
 }
 
@@ -84,8 +84,9 @@ cubind::result<void> try_mem_pool_export_to_shareable_handle(void* shareable_han
   return {};
 }
 
-void mem_pool_export_to_shareable_handle(void* shareable_handle, runtime::memory_pool mem_pool,
-    runtime::mem_allocation_handle_type handle_type, unsigned int flags) {
+CUBIND_FLATTEN void mem_pool_export_to_shareable_handle(void* shareable_handle,
+    runtime::memory_pool mem_pool, runtime::mem_allocation_handle_type handle_type,
+    unsigned int flags) {
   return try_mem_pool_export_to_shareable_handle(shareable_handle, mem_pool, handle_type,
       flags).value();
 }
@@ -99,7 +100,7 @@ cubind::result<runtime::mem_access_flags> try_mem_pool_get_access(runtime::memor
   return {static_cast<runtime::mem_access_flags>(flags)};
 }
 
-runtime::mem_access_flags mem_pool_get_access(runtime::memory_pool mem_pool,
+CUBIND_FLATTEN runtime::mem_access_flags mem_pool_get_access(runtime::memory_pool mem_pool,
     const cudaMemLocation& location) {
   return try_mem_pool_get_access(mem_pool, location).value();
 }
@@ -112,8 +113,8 @@ cubind::result<void> try_mem_pool_get_attribute(runtime::memory_pool mem_pool,
   return {};
 }
 
-void mem_pool_get_attribute(runtime::memory_pool mem_pool, runtime::mem_pool_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void mem_pool_get_attribute(runtime::memory_pool mem_pool,
+    runtime::mem_pool_attribute attr, void* value) {
   return try_mem_pool_get_attribute(mem_pool, attr, value).value();
 }
 
@@ -126,8 +127,8 @@ cubind::result<runtime::unique_memory_pool> try_mem_pool_import_from_shareable_h
   return {runtime::unique_memory_pool(runtime::memory_pool(mem_pool))};
 }
 
-runtime::unique_memory_pool mem_pool_import_from_shareable_handle(void* shareable_handle,
-    runtime::mem_allocation_handle_type handle_type, unsigned int flags) {
+CUBIND_FLATTEN runtime::unique_memory_pool mem_pool_import_from_shareable_handle(
+    void* shareable_handle, runtime::mem_allocation_handle_type handle_type, unsigned int flags) {
   return try_mem_pool_import_from_shareable_handle(shareable_handle, handle_type, flags).value();
 }
 
@@ -140,7 +141,7 @@ cubind::result<runtime::unique_device_memory> try_mem_pool_import_pointer(
   return {runtime::unique_device_memory(ptr)};
 }
 
-runtime::unique_device_memory mem_pool_import_pointer(runtime::memory_pool mem_pool,
+CUBIND_FLATTEN runtime::unique_device_memory mem_pool_import_pointer(runtime::memory_pool mem_pool,
     const cudaMemPoolPtrExportData& export_data) {
   return try_mem_pool_import_pointer(mem_pool, export_data).value();
 }
@@ -154,7 +155,7 @@ cubind::result<void> try_mem_pool_set_access(runtime::memory_pool mem_pool,
   return {};
 }
 
-void mem_pool_set_access(runtime::memory_pool mem_pool,
+CUBIND_FLATTEN void mem_pool_set_access(runtime::memory_pool mem_pool,
     cubind::span<const cudaMemAccessDesc> desc_list) {
   return try_mem_pool_set_access(mem_pool, desc_list).value();
 }
@@ -167,8 +168,8 @@ cubind::result<void> try_mem_pool_set_attribute(runtime::memory_pool mem_pool,
   return {};
 }
 
-void mem_pool_set_attribute(runtime::memory_pool mem_pool, runtime::mem_pool_attribute attr,
-    void* value) {
+CUBIND_FLATTEN void mem_pool_set_attribute(runtime::memory_pool mem_pool,
+    runtime::mem_pool_attribute attr, void* value) {
   return try_mem_pool_set_attribute(mem_pool, attr, value).value();
 }
 
@@ -178,7 +179,7 @@ cubind::result<void> try_mem_pool_trim_to(runtime::memory_pool mem_pool, size_t 
   return {};
 }
 
-void mem_pool_trim_to(runtime::memory_pool mem_pool, size_t min_bytes_to_keep) {
+CUBIND_FLATTEN void mem_pool_trim_to(runtime::memory_pool mem_pool, size_t min_bytes_to_keep) {
   return try_mem_pool_trim_to(mem_pool, min_bytes_to_keep).value();
 }
 
@@ -190,8 +191,8 @@ cubind::result<void> try_mem_set_mem_pool(const cudaMemLocation& location,
   return {};
 }
 
-void mem_set_mem_pool(const cudaMemLocation& location, runtime::mem_allocation_type type,
-    runtime::memory_pool mem_pool) {
+CUBIND_FLATTEN void mem_set_mem_pool(const cudaMemLocation& location,
+    runtime::mem_allocation_type type, runtime::memory_pool mem_pool) {
   return try_mem_set_mem_pool(location, type, mem_pool).value();
 }
 #endif
@@ -205,8 +206,8 @@ cubind::result<void> try_free_async(cubind::released<void*,
   return {};
 }
 
-void free_async(cubind::released<void*, runtime::unique_async_memory_release> dev_ptr,
-    runtime::stream stream) {
+CUBIND_FLATTEN void free_async(cubind::released<void*,
+    runtime::unique_async_memory_release> dev_ptr, runtime::stream stream) {
   return try_free_async(dev_ptr, stream).value();
 }
 
@@ -217,7 +218,7 @@ cubind::result<runtime::unique_async_memory> try_malloc_async(size_t size, runti
   return {runtime::unique_async_memory(dev_ptr, {stream})};
 }
 
-runtime::unique_async_memory malloc_async(size_t size, runtime::stream stream) {
+CUBIND_FLATTEN runtime::unique_async_memory malloc_async(size_t size, runtime::stream stream) {
   return try_malloc_async(size, stream).value();
 }
 
@@ -230,8 +231,8 @@ cubind::result<runtime::unique_async_memory> try_malloc_from_pool_async(size_t s
   return {runtime::unique_async_memory(ptr, {stream})};
 }
 
-runtime::unique_async_memory malloc_from_pool_async(size_t size, runtime::memory_pool mem_pool,
-    runtime::stream stream) {
+CUBIND_FLATTEN runtime::unique_async_memory malloc_from_pool_async(size_t size,
+    runtime::memory_pool mem_pool, runtime::stream stream) {
   return try_malloc_from_pool_async(size, mem_pool, stream).value();
 }
 

@@ -18,8 +18,8 @@ cubind::result<size_t> try_occupancy_available_dynamic_smem_per_block(runtime::g
   return {dynamic_smem_size};
 }
 
-size_t occupancy_available_dynamic_smem_per_block(runtime::global_function func, int num_blocks,
-    int block_size) {
+CUBIND_FLATTEN size_t occupancy_available_dynamic_smem_per_block(runtime::global_function func,
+    int num_blocks, int block_size) {
   return try_occupancy_available_dynamic_smem_per_block(func, num_blocks, block_size).value();
 }
 
@@ -32,8 +32,8 @@ cubind::result<int> try_occupancy_max_active_blocks_per_multiprocessor(
   return {num_blocks};
 }
 
-int occupancy_max_active_blocks_per_multiprocessor(runtime::global_function func, int block_size,
-    size_t dynamic_smem_size) {
+CUBIND_FLATTEN int occupancy_max_active_blocks_per_multiprocessor(runtime::global_function func,
+    int block_size, size_t dynamic_smem_size) {
   return try_occupancy_max_active_blocks_per_multiprocessor(func, block_size,
       dynamic_smem_size).value();
 }
@@ -48,8 +48,9 @@ cubind::result<int> try_occupancy_max_active_blocks_per_multiprocessor_with_flag
   return {num_blocks};
 }
 
-int occupancy_max_active_blocks_per_multiprocessor_with_flags(runtime::global_function func,
-    int block_size, size_t dynamic_smem_size, runtime::occupancy_flags flags) {
+CUBIND_FLATTEN int occupancy_max_active_blocks_per_multiprocessor_with_flags(
+    runtime::global_function func, int block_size, size_t dynamic_smem_size,
+    runtime::occupancy_flags flags) {
   return try_occupancy_max_active_blocks_per_multiprocessor_with_flags(func, block_size,
       dynamic_smem_size, flags).value();
 }
@@ -64,7 +65,7 @@ cubind::result<int> try_occupancy_max_active_clusters(runtime::global_function f
   return {num_clusters};
 }
 
-int occupancy_max_active_clusters(runtime::global_function func,
+CUBIND_FLATTEN int occupancy_max_active_clusters(runtime::global_function func,
     const cudaLaunchConfig_t& launch_config) {
   return try_occupancy_max_active_clusters(func, launch_config).value();
 }
@@ -78,7 +79,7 @@ cubind::result<int> try_occupancy_max_potential_cluster_size(runtime::global_fun
   return {cluster_size};
 }
 
-int occupancy_max_potential_cluster_size(runtime::global_function func,
+CUBIND_FLATTEN int occupancy_max_potential_cluster_size(runtime::global_function func,
     const cudaLaunchConfig_t& launch_config) {
   return try_occupancy_max_potential_cluster_size(func, launch_config).value();
 }

@@ -18,7 +18,7 @@ cubind::result<bool> try_device_can_access_peer(runtime::device device,
   return {can_access_peer != 0};
 }
 
-bool device_can_access_peer(runtime::device device, runtime::device peer_device) {
+CUBIND_FLATTEN bool device_can_access_peer(runtime::device device, runtime::device peer_device) {
   return try_device_can_access_peer(device, peer_device).value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<void> try_device_disable_peer_access(runtime::device peer_device)
   return {};
 }
 
-void device_disable_peer_access(runtime::device peer_device) {
+CUBIND_FLATTEN void device_disable_peer_access(runtime::device peer_device) {
   return try_device_disable_peer_access(peer_device).value();
 }
 
@@ -41,7 +41,7 @@ cubind::result<void> try_device_enable_peer_access(runtime::device peer_device,
   return {};
 }
 
-void device_enable_peer_access(runtime::device peer_device, unsigned int flags) {
+CUBIND_FLATTEN void device_enable_peer_access(runtime::device peer_device, unsigned int flags) {
   return try_device_enable_peer_access(peer_device, flags).value();
 }
 

@@ -18,7 +18,7 @@ cubind::result<void> try_ctx_reset_persisting_l2_cache() {
   return {};
 }
 
-void ctx_reset_persisting_l2_cache() {
+CUBIND_FLATTEN void ctx_reset_persisting_l2_cache() {
   return try_ctx_reset_persisting_l2_cache().value();
 }
 
@@ -29,7 +29,7 @@ cubind::result<runtime::unique_stream> try_stream_create() {
   return {runtime::unique_stream(runtime::stream(stream))};
 }
 
-runtime::unique_stream stream_create() {
+CUBIND_FLATTEN runtime::unique_stream stream_create() {
   return try_stream_create().value();
 }
 
@@ -42,7 +42,7 @@ cubind::result<runtime::unique_stream> try_stream_create_with_flags(runtime::str
   return {runtime::unique_stream(runtime::stream(stream))};
 }
 
-runtime::unique_stream stream_create_with_flags(runtime::stream_flags flags) {
+CUBIND_FLATTEN runtime::unique_stream stream_create_with_flags(runtime::stream_flags flags) {
   return try_stream_create_with_flags(flags).value();
 }
 
@@ -56,7 +56,8 @@ cubind::result<runtime::unique_stream> try_stream_create_with_priority(runtime::
   return {runtime::unique_stream(runtime::stream(stream))};
 }
 
-runtime::unique_stream stream_create_with_priority(runtime::stream_flags flags, int priority) {
+CUBIND_FLATTEN runtime::unique_stream stream_create_with_priority(runtime::stream_flags flags,
+    int priority) {
   return try_stream_create_with_priority(flags, priority).value();
 }
 
@@ -67,7 +68,8 @@ cubind::result<void> try_stream_destroy(cubind::released<runtime::stream,
   return {};
 }
 
-void stream_destroy(cubind::released<runtime::stream, runtime::unique_stream_release> stream) {
+CUBIND_FLATTEN void stream_destroy(cubind::released<runtime::stream,
+    runtime::unique_stream_release> stream) {
   return try_stream_destroy(stream).value();
 }
 
@@ -79,7 +81,7 @@ cubind::result<runtime::stream_capture_mode> try_thread_exchange_stream_capture_
   return {static_cast<runtime::stream_capture_mode>(mode_native)};
 }
 
-runtime::stream_capture_mode thread_exchange_stream_capture_mode(
+CUBIND_FLATTEN runtime::stream_capture_mode thread_exchange_stream_capture_mode(
     runtime::stream_capture_mode mode) {
   return try_thread_exchange_stream_capture_mode(mode).value();
 }
@@ -95,8 +97,8 @@ cubind::result<void> try_stream_add_callback(runtime::stream stream, cudaStreamC
   return {};
 }
 
-void stream_add_callback(runtime::stream stream, cudaStreamCallback_t callback, void* user_data,
-    unsigned int flags) {
+CUBIND_FLATTEN void stream_add_callback(runtime::stream stream, cudaStreamCallback_t callback,
+    void* user_data, unsigned int flags) {
   return try_stream_add_callback(stream, callback, user_data, flags).value();
 }
 
@@ -108,7 +110,7 @@ cubind::result<void> try_stream_attach_mem_async(runtime::stream stream, void* d
   return {};
 }
 
-void stream_attach_mem_async(runtime::stream stream, void* dev_ptr, size_t length,
+CUBIND_FLATTEN void stream_attach_mem_async(runtime::stream stream, void* dev_ptr, size_t length,
     runtime::mem_attach_flags flags) {
   return try_stream_attach_mem_async(stream, dev_ptr, length, flags).value();
 }
@@ -121,7 +123,8 @@ cubind::result<void> try_stream_begin_capture(runtime::stream stream,
   return {};
 }
 
-void stream_begin_capture(runtime::stream stream, runtime::stream_capture_mode mode) {
+CUBIND_FLATTEN void stream_begin_capture(runtime::stream stream,
+    runtime::stream_capture_mode mode) {
   return try_stream_begin_capture(stream, mode).value();
 }
 
@@ -142,7 +145,7 @@ cubind::result<void> try_stream_begin_capture_to_graph(runtime::stream stream, r
   return {};
 }
 
-void stream_begin_capture_to_graph(runtime::stream stream, runtime::graph graph,
+CUBIND_FLATTEN void stream_begin_capture_to_graph(runtime::stream stream, runtime::graph graph,
     cubind::span<const runtime::graph_node> dependencies, runtime::stream_capture_mode mode,
     cubind::span<const cudaGraphEdgeData> dependency_data) {
   return try_stream_begin_capture_to_graph(stream, graph, dependencies, mode,
@@ -161,8 +164,8 @@ cubind::result<void> try_stream_begin_recapture_to_graph(runtime::stream stream,
   return {};
 }
 
-void stream_begin_recapture_to_graph(runtime::stream stream, runtime::stream_capture_mode mode,
-    runtime::graph graph,
+CUBIND_FLATTEN void stream_begin_recapture_to_graph(runtime::stream stream,
+    runtime::stream_capture_mode mode, runtime::graph graph,
     cubind::optional_ref<const cudaGraphRecaptureCallbackData> callback_data) {
   return try_stream_begin_recapture_to_graph(stream, mode, graph, callback_data).value();
 }
@@ -174,7 +177,7 @@ cubind::result<void> try_stream_copy_attributes(runtime::stream dst, runtime::st
   return {};
 }
 
-void stream_copy_attributes(runtime::stream dst, runtime::stream src) {
+CUBIND_FLATTEN void stream_copy_attributes(runtime::stream dst, runtime::stream src) {
   return try_stream_copy_attributes(dst, src).value();
 }
 
@@ -185,7 +188,7 @@ cubind::result<runtime::unique_graph> try_stream_end_capture(runtime::stream str
   return {runtime::unique_graph(runtime::graph(graph))};
 }
 
-runtime::unique_graph stream_end_capture(runtime::stream stream) {
+CUBIND_FLATTEN runtime::unique_graph stream_end_capture(runtime::stream stream) {
   return try_stream_end_capture(stream).value();
 }
 
@@ -198,7 +201,7 @@ cubind::result<cudaLaunchAttributeValue> try_stream_get_attribute(runtime::strea
   return {value};
 }
 
-cudaLaunchAttributeValue stream_get_attribute(runtime::stream stream,
+CUBIND_FLATTEN cudaLaunchAttributeValue stream_get_attribute(runtime::stream stream,
     runtime::launch_attribute_id attr) {
   return try_stream_get_attribute(stream, attr).value();
 }
@@ -218,7 +221,7 @@ cubind::result<stream_get_capture_info_result> try_stream_get_capture_info(runti
       detail::view<cudaGraphEdgeData>(edge_data, num_dependencies)};
 }
 
-stream_get_capture_info_result stream_get_capture_info(runtime::stream stream) {
+CUBIND_FLATTEN stream_get_capture_info_result stream_get_capture_info(runtime::stream stream) {
   return try_stream_get_capture_info(stream).value();
 }
 
@@ -229,7 +232,7 @@ cubind::result<runtime::device> try_stream_get_device(runtime::stream stream) {
   return {runtime::device(device)};
 }
 
-runtime::device stream_get_device(runtime::stream stream) {
+CUBIND_FLATTEN runtime::device stream_get_device(runtime::stream stream) {
   return try_stream_get_device(stream).value();
 }
 
@@ -240,7 +243,7 @@ cubind::result<runtime::stream_flags> try_stream_get_flags(runtime::stream strea
   return {static_cast<runtime::stream_flags>(flags)};
 }
 
-runtime::stream_flags stream_get_flags(runtime::stream stream) {
+CUBIND_FLATTEN runtime::stream_flags stream_get_flags(runtime::stream stream) {
   return try_stream_get_flags(stream).value();
 }
 
@@ -251,7 +254,7 @@ cubind::result<unsigned long long> try_stream_get_id(runtime::stream stream) {
   return {stream_id};
 }
 
-unsigned long long stream_get_id(runtime::stream stream) {
+CUBIND_FLATTEN unsigned long long stream_get_id(runtime::stream stream) {
   return try_stream_get_id(stream).value();
 }
 
@@ -262,7 +265,7 @@ cubind::result<int> try_stream_get_priority(runtime::stream stream) {
   return {priority};
 }
 
-int stream_get_priority(runtime::stream stream) {
+CUBIND_FLATTEN int stream_get_priority(runtime::stream stream) {
   return try_stream_get_priority(stream).value();
 }
 
@@ -273,7 +276,7 @@ cubind::result<runtime::stream_capture_status> try_stream_is_capturing(runtime::
   return {static_cast<runtime::stream_capture_status>(capture_status)};
 }
 
-runtime::stream_capture_status stream_is_capturing(runtime::stream stream) {
+CUBIND_FLATTEN runtime::stream_capture_status stream_is_capturing(runtime::stream stream) {
   return try_stream_is_capturing(stream).value();
 }
 
@@ -284,7 +287,7 @@ cubind::result<bool> try_stream_query(runtime::stream stream) {
   return true;
 }
 
-bool stream_query(runtime::stream stream) {
+CUBIND_FLATTEN bool stream_query(runtime::stream stream) {
   return try_stream_query(stream).value();
 }
 
@@ -296,7 +299,7 @@ cubind::result<void> try_stream_set_attribute(runtime::stream stream,
   return {};
 }
 
-void stream_set_attribute(runtime::stream stream, runtime::launch_attribute_id attr,
+CUBIND_FLATTEN void stream_set_attribute(runtime::stream stream, runtime::launch_attribute_id attr,
     const cudaLaunchAttributeValue& value) {
   return try_stream_set_attribute(stream, attr, value).value();
 }
@@ -307,7 +310,7 @@ cubind::result<void> try_stream_synchronize(runtime::stream stream) {
   return {};
 }
 
-void stream_synchronize(runtime::stream stream) {
+CUBIND_FLATTEN void stream_synchronize(runtime::stream stream) {
   return try_stream_synchronize(stream).value();
 }
 
@@ -328,7 +331,7 @@ cubind::result<void> try_stream_update_capture_dependencies(runtime::stream stre
   return {};
 }
 
-void stream_update_capture_dependencies(runtime::stream stream,
+CUBIND_FLATTEN void stream_update_capture_dependencies(runtime::stream stream,
     cubind::span<const runtime::graph_node> dependencies,
     runtime::stream_update_capture_dependencies_flags flags,
     cubind::span<const cudaGraphEdgeData> dependency_data) {
@@ -344,7 +347,7 @@ cubind::result<void> try_stream_wait_event(runtime::stream stream, runtime::even
   return {};
 }
 
-void stream_wait_event(runtime::stream stream, runtime::event event,
+CUBIND_FLATTEN void stream_wait_event(runtime::stream stream, runtime::event event,
     runtime::event_wait_flags flags) {
   return try_stream_wait_event(stream, event, flags).value();
 }

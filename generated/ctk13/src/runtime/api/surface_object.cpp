@@ -17,7 +17,8 @@ cubind::result<runtime::unique_surface_object> try_create_surface_object(
   return {runtime::unique_surface_object(runtime::surface_object(surf_object))};
 }
 
-runtime::unique_surface_object create_surface_object(const cudaResourceDesc& res_desc) {
+CUBIND_FLATTEN runtime::unique_surface_object create_surface_object(
+    const cudaResourceDesc& res_desc) {
   return try_create_surface_object(res_desc).value();
 }
 
@@ -28,7 +29,7 @@ cubind::result<void> try_destroy_surface_object(cubind::released<runtime::surfac
   return {};
 }
 
-void destroy_surface_object(cubind::released<runtime::surface_object,
+CUBIND_FLATTEN void destroy_surface_object(cubind::released<runtime::surface_object,
     runtime::unique_surface_object_release> surf_object) {
   return try_destroy_surface_object(surf_object).value();
 }
@@ -43,7 +44,8 @@ cubind::result<cudaResourceDesc> try_get_surface_object_resource_desc(
   return {res_desc};
 }
 
-cudaResourceDesc get_surface_object_resource_desc(runtime::surface_object surf_object) {
+CUBIND_FLATTEN cudaResourceDesc get_surface_object_resource_desc(
+    runtime::surface_object surf_object) {
   return try_get_surface_object_resource_desc(surf_object).value();
 }
 

@@ -16,7 +16,7 @@ cubind::result<cudaPointerAttributes> try_pointer_get_attributes(const void* ptr
   return {attributes};
 }
 
-cudaPointerAttributes pointer_get_attributes(const void* ptr) {
+CUBIND_FLATTEN cudaPointerAttributes pointer_get_attributes(const void* ptr) {
   return try_pointer_get_attributes(ptr).value();
 }
 

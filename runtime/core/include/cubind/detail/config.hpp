@@ -4,11 +4,13 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define CUBIND_COLD __attribute__((cold, noinline))
 #define CUBIND_INLINE __attribute__((always_inline)) inline
+#define CUBIND_FLATTEN __attribute__((flatten))
 #define CUBIND_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #define CUBIND_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #else
 #define CUBIND_COLD __declspec(noinline)
 #define CUBIND_INLINE __forceinline
+#define CUBIND_FLATTEN
 #define CUBIND_UNLIKELY(condition) (condition)
 #define CUBIND_PRAGMA(...) __pragma(__VA_ARGS__)
 #endif
