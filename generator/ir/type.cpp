@@ -27,7 +27,8 @@ std::string declare(std::string_view type, std::string_view name) {
   const std::string base = replace_all(replace_all(head, " *", "*"), "*const", "* const");
   if (place == std::string_view::npos) return name.empty() ? base : base + " " + std::string(name);
   const auto start = place;
-  if (type.substr(place).starts_with("(*")) place = type.find_first_of("[)", place);
+  if (type.substr(place).starts_with("(*"))
+    place = std::min(type.find_first_of("[)", place), type.size());
   const bool needs_space = !name.empty() && type.substr(0, place).ends_with("const");
   return base + " " + std::string(type.substr(start, place - start)) + (needs_space ? " " : "") +
          std::string(name) + std::string(type.substr(place));

@@ -4,10 +4,15 @@
 
 #include "generator/widgets.hpp"
 #include "ir/text.hpp"
+#include "ir/type.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 namespace fuzz_test {
+
+TEST(Fuzz, AFunctionPointerThatIsNeverClosedIsStillDeclared) {
+  EXPECT_EQ(cubind::ir::declare("int (*", "name"), "int (*name");
+}
 
 TEST(Fuzz, MutatedInputsAreReadOrRefused) {
   const Widgets widgets;
