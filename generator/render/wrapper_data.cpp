@@ -75,6 +75,10 @@ void add_body(const plan::Wrapper& wrapper, const Spelling& spelling, json& data
   }
   data["probe_function"] = wrapper.probe ? wrapper.probe->function : "";
   data["probe_count"] = wrapper.probe ? wrapper.arguments[wrapper.probe->count].name : "";
+  // Libraries refuse the null pointer of an empty vector, so with nothing to fetch, nothing is.
+  const bool fetches_alone =
+      wrapper.probe && wrapper.probe->function != wrapper.function && wrapper.results.size() == 1;
+  data["nothing_if_zero"] = fetches_alone ? wrapper.arguments[wrapper.probe->count].name : "";
   data["probe_arguments"] = ir::join(probed, ", ");
 }
 

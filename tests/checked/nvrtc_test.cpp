@@ -28,6 +28,12 @@ TEST(Nvrtc, TextHasNoNulAndBinaryKeepsEveryByte) {
   EXPECT_EQ(rtc::version().major, 13);
 }
 
+TEST(Nvrtc, AnOutputThatWasNotMadeIsEmpty) {
+  const auto program = rtc::create_program("__global__ void idle() {}");
+  rtc::compile_program(program, {"-arch=compute_90"});
+  EXPECT_TRUE(rtc::get_cubin(program).empty());
+}
+
 TEST(Nvrtc, AFailureNamesTheFunctionAndTheStatus) {
   const auto program = rtc::create_program("nonsense");
   const auto compiled = rtc::try_compile_program(program);

@@ -1,19 +1,24 @@
 #include <cstdio>
+#include <cstring>
 #include <cubind/detail/enum_names.hpp>
 
 namespace cubind::detail {
 
-const enumerator_name& find_enumerator(const enumerator_name* table, long long value) noexcept {
-  while (table->name != nullptr && table->value != value) ++table;
-  return *table;
+enumerator_names find_enumerator(enum_table table, long long value) noexcept {
+  for (const char* name = table.names; *name != '\0'; ++table.values) {
+    const char* native = name + std::strlen(name) + 1;
+    if (*table.values == value) return {name, native};
+    name = native + std::strlen(native) + 1;
+  }
+  return {nullptr, nullptr};
 }
 
-std::string enum_to_string(const enumerator_name* table, long long value) {
+std::string enum_to_string(enum_table table, long long value) {
   const char* name = find_enumerator(table, value).name;
   return name != nullptr ? name : std::to_string(value);
 }
 
-std::string flags_to_string(const enumerator_name* table, long long value) {
+std::string flags_to_string(enum_table table, long long value) {
   if (value == 0 || find_enumerator(table, value).name != nullptr) {
     return enum_to_string(table, value);
   }

@@ -7,2755 +7,3673 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name driver_access_property[] = {
-    {CU_ACCESS_PROPERTY_NORMAL, "normal", "CU_ACCESS_PROPERTY_NORMAL"},
-    {CU_ACCESS_PROPERTY_STREAMING, "streaming", "CU_ACCESS_PROPERTY_STREAMING"},
-    {CU_ACCESS_PROPERTY_PERSISTING, "persisting", "CU_ACCESS_PROPERTY_PERSISTING"},
-    {},
-};
+constexpr long long driver_access_property_values[] = {
+    CU_ACCESS_PROPERTY_NORMAL,
+    CU_ACCESS_PROPERTY_STREAMING,
+    CU_ACCESS_PROPERTY_PERSISTING,
+    0};
+constexpr char driver_access_property_names[] =
+    "normal\0CU_ACCESS_PROPERTY_NORMAL\0"
+    "streaming\0CU_ACCESS_PROPERTY_STREAMING\0"
+    "persisting\0CU_ACCESS_PROPERTY_PERSISTING\0"
+    "";
 
 std::string to_string(driver::access_property value) {
-  return detail::enum_to_string(driver_access_property, static_cast<long long>(value));
+  return detail::enum_to_string({driver_access_property_values, driver_access_property_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::access_property value) noexcept {
-  return detail::find_enumerator(driver_access_property, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_access_property_values, driver_access_property_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_address_mode[] = {
-    {CU_TR_ADDRESS_MODE_WRAP, "wrap", "CU_TR_ADDRESS_MODE_WRAP"},
-    {CU_TR_ADDRESS_MODE_CLAMP, "clamp", "CU_TR_ADDRESS_MODE_CLAMP"},
-    {CU_TR_ADDRESS_MODE_MIRROR, "mirror", "CU_TR_ADDRESS_MODE_MIRROR"},
-    {CU_TR_ADDRESS_MODE_BORDER, "border", "CU_TR_ADDRESS_MODE_BORDER"},
-    {},
-};
+constexpr long long driver_address_mode_values[] = {
+    CU_TR_ADDRESS_MODE_WRAP,
+    CU_TR_ADDRESS_MODE_CLAMP,
+    CU_TR_ADDRESS_MODE_MIRROR,
+    CU_TR_ADDRESS_MODE_BORDER,
+    0};
+constexpr char driver_address_mode_names[] =
+    "wrap\0CU_TR_ADDRESS_MODE_WRAP\0"
+    "clamp\0CU_TR_ADDRESS_MODE_CLAMP\0"
+    "mirror\0CU_TR_ADDRESS_MODE_MIRROR\0"
+    "border\0CU_TR_ADDRESS_MODE_BORDER\0"
+    "";
 
 std::string to_string(driver::address_mode value) {
-  return detail::enum_to_string(driver_address_mode, static_cast<long long>(value));
+  return detail::enum_to_string({driver_address_mode_values, driver_address_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::address_mode value) noexcept {
-  return detail::find_enumerator(driver_address_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_address_mode_values, driver_address_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_array_cubemap_face[] = {
-    {CU_CUBEMAP_FACE_POSITIVE_X, "positive_x", "CU_CUBEMAP_FACE_POSITIVE_X"},
-    {CU_CUBEMAP_FACE_NEGATIVE_X, "negative_x", "CU_CUBEMAP_FACE_NEGATIVE_X"},
-    {CU_CUBEMAP_FACE_POSITIVE_Y, "positive_y", "CU_CUBEMAP_FACE_POSITIVE_Y"},
-    {CU_CUBEMAP_FACE_NEGATIVE_Y, "negative_y", "CU_CUBEMAP_FACE_NEGATIVE_Y"},
-    {CU_CUBEMAP_FACE_POSITIVE_Z, "positive_z", "CU_CUBEMAP_FACE_POSITIVE_Z"},
-    {CU_CUBEMAP_FACE_NEGATIVE_Z, "negative_z", "CU_CUBEMAP_FACE_NEGATIVE_Z"},
-    {},
-};
+constexpr long long driver_array_cubemap_face_values[] = {
+    CU_CUBEMAP_FACE_POSITIVE_X,
+    CU_CUBEMAP_FACE_NEGATIVE_X,
+    CU_CUBEMAP_FACE_POSITIVE_Y,
+    CU_CUBEMAP_FACE_NEGATIVE_Y,
+    CU_CUBEMAP_FACE_POSITIVE_Z,
+    CU_CUBEMAP_FACE_NEGATIVE_Z,
+    0};
+constexpr char driver_array_cubemap_face_names[] =
+    "positive_x\0CU_CUBEMAP_FACE_POSITIVE_X\0"
+    "negative_x\0CU_CUBEMAP_FACE_NEGATIVE_X\0"
+    "positive_y\0CU_CUBEMAP_FACE_POSITIVE_Y\0"
+    "negative_y\0CU_CUBEMAP_FACE_NEGATIVE_Y\0"
+    "positive_z\0CU_CUBEMAP_FACE_POSITIVE_Z\0"
+    "negative_z\0CU_CUBEMAP_FACE_NEGATIVE_Z\0"
+    "";
 
 std::string to_string(driver::array_cubemap_face value) {
-  return detail::enum_to_string(driver_array_cubemap_face, static_cast<long long>(value));
+  return detail::enum_to_string({driver_array_cubemap_face_values, driver_array_cubemap_face_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::array_cubemap_face value) noexcept {
-  return detail::find_enumerator(driver_array_cubemap_face, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_array_cubemap_face_values,
+      driver_array_cubemap_face_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_array_format[] = {
-    {CU_AD_FORMAT_UNSIGNED_INT8, "unsigned_int8", "CU_AD_FORMAT_UNSIGNED_INT8"},
-    {CU_AD_FORMAT_UNSIGNED_INT16, "unsigned_int16", "CU_AD_FORMAT_UNSIGNED_INT16"},
-    {CU_AD_FORMAT_UNSIGNED_INT32, "unsigned_int32", "CU_AD_FORMAT_UNSIGNED_INT32"},
-    {CU_AD_FORMAT_SIGNED_INT8, "signed_int8", "CU_AD_FORMAT_SIGNED_INT8"},
-    {CU_AD_FORMAT_SIGNED_INT16, "signed_int16", "CU_AD_FORMAT_SIGNED_INT16"},
-    {CU_AD_FORMAT_SIGNED_INT32, "signed_int32", "CU_AD_FORMAT_SIGNED_INT32"},
-    {CU_AD_FORMAT_HALF, "half", "CU_AD_FORMAT_HALF"},
-    {CU_AD_FORMAT_FLOAT, "float_", "CU_AD_FORMAT_FLOAT"},
-    {CU_AD_FORMAT_NV12, "nv12", "CU_AD_FORMAT_NV12"},
-    {CU_AD_FORMAT_UNORM_INT8X1, "unorm_int8x1", "CU_AD_FORMAT_UNORM_INT8X1"},
-    {CU_AD_FORMAT_UNORM_INT8X2, "unorm_int8x2", "CU_AD_FORMAT_UNORM_INT8X2"},
-    {CU_AD_FORMAT_UNORM_INT8X4, "unorm_int8x4", "CU_AD_FORMAT_UNORM_INT8X4"},
-    {CU_AD_FORMAT_UNORM_INT16X1, "unorm_int16x1", "CU_AD_FORMAT_UNORM_INT16X1"},
-    {CU_AD_FORMAT_UNORM_INT16X2, "unorm_int16x2", "CU_AD_FORMAT_UNORM_INT16X2"},
-    {CU_AD_FORMAT_UNORM_INT16X4, "unorm_int16x4", "CU_AD_FORMAT_UNORM_INT16X4"},
-    {CU_AD_FORMAT_SNORM_INT8X1, "snorm_int8x1", "CU_AD_FORMAT_SNORM_INT8X1"},
-    {CU_AD_FORMAT_SNORM_INT8X2, "snorm_int8x2", "CU_AD_FORMAT_SNORM_INT8X2"},
-    {CU_AD_FORMAT_SNORM_INT8X4, "snorm_int8x4", "CU_AD_FORMAT_SNORM_INT8X4"},
-    {CU_AD_FORMAT_SNORM_INT16X1, "snorm_int16x1", "CU_AD_FORMAT_SNORM_INT16X1"},
-    {CU_AD_FORMAT_SNORM_INT16X2, "snorm_int16x2", "CU_AD_FORMAT_SNORM_INT16X2"},
-    {CU_AD_FORMAT_SNORM_INT16X4, "snorm_int16x4", "CU_AD_FORMAT_SNORM_INT16X4"},
-    {CU_AD_FORMAT_BC1_UNORM, "bc1_unorm", "CU_AD_FORMAT_BC1_UNORM"},
-    {CU_AD_FORMAT_BC1_UNORM_SRGB, "bc1_unorm_srgb", "CU_AD_FORMAT_BC1_UNORM_SRGB"},
-    {CU_AD_FORMAT_BC2_UNORM, "bc2_unorm", "CU_AD_FORMAT_BC2_UNORM"},
-    {CU_AD_FORMAT_BC2_UNORM_SRGB, "bc2_unorm_srgb", "CU_AD_FORMAT_BC2_UNORM_SRGB"},
-    {CU_AD_FORMAT_BC3_UNORM, "bc3_unorm", "CU_AD_FORMAT_BC3_UNORM"},
-    {CU_AD_FORMAT_BC3_UNORM_SRGB, "bc3_unorm_srgb", "CU_AD_FORMAT_BC3_UNORM_SRGB"},
-    {CU_AD_FORMAT_BC4_UNORM, "bc4_unorm", "CU_AD_FORMAT_BC4_UNORM"},
-    {CU_AD_FORMAT_BC4_SNORM, "bc4_snorm", "CU_AD_FORMAT_BC4_SNORM"},
-    {CU_AD_FORMAT_BC5_UNORM, "bc5_unorm", "CU_AD_FORMAT_BC5_UNORM"},
-    {CU_AD_FORMAT_BC5_SNORM, "bc5_snorm", "CU_AD_FORMAT_BC5_SNORM"},
-    {CU_AD_FORMAT_BC6H_UF16, "bc6h_uf16", "CU_AD_FORMAT_BC6H_UF16"},
-    {CU_AD_FORMAT_BC6H_SF16, "bc6h_sf16", "CU_AD_FORMAT_BC6H_SF16"},
-    {CU_AD_FORMAT_BC7_UNORM, "bc7_unorm", "CU_AD_FORMAT_BC7_UNORM"},
-    {CU_AD_FORMAT_BC7_UNORM_SRGB, "bc7_unorm_srgb", "CU_AD_FORMAT_BC7_UNORM_SRGB"},
+constexpr long long driver_array_format_values[] = {
+    CU_AD_FORMAT_UNSIGNED_INT8,
+    CU_AD_FORMAT_UNSIGNED_INT16,
+    CU_AD_FORMAT_UNSIGNED_INT32,
+    CU_AD_FORMAT_SIGNED_INT8,
+    CU_AD_FORMAT_SIGNED_INT16,
+    CU_AD_FORMAT_SIGNED_INT32,
+    CU_AD_FORMAT_HALF,
+    CU_AD_FORMAT_FLOAT,
+    CU_AD_FORMAT_NV12,
+    CU_AD_FORMAT_UNORM_INT8X1,
+    CU_AD_FORMAT_UNORM_INT8X2,
+    CU_AD_FORMAT_UNORM_INT8X4,
+    CU_AD_FORMAT_UNORM_INT16X1,
+    CU_AD_FORMAT_UNORM_INT16X2,
+    CU_AD_FORMAT_UNORM_INT16X4,
+    CU_AD_FORMAT_SNORM_INT8X1,
+    CU_AD_FORMAT_SNORM_INT8X2,
+    CU_AD_FORMAT_SNORM_INT8X4,
+    CU_AD_FORMAT_SNORM_INT16X1,
+    CU_AD_FORMAT_SNORM_INT16X2,
+    CU_AD_FORMAT_SNORM_INT16X4,
+    CU_AD_FORMAT_BC1_UNORM,
+    CU_AD_FORMAT_BC1_UNORM_SRGB,
+    CU_AD_FORMAT_BC2_UNORM,
+    CU_AD_FORMAT_BC2_UNORM_SRGB,
+    CU_AD_FORMAT_BC3_UNORM,
+    CU_AD_FORMAT_BC3_UNORM_SRGB,
+    CU_AD_FORMAT_BC4_UNORM,
+    CU_AD_FORMAT_BC4_SNORM,
+    CU_AD_FORMAT_BC5_UNORM,
+    CU_AD_FORMAT_BC5_SNORM,
+    CU_AD_FORMAT_BC6H_UF16,
+    CU_AD_FORMAT_BC6H_SF16,
+    CU_AD_FORMAT_BC7_UNORM,
+    CU_AD_FORMAT_BC7_UNORM_SRGB,
 #if CUDA_VERSION >= 12050
-    {CU_AD_FORMAT_P010, "p010", "CU_AD_FORMAT_P010"},
-    {CU_AD_FORMAT_P016, "p016", "CU_AD_FORMAT_P016"},
-    {CU_AD_FORMAT_NV16, "nv16", "CU_AD_FORMAT_NV16"},
-    {CU_AD_FORMAT_P210, "p210", "CU_AD_FORMAT_P210"},
-    {CU_AD_FORMAT_P216, "p216", "CU_AD_FORMAT_P216"},
-    {CU_AD_FORMAT_YUY2, "yuy2", "CU_AD_FORMAT_YUY2"},
-    {CU_AD_FORMAT_Y210, "y210", "CU_AD_FORMAT_Y210"},
-    {CU_AD_FORMAT_Y216, "y216", "CU_AD_FORMAT_Y216"},
-    {CU_AD_FORMAT_AYUV, "ayuv", "CU_AD_FORMAT_AYUV"},
-    {CU_AD_FORMAT_Y410, "y410", "CU_AD_FORMAT_Y410"},
-    {CU_AD_FORMAT_Y416, "y416", "CU_AD_FORMAT_Y416"},
-    {CU_AD_FORMAT_Y444_PLANAR8, "y444_planar8", "CU_AD_FORMAT_Y444_PLANAR8"},
-    {CU_AD_FORMAT_Y444_PLANAR10, "y444_planar10", "CU_AD_FORMAT_Y444_PLANAR10"},
+    CU_AD_FORMAT_P010,
+    CU_AD_FORMAT_P016,
+    CU_AD_FORMAT_NV16,
+    CU_AD_FORMAT_P210,
+    CU_AD_FORMAT_P216,
+    CU_AD_FORMAT_YUY2,
+    CU_AD_FORMAT_Y210,
+    CU_AD_FORMAT_Y216,
+    CU_AD_FORMAT_AYUV,
+    CU_AD_FORMAT_Y410,
+    CU_AD_FORMAT_Y416,
+    CU_AD_FORMAT_Y444_PLANAR8,
+    CU_AD_FORMAT_Y444_PLANAR10,
 #endif
 #if CUDA_VERSION >= 12080
-    {CU_AD_FORMAT_YUV444_8bit_SemiPlanar, "yuv444_8bit_semi_planar",
-        "CU_AD_FORMAT_YUV444_8bit_SemiPlanar"},
-    {CU_AD_FORMAT_YUV444_16bit_SemiPlanar, "yuv444_16bit_semi_planar",
-        "CU_AD_FORMAT_YUV444_16bit_SemiPlanar"},
-    {CU_AD_FORMAT_UNORM_INT_101010_2, "unorm_int_101010_2", "CU_AD_FORMAT_UNORM_INT_101010_2"},
+    CU_AD_FORMAT_YUV444_8bit_SemiPlanar,
+    CU_AD_FORMAT_YUV444_16bit_SemiPlanar,
+    CU_AD_FORMAT_UNORM_INT_101010_2,
 #endif
 #if CUDA_VERSION >= 12050
-    {CU_AD_FORMAT_MAX, "max", "CU_AD_FORMAT_MAX"},
+    CU_AD_FORMAT_MAX,
 #endif
-    {},
-};
+    0};
+constexpr char driver_array_format_names[] =
+    "unsigned_int8\0CU_AD_FORMAT_UNSIGNED_INT8\0"
+    "unsigned_int16\0CU_AD_FORMAT_UNSIGNED_INT16\0"
+    "unsigned_int32\0CU_AD_FORMAT_UNSIGNED_INT32\0"
+    "signed_int8\0CU_AD_FORMAT_SIGNED_INT8\0"
+    "signed_int16\0CU_AD_FORMAT_SIGNED_INT16\0"
+    "signed_int32\0CU_AD_FORMAT_SIGNED_INT32\0"
+    "half\0CU_AD_FORMAT_HALF\0"
+    "float_\0CU_AD_FORMAT_FLOAT\0"
+    "nv12\0CU_AD_FORMAT_NV12\0"
+    "unorm_int8x1\0CU_AD_FORMAT_UNORM_INT8X1\0"
+    "unorm_int8x2\0CU_AD_FORMAT_UNORM_INT8X2\0"
+    "unorm_int8x4\0CU_AD_FORMAT_UNORM_INT8X4\0"
+    "unorm_int16x1\0CU_AD_FORMAT_UNORM_INT16X1\0"
+    "unorm_int16x2\0CU_AD_FORMAT_UNORM_INT16X2\0"
+    "unorm_int16x4\0CU_AD_FORMAT_UNORM_INT16X4\0"
+    "snorm_int8x1\0CU_AD_FORMAT_SNORM_INT8X1\0"
+    "snorm_int8x2\0CU_AD_FORMAT_SNORM_INT8X2\0"
+    "snorm_int8x4\0CU_AD_FORMAT_SNORM_INT8X4\0"
+    "snorm_int16x1\0CU_AD_FORMAT_SNORM_INT16X1\0"
+    "snorm_int16x2\0CU_AD_FORMAT_SNORM_INT16X2\0"
+    "snorm_int16x4\0CU_AD_FORMAT_SNORM_INT16X4\0"
+    "bc1_unorm\0CU_AD_FORMAT_BC1_UNORM\0"
+    "bc1_unorm_srgb\0CU_AD_FORMAT_BC1_UNORM_SRGB\0"
+    "bc2_unorm\0CU_AD_FORMAT_BC2_UNORM\0"
+    "bc2_unorm_srgb\0CU_AD_FORMAT_BC2_UNORM_SRGB\0"
+    "bc3_unorm\0CU_AD_FORMAT_BC3_UNORM\0"
+    "bc3_unorm_srgb\0CU_AD_FORMAT_BC3_UNORM_SRGB\0"
+    "bc4_unorm\0CU_AD_FORMAT_BC4_UNORM\0"
+    "bc4_snorm\0CU_AD_FORMAT_BC4_SNORM\0"
+    "bc5_unorm\0CU_AD_FORMAT_BC5_UNORM\0"
+    "bc5_snorm\0CU_AD_FORMAT_BC5_SNORM\0"
+    "bc6h_uf16\0CU_AD_FORMAT_BC6H_UF16\0"
+    "bc6h_sf16\0CU_AD_FORMAT_BC6H_SF16\0"
+    "bc7_unorm\0CU_AD_FORMAT_BC7_UNORM\0"
+    "bc7_unorm_srgb\0CU_AD_FORMAT_BC7_UNORM_SRGB\0"
+#if CUDA_VERSION >= 12050
+    "p010\0CU_AD_FORMAT_P010\0"
+    "p016\0CU_AD_FORMAT_P016\0"
+    "nv16\0CU_AD_FORMAT_NV16\0"
+    "p210\0CU_AD_FORMAT_P210\0"
+    "p216\0CU_AD_FORMAT_P216\0"
+    "yuy2\0CU_AD_FORMAT_YUY2\0"
+    "y210\0CU_AD_FORMAT_Y210\0"
+    "y216\0CU_AD_FORMAT_Y216\0"
+    "ayuv\0CU_AD_FORMAT_AYUV\0"
+    "y410\0CU_AD_FORMAT_Y410\0"
+    "y416\0CU_AD_FORMAT_Y416\0"
+    "y444_planar8\0CU_AD_FORMAT_Y444_PLANAR8\0"
+    "y444_planar10\0CU_AD_FORMAT_Y444_PLANAR10\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "yuv444_8bit_semi_planar\0CU_AD_FORMAT_YUV444_8bit_SemiPlanar\0"
+    "yuv444_16bit_semi_planar\0CU_AD_FORMAT_YUV444_16bit_SemiPlanar\0"
+    "unorm_int_101010_2\0CU_AD_FORMAT_UNORM_INT_101010_2\0"
+#endif
+#if CUDA_VERSION >= 12050
+    "max\0CU_AD_FORMAT_MAX\0"
+#endif
+    "";
 
 std::string to_string(driver::array_format value) {
-  return detail::enum_to_string(driver_array_format, static_cast<long long>(value));
+  return detail::enum_to_string({driver_array_format_values, driver_array_format_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::array_format value) noexcept {
-  return detail::find_enumerator(driver_array_format, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_array_format_values, driver_array_format_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_array_sparse_subresource_type[] = {
-    {CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL, "sparse_level",
-        "CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL"},
-    {CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL, "miptail",
-        "CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL"},
-    {},
-};
+constexpr long long driver_array_sparse_subresource_type_values[] = {
+    CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL,
+    CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL,
+    0};
+constexpr char driver_array_sparse_subresource_type_names[] =
+    "sparse_level\0CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL\0"
+    "miptail\0CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL\0"
+    "";
 
 std::string to_string(driver::array_sparse_subresource_type value) {
-  return detail::enum_to_string(driver_array_sparse_subresource_type,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_array_sparse_subresource_type_values,
+      driver_array_sparse_subresource_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::array_sparse_subresource_type value) noexcept {
-  return detail::find_enumerator(driver_array_sparse_subresource_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_array_sparse_subresource_type_values,
+      driver_array_sparse_subresource_type_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12040
-constexpr detail::enumerator_name driver_async_notification_type[] = {
-    {CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET, "over_budget",
-        "CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET"},
-    {},
-};
+constexpr long long driver_async_notification_type_values[] = {
+    CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET,
+    0};
+constexpr char driver_async_notification_type_names[] =
+    "over_budget\0CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET\0"
+    "";
 
 std::string to_string(driver::async_notification_type value) {
-  return detail::enum_to_string(driver_async_notification_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_async_notification_type_values,
+      driver_async_notification_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::async_notification_type value) noexcept {
-  return detail::find_enumerator(driver_async_notification_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_async_notification_type_values,
+      driver_async_notification_type_names}, static_cast<long long>(value)).native;
 }
 #endif
 
 #if CUDA_VERSION >= 12050
-constexpr detail::enumerator_name driver_cig_data_type[] = {
-    {CIG_DATA_TYPE_D3D12_COMMAND_QUEUE, "d3d12_command_queue", "CIG_DATA_TYPE_D3D12_COMMAND_QUEUE"},
+constexpr long long driver_cig_data_type_values[] = {
+    CIG_DATA_TYPE_D3D12_COMMAND_QUEUE,
 #if CUDA_VERSION >= 12090
-    {CIG_DATA_TYPE_NV_BLOB, "nv_blob", "CIG_DATA_TYPE_NV_BLOB"},
+    CIG_DATA_TYPE_NV_BLOB,
 #endif
-    {},
-};
+    0};
+constexpr char driver_cig_data_type_names[] =
+    "d3d12_command_queue\0CIG_DATA_TYPE_D3D12_COMMAND_QUEUE\0"
+#if CUDA_VERSION >= 12090
+    "nv_blob\0CIG_DATA_TYPE_NV_BLOB\0"
+#endif
+    "";
 
 std::string to_string(driver::cig_data_type value) {
-  return detail::enum_to_string(driver_cig_data_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_cig_data_type_values, driver_cig_data_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::cig_data_type value) noexcept {
-  return detail::find_enumerator(driver_cig_data_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_cig_data_type_values, driver_cig_data_type_names},
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_cl_context_flags[] = {
-    {NVCL_CTX_SCHED_AUTO, "auto_", "NVCL_CTX_SCHED_AUTO"},
-    {NVCL_CTX_SCHED_SPIN, "spin", "NVCL_CTX_SCHED_SPIN"},
-    {NVCL_CTX_SCHED_YIELD, "yield", "NVCL_CTX_SCHED_YIELD"},
-    {NVCL_CTX_SCHED_BLOCKING_SYNC, "blocking_sync", "NVCL_CTX_SCHED_BLOCKING_SYNC"},
-    {},
-};
+constexpr long long driver_cl_context_flags_values[] = {
+    NVCL_CTX_SCHED_AUTO,
+    NVCL_CTX_SCHED_SPIN,
+    NVCL_CTX_SCHED_YIELD,
+    NVCL_CTX_SCHED_BLOCKING_SYNC,
+    0};
+constexpr char driver_cl_context_flags_names[] =
+    "auto_\0NVCL_CTX_SCHED_AUTO\0"
+    "spin\0NVCL_CTX_SCHED_SPIN\0"
+    "yield\0NVCL_CTX_SCHED_YIELD\0"
+    "blocking_sync\0NVCL_CTX_SCHED_BLOCKING_SYNC\0"
+    "";
 
 std::string to_string(driver::cl_context_flags value) {
-  return detail::flags_to_string(driver_cl_context_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_cl_context_flags_values, driver_cl_context_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::cl_context_flags value) noexcept {
-  return detail::find_enumerator(driver_cl_context_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_cl_context_flags_values, driver_cl_context_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_cl_event_flags[] = {
-    {NVCL_EVENT_SCHED_AUTO, "auto_", "NVCL_EVENT_SCHED_AUTO"},
-    {NVCL_EVENT_SCHED_SPIN, "spin", "NVCL_EVENT_SCHED_SPIN"},
-    {NVCL_EVENT_SCHED_YIELD, "yield", "NVCL_EVENT_SCHED_YIELD"},
-    {NVCL_EVENT_SCHED_BLOCKING_SYNC, "blocking_sync", "NVCL_EVENT_SCHED_BLOCKING_SYNC"},
-    {},
-};
+constexpr long long driver_cl_event_flags_values[] = {
+    NVCL_EVENT_SCHED_AUTO,
+    NVCL_EVENT_SCHED_SPIN,
+    NVCL_EVENT_SCHED_YIELD,
+    NVCL_EVENT_SCHED_BLOCKING_SYNC,
+    0};
+constexpr char driver_cl_event_flags_names[] =
+    "auto_\0NVCL_EVENT_SCHED_AUTO\0"
+    "spin\0NVCL_EVENT_SCHED_SPIN\0"
+    "yield\0NVCL_EVENT_SCHED_YIELD\0"
+    "blocking_sync\0NVCL_EVENT_SCHED_BLOCKING_SYNC\0"
+    "";
 
 std::string to_string(driver::cl_event_flags value) {
-  return detail::flags_to_string(driver_cl_event_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_cl_event_flags_values, driver_cl_event_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::cl_event_flags value) noexcept {
-  return detail::find_enumerator(driver_cl_event_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_cl_event_flags_values, driver_cl_event_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_cluster_scheduling_policy[] = {
-    {CU_CLUSTER_SCHEDULING_POLICY_DEFAULT, "default_", "CU_CLUSTER_SCHEDULING_POLICY_DEFAULT"},
-    {CU_CLUSTER_SCHEDULING_POLICY_SPREAD, "spread", "CU_CLUSTER_SCHEDULING_POLICY_SPREAD"},
-    {CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING, "load_balancing",
-        "CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING"},
-    {},
-};
+constexpr long long driver_cluster_scheduling_policy_values[] = {
+    CU_CLUSTER_SCHEDULING_POLICY_DEFAULT,
+    CU_CLUSTER_SCHEDULING_POLICY_SPREAD,
+    CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING,
+    0};
+constexpr char driver_cluster_scheduling_policy_names[] =
+    "default_\0CU_CLUSTER_SCHEDULING_POLICY_DEFAULT\0"
+    "spread\0CU_CLUSTER_SCHEDULING_POLICY_SPREAD\0"
+    "load_balancing\0CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING\0"
+    "";
 
 std::string to_string(driver::cluster_scheduling_policy value) {
-  return detail::enum_to_string(driver_cluster_scheduling_policy, static_cast<long long>(value));
+  return detail::enum_to_string({driver_cluster_scheduling_policy_values,
+      driver_cluster_scheduling_policy_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::cluster_scheduling_policy value) noexcept {
-  return detail::find_enumerator(driver_cluster_scheduling_policy,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_cluster_scheduling_policy_values,
+      driver_cluster_scheduling_policy_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_compute_mode[] = {
-    {CU_COMPUTEMODE_DEFAULT, "default_", "CU_COMPUTEMODE_DEFAULT"},
-    {CU_COMPUTEMODE_PROHIBITED, "prohibited", "CU_COMPUTEMODE_PROHIBITED"},
-    {CU_COMPUTEMODE_EXCLUSIVE_PROCESS, "exclusive_process", "CU_COMPUTEMODE_EXCLUSIVE_PROCESS"},
-    {},
-};
+constexpr long long driver_compute_mode_values[] = {
+    CU_COMPUTEMODE_DEFAULT,
+    CU_COMPUTEMODE_PROHIBITED,
+    CU_COMPUTEMODE_EXCLUSIVE_PROCESS,
+    0};
+constexpr char driver_compute_mode_names[] =
+    "default_\0CU_COMPUTEMODE_DEFAULT\0"
+    "prohibited\0CU_COMPUTEMODE_PROHIBITED\0"
+    "exclusive_process\0CU_COMPUTEMODE_EXCLUSIVE_PROCESS\0"
+    "";
 
 std::string to_string(driver::compute_mode value) {
-  return detail::enum_to_string(driver_compute_mode, static_cast<long long>(value));
+  return detail::enum_to_string({driver_compute_mode_values, driver_compute_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::compute_mode value) noexcept {
-  return detail::find_enumerator(driver_compute_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_compute_mode_values, driver_compute_mode_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12050
-constexpr detail::enumerator_name driver_coredump_generation_flags[] = {
-    {CU_COREDUMP_DEFAULT_FLAGS, "default_flags", "CU_COREDUMP_DEFAULT_FLAGS"},
-    {CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES, "skip_nonrelocated_elf_images",
-        "CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES"},
-    {CU_COREDUMP_SKIP_GLOBAL_MEMORY, "skip_global_memory", "CU_COREDUMP_SKIP_GLOBAL_MEMORY"},
-    {CU_COREDUMP_SKIP_SHARED_MEMORY, "skip_shared_memory", "CU_COREDUMP_SKIP_SHARED_MEMORY"},
-    {CU_COREDUMP_SKIP_LOCAL_MEMORY, "skip_local_memory", "CU_COREDUMP_SKIP_LOCAL_MEMORY"},
-    {CU_COREDUMP_SKIP_ABORT, "skip_abort", "CU_COREDUMP_SKIP_ABORT"},
+constexpr long long driver_coredump_generation_flags_values[] = {
+    CU_COREDUMP_DEFAULT_FLAGS,
+    CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES,
+    CU_COREDUMP_SKIP_GLOBAL_MEMORY,
+    CU_COREDUMP_SKIP_SHARED_MEMORY,
+    CU_COREDUMP_SKIP_LOCAL_MEMORY,
+    CU_COREDUMP_SKIP_ABORT,
 #if CUDA_VERSION >= 12060
-    {CU_COREDUMP_SKIP_CONSTBANK_MEMORY, "skip_constbank_memory",
-        "CU_COREDUMP_SKIP_CONSTBANK_MEMORY"},
+    CU_COREDUMP_SKIP_CONSTBANK_MEMORY,
 #endif
-    {CU_COREDUMP_LIGHTWEIGHT_FLAGS, "lightweight_flags", "CU_COREDUMP_LIGHTWEIGHT_FLAGS"},
-    {},
-};
+    CU_COREDUMP_LIGHTWEIGHT_FLAGS,
+    0};
+constexpr char driver_coredump_generation_flags_names[] =
+    "default_flags\0CU_COREDUMP_DEFAULT_FLAGS\0"
+    "skip_nonrelocated_elf_images\0CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES\0"
+    "skip_global_memory\0CU_COREDUMP_SKIP_GLOBAL_MEMORY\0"
+    "skip_shared_memory\0CU_COREDUMP_SKIP_SHARED_MEMORY\0"
+    "skip_local_memory\0CU_COREDUMP_SKIP_LOCAL_MEMORY\0"
+    "skip_abort\0CU_COREDUMP_SKIP_ABORT\0"
+#if CUDA_VERSION >= 12060
+    "skip_constbank_memory\0CU_COREDUMP_SKIP_CONSTBANK_MEMORY\0"
+#endif
+    "lightweight_flags\0CU_COREDUMP_LIGHTWEIGHT_FLAGS\0"
+    "";
 
 std::string to_string(driver::coredump_generation_flags value) {
-  return detail::flags_to_string(driver_coredump_generation_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_coredump_generation_flags_values,
+      driver_coredump_generation_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::coredump_generation_flags value) noexcept {
-  return detail::find_enumerator(driver_coredump_generation_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_coredump_generation_flags_values,
+      driver_coredump_generation_flags_names}, static_cast<long long>(value)).native;
 }
 #endif
 
 #if CUDA_VERSION >= 12010
-constexpr detail::enumerator_name driver_coredump_settings[] = {
-    {CU_COREDUMP_ENABLE_ON_EXCEPTION, "enable_on_exception", "CU_COREDUMP_ENABLE_ON_EXCEPTION"},
-    {CU_COREDUMP_TRIGGER_HOST, "trigger_host", "CU_COREDUMP_TRIGGER_HOST"},
-    {CU_COREDUMP_LIGHTWEIGHT, "lightweight", "CU_COREDUMP_LIGHTWEIGHT"},
-    {CU_COREDUMP_ENABLE_USER_TRIGGER, "enable_user_trigger", "CU_COREDUMP_ENABLE_USER_TRIGGER"},
-    {CU_COREDUMP_FILE, "file", "CU_COREDUMP_FILE"},
-    {CU_COREDUMP_PIPE, "pipe", "CU_COREDUMP_PIPE"},
+constexpr long long driver_coredump_settings_values[] = {
+    CU_COREDUMP_ENABLE_ON_EXCEPTION,
+    CU_COREDUMP_TRIGGER_HOST,
+    CU_COREDUMP_LIGHTWEIGHT,
+    CU_COREDUMP_ENABLE_USER_TRIGGER,
+    CU_COREDUMP_FILE,
+    CU_COREDUMP_PIPE,
 #if CUDA_VERSION >= 12050
-    {CU_COREDUMP_GENERATION_FLAGS, "generation_flags", "CU_COREDUMP_GENERATION_FLAGS"},
+    CU_COREDUMP_GENERATION_FLAGS,
 #endif
-    {CU_COREDUMP_MAX, "max", "CU_COREDUMP_MAX"},
-    {},
-};
+    CU_COREDUMP_MAX,
+    0};
+constexpr char driver_coredump_settings_names[] =
+    "enable_on_exception\0CU_COREDUMP_ENABLE_ON_EXCEPTION\0"
+    "trigger_host\0CU_COREDUMP_TRIGGER_HOST\0"
+    "lightweight\0CU_COREDUMP_LIGHTWEIGHT\0"
+    "enable_user_trigger\0CU_COREDUMP_ENABLE_USER_TRIGGER\0"
+    "file\0CU_COREDUMP_FILE\0"
+    "pipe\0CU_COREDUMP_PIPE\0"
+#if CUDA_VERSION >= 12050
+    "generation_flags\0CU_COREDUMP_GENERATION_FLAGS\0"
+#endif
+    "max\0CU_COREDUMP_MAX\0"
+    "";
 
 std::string to_string(driver::coredump_settings value) {
-  return detail::enum_to_string(driver_coredump_settings, static_cast<long long>(value));
+  return detail::enum_to_string({driver_coredump_settings_values, driver_coredump_settings_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::coredump_settings value) noexcept {
-  return detail::find_enumerator(driver_coredump_settings, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_coredump_settings_values, driver_coredump_settings_names},
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_ctx_flags[] = {
-    {CU_CTX_SCHED_AUTO, "sched_auto", "CU_CTX_SCHED_AUTO"},
-    {CU_CTX_SCHED_SPIN, "sched_spin", "CU_CTX_SCHED_SPIN"},
-    {CU_CTX_SCHED_YIELD, "sched_yield", "CU_CTX_SCHED_YIELD"},
-    {CU_CTX_SCHED_BLOCKING_SYNC, "sched_blocking_sync", "CU_CTX_SCHED_BLOCKING_SYNC"},
-    {CU_CTX_SCHED_MASK, "sched_mask", "CU_CTX_SCHED_MASK"},
-    {CU_CTX_LMEM_RESIZE_TO_MAX, "lmem_resize_to_max", "CU_CTX_LMEM_RESIZE_TO_MAX"},
+constexpr long long driver_ctx_flags_values[] = {
+    CU_CTX_SCHED_AUTO,
+    CU_CTX_SCHED_SPIN,
+    CU_CTX_SCHED_YIELD,
+    CU_CTX_SCHED_BLOCKING_SYNC,
+    CU_CTX_SCHED_MASK,
+    CU_CTX_LMEM_RESIZE_TO_MAX,
 #if CUDA_VERSION >= 12010
-    {CU_CTX_COREDUMP_ENABLE, "coredump_enable", "CU_CTX_COREDUMP_ENABLE"},
-    {CU_CTX_USER_COREDUMP_ENABLE, "user_coredump_enable", "CU_CTX_USER_COREDUMP_ENABLE"},
-    {CU_CTX_SYNC_MEMOPS, "sync_memops", "CU_CTX_SYNC_MEMOPS"},
+    CU_CTX_COREDUMP_ENABLE,
+    CU_CTX_USER_COREDUMP_ENABLE,
+    CU_CTX_SYNC_MEMOPS,
 #endif
-    {CU_CTX_FLAGS_MASK, "flags_mask", "CU_CTX_FLAGS_MASK"},
-    {CU_CTX_BLOCKING_SYNC, "blocking_sync", "CU_CTX_BLOCKING_SYNC"},
-    {CU_CTX_MAP_HOST, "map_host", "CU_CTX_MAP_HOST"},
-    {},
-};
+    CU_CTX_FLAGS_MASK,
+    CU_CTX_BLOCKING_SYNC,
+    CU_CTX_MAP_HOST,
+    0};
+constexpr char driver_ctx_flags_names[] =
+    "sched_auto\0CU_CTX_SCHED_AUTO\0"
+    "sched_spin\0CU_CTX_SCHED_SPIN\0"
+    "sched_yield\0CU_CTX_SCHED_YIELD\0"
+    "sched_blocking_sync\0CU_CTX_SCHED_BLOCKING_SYNC\0"
+    "sched_mask\0CU_CTX_SCHED_MASK\0"
+    "lmem_resize_to_max\0CU_CTX_LMEM_RESIZE_TO_MAX\0"
+#if CUDA_VERSION >= 12010
+    "coredump_enable\0CU_CTX_COREDUMP_ENABLE\0"
+    "user_coredump_enable\0CU_CTX_USER_COREDUMP_ENABLE\0"
+    "sync_memops\0CU_CTX_SYNC_MEMOPS\0"
+#endif
+    "flags_mask\0CU_CTX_FLAGS_MASK\0"
+    "blocking_sync\0CU_CTX_BLOCKING_SYNC\0"
+    "map_host\0CU_CTX_MAP_HOST\0"
+    "";
 
 std::string to_string(driver::ctx_flags value) {
-  return detail::flags_to_string(driver_ctx_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_ctx_flags_values, driver_ctx_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::ctx_flags value) noexcept {
-  return detail::find_enumerator(driver_ctx_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_ctx_flags_values, driver_ctx_flags_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12040
-constexpr detail::enumerator_name driver_dev_resource_type[] = {
-    {CU_DEV_RESOURCE_TYPE_INVALID, "invalid", "CU_DEV_RESOURCE_TYPE_INVALID"},
-    {CU_DEV_RESOURCE_TYPE_SM, "sm", "CU_DEV_RESOURCE_TYPE_SM"},
-    {},
-};
+constexpr long long driver_dev_resource_type_values[] = {
+    CU_DEV_RESOURCE_TYPE_INVALID,
+    CU_DEV_RESOURCE_TYPE_SM,
+    0};
+constexpr char driver_dev_resource_type_names[] =
+    "invalid\0CU_DEV_RESOURCE_TYPE_INVALID\0"
+    "sm\0CU_DEV_RESOURCE_TYPE_SM\0"
+    "";
 
 std::string to_string(driver::dev_resource_type value) {
-  return detail::enum_to_string(driver_dev_resource_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_dev_resource_type_values, driver_dev_resource_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::dev_resource_type value) noexcept {
-  return detail::find_enumerator(driver_dev_resource_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_dev_resource_type_values, driver_dev_resource_type_names},
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_dev_sm_resource_split_flags[] = {
+constexpr long long driver_dev_sm_resource_split_flags_values[] = {
 #if CUDA_VERSION >= 12050
-    {CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING, "ignore_sm_coscheduling",
-        "CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING"},
-    {CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE, "max_potential_cluster_size",
-        "CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE"},
+    CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING,
+    CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE,
 #endif
-    {},
-};
+    0};
+constexpr char driver_dev_sm_resource_split_flags_names[] =
+#if CUDA_VERSION >= 12050
+    "ignore_sm_coscheduling\0CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING\0"
+    "max_potential_cluster_size\0CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE\0"
+#endif
+    "";
 
 std::string to_string(driver::dev_sm_resource_split_flags value) {
-  return detail::flags_to_string(driver_dev_sm_resource_split_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_dev_sm_resource_split_flags_values,
+      driver_dev_sm_resource_split_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::dev_sm_resource_split_flags value) noexcept {
-  return detail::find_enumerator(driver_dev_sm_resource_split_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_dev_sm_resource_split_flags_values,
+      driver_dev_sm_resource_split_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_device_attribute[] = {
-    {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "max_threads_per_block",
-        "CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK"},
-    {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, "max_block_dim_x", "CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X"},
-    {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, "max_block_dim_y", "CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y"},
-    {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, "max_block_dim_z", "CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z"},
-    {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, "max_grid_dim_x", "CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X"},
-    {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, "max_grid_dim_y", "CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y"},
-    {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, "max_grid_dim_z", "CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z"},
-    {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, "max_shared_memory_per_block",
-        "CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK"},
-    {CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, "total_constant_memory",
-        "CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY"},
-    {CU_DEVICE_ATTRIBUTE_WARP_SIZE, "warp_size", "CU_DEVICE_ATTRIBUTE_WARP_SIZE"},
-    {CU_DEVICE_ATTRIBUTE_MAX_PITCH, "max_pitch", "CU_DEVICE_ATTRIBUTE_MAX_PITCH"},
-    {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, "max_registers_per_block",
-        "CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK"},
-    {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, "clock_rate", "CU_DEVICE_ATTRIBUTE_CLOCK_RATE"},
-    {CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, "texture_alignment",
-        "CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT"},
-    {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, "multiprocessor_count",
-        "CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT"},
-    {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, "kernel_exec_timeout",
-        "CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT"},
-    {CU_DEVICE_ATTRIBUTE_INTEGRATED, "integrated", "CU_DEVICE_ATTRIBUTE_INTEGRATED"},
-    {CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, "can_map_host_memory",
-        "CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY"},
-    {CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, "compute_mode", "CU_DEVICE_ATTRIBUTE_COMPUTE_MODE"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH, "maximum_texture1d_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH, "maximum_texture2d_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT, "maximum_texture2d_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH, "maximum_texture3d_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT, "maximum_texture3d_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH, "maximum_texture3d_depth",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH, "maximum_texture2d_layered_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT, "maximum_texture2d_layered_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS, "maximum_texture2d_layered_layers",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS"},
-    {CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT, "surface_alignment",
-        "CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT"},
-    {CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS, "concurrent_kernels",
-        "CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS"},
-    {CU_DEVICE_ATTRIBUTE_ECC_ENABLED, "ecc_enabled", "CU_DEVICE_ATTRIBUTE_ECC_ENABLED"},
-    {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, "pci_bus_id", "CU_DEVICE_ATTRIBUTE_PCI_BUS_ID"},
-    {CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, "pci_device_id", "CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID"},
-    {CU_DEVICE_ATTRIBUTE_TCC_DRIVER, "tcc_driver", "CU_DEVICE_ATTRIBUTE_TCC_DRIVER"},
-    {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, "memory_clock_rate",
-        "CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE"},
-    {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, "global_memory_bus_width",
-        "CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, "l2_cache_size", "CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE"},
-    {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, "max_threads_per_multiprocessor",
-        "CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR"},
-    {CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, "async_engine_count",
-        "CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT"},
-    {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, "unified_addressing",
-        "CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH, "maximum_texture1d_layered_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS, "maximum_texture1d_layered_layers",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH, "maximum_texture2d_gather_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT, "maximum_texture2d_gather_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE, "maximum_texture3d_width_alternate",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE, "maximum_texture3d_height_alternate",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE, "maximum_texture3d_depth_alternate",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE"},
-    {CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, "pci_domain_id", "CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID"},
-    {CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT, "texture_pitch_alignment",
-        "CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH, "maximum_texturecubemap_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH,
-        "maximum_texturecubemap_layered_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS,
-        "maximum_texturecubemap_layered_layers",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH, "maximum_surface1d_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH, "maximum_surface2d_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT, "maximum_surface2d_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH, "maximum_surface3d_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT, "maximum_surface3d_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH, "maximum_surface3d_depth",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH, "maximum_surface1d_layered_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS, "maximum_surface1d_layered_layers",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH, "maximum_surface2d_layered_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT, "maximum_surface2d_layered_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS, "maximum_surface2d_layered_layers",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH, "maximum_surfacecubemap_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH,
-        "maximum_surfacecubemap_layered_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS,
-        "maximum_surfacecubemap_layered_layers",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH, "maximum_texture2d_linear_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT, "maximum_texture2d_linear_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH, "maximum_texture2d_linear_pitch",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH, "maximum_texture2d_mipmapped_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT, "maximum_texture2d_mipmapped_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, "compute_capability_major",
-        "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"},
-    {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, "compute_capability_minor",
-        "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH, "maximum_texture1d_mipmapped_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED, "stream_priorities_supported",
-        "CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED, "global_l1_cache_supported",
-        "CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED, "local_l1_cache_supported",
-        "CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,
-        "max_shared_memory_per_multiprocessor",
-        "CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR"},
-    {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, "max_registers_per_multiprocessor",
-        "CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR"},
-    {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, "managed_memory", "CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY"},
-    {CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD, "multi_gpu_board", "CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD"},
-    {CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID, "multi_gpu_board_group_id",
-        "CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID"},
-    {CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED, "host_native_atomic_supported",
-        "CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO,
-        "single_to_double_precision_perf_ratio",
-        "CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO"},
-    {CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, "pageable_memory_access",
-        "CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS"},
-    {CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, "concurrent_managed_access",
-        "CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS"},
-    {CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED, "compute_preemption_supported",
-        "CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM,
-        "can_use_host_pointer_for_registered_mem",
-        "CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM"},
-    {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, "cooperative_launch",
-        "CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH"},
-    {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, "max_shared_memory_per_block_optin",
-        "CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN"},
-    {CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES, "can_flush_remote_writes",
-        "CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES"},
-    {CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED, "host_register_supported",
-        "CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES,
-        "pageable_memory_access_uses_host_page_tables",
-        "CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES"},
-    {CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST, "direct_managed_mem_access_from_host",
-        "CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST"},
-    {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, "virtual_memory_management_supported",
-        "CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
-        "handle_type_posix_file_descriptor_supported",
-        "CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED, "handle_type_win32_handle_supported",
-        "CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED,
-        "handle_type_win32_kmt_handle_supported",
-        "CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, "max_blocks_per_multiprocessor",
-        "CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR"},
-    {CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED, "generic_compression_supported",
-        "CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE, "max_persisting_l2_cache_size",
-        "CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE"},
-    {CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE, "max_access_policy_window_size",
-        "CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE"},
-    {CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED,
-        "gpu_direct_rdma_with_cuda_vmm_supported",
-        "CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, "reserved_shared_memory_per_block",
-        "CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK"},
-    {CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED, "sparse_cuda_array_supported",
-        "CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED, "read_only_host_register_supported",
-        "CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED,
-        "timeline_semaphore_interop_supported",
-        "CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, "memory_pools_supported",
-        "CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED, "gpu_direct_rdma_supported",
-        "CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS,
-        "gpu_direct_rdma_flush_writes_options",
-        "CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS"},
-    {CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING, "gpu_direct_rdma_writes_ordering",
-        "CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING"},
-    {CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES, "mempool_supported_handle_types",
-        "CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES"},
-    {CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, "cluster_launch", "CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH"},
-    {CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED,
-        "deferred_mapping_cuda_array_supported",
-        "CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS, "can_use_64_bit_stream_mem_ops",
-        "CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS"},
-    {CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR, "can_use_stream_wait_value_nor",
-        "CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR"},
-    {CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED, "dma_buf_supported",
-        "CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED, "ipc_event_supported",
-        "CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT, "mem_sync_domain_count",
-        "CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT"},
-    {CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED, "tensor_map_access_supported",
-        "CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED"},
+constexpr long long driver_device_attribute_values[] = {
+    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
+    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
+    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z,
+    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X,
+    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y,
+    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z,
+    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,
+    CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY,
+    CU_DEVICE_ATTRIBUTE_WARP_SIZE,
+    CU_DEVICE_ATTRIBUTE_MAX_PITCH,
+    CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK,
+    CU_DEVICE_ATTRIBUTE_CLOCK_RATE,
+    CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT,
+    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+    CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT,
+    CU_DEVICE_ATTRIBUTE_INTEGRATED,
+    CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_MODE,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS,
+    CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT,
+    CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS,
+    CU_DEVICE_ATTRIBUTE_ECC_ENABLED,
+    CU_DEVICE_ATTRIBUTE_PCI_BUS_ID,
+    CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID,
+    CU_DEVICE_ATTRIBUTE_TCC_DRIVER,
+    CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE,
+    CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH,
+    CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE,
+    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR,
+    CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT,
+    CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE,
+    CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID,
+    CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH,
+    CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,
+    CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR,
+    CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY,
+    CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD,
+    CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID,
+    CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO,
+    CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS,
+    CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM,
+    CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH,
+    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
+    CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES,
+    CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES,
+    CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST,
+    CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR,
+    CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE,
+    CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE,
+    CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK,
+    CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS,
+    CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING,
+    CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES,
+    CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH,
+    CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS,
+    CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR,
+    CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT,
+    CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED,
 #if CUDA_VERSION >= 12030
-    {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED, "handle_type_fabric_supported",
-        "CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED"},
+    CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED,
 #endif
-    {CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS, "unified_function_pointers",
-        "CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS"},
+    CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS,
 #if CUDA_VERSION >= 12020
-    {CU_DEVICE_ATTRIBUTE_NUMA_CONFIG, "numa_config", "CU_DEVICE_ATTRIBUTE_NUMA_CONFIG"},
-    {CU_DEVICE_ATTRIBUTE_NUMA_ID, "numa_id", "CU_DEVICE_ATTRIBUTE_NUMA_ID"},
+    CU_DEVICE_ATTRIBUTE_NUMA_CONFIG,
+    CU_DEVICE_ATTRIBUTE_NUMA_ID,
 #endif
 #if CUDA_VERSION >= 12010
-    {CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED, "multicast_supported",
-        "CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED"},
+    CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED,
 #endif
 #if CUDA_VERSION >= 12030
-    {CU_DEVICE_ATTRIBUTE_MPS_ENABLED, "mps_enabled", "CU_DEVICE_ATTRIBUTE_MPS_ENABLED"},
+    CU_DEVICE_ATTRIBUTE_MPS_ENABLED,
 #endif
 #if CUDA_VERSION >= 12020
-    {CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID, "host_numa_id", "CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID"},
+    CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID,
 #endif
 #if CUDA_VERSION >= 12050
-    {CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED, "d3d12_cig_supported",
-        "CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED"},
+    CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED,
 #endif
 #if CUDA_VERSION >= 12080
-    {CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK, "mem_decompress_algorithm_mask",
-        "CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK"},
-    {CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH, "mem_decompress_maximum_length",
-        "CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH"},
+    CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK,
+    CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH,
 #endif
 #if CUDA_VERSION >= 12090
-    {CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED, "vulkan_cig_supported",
-        "CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED"},
+    CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED,
 #endif
 #if CUDA_VERSION >= 12080
-    {CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID, "gpu_pci_device_id",
-        "CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID"},
-    {CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID, "gpu_pci_subsystem_id",
-        "CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID"},
+    CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID,
+    CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID,
 #endif
 #if CUDA_VERSION >= 12090
-    {CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
-        "host_numa_virtual_memory_management_supported",
-        "CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED"},
-    {CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED, "host_numa_memory_pools_supported",
-        "CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED"},
+    CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED,
 #endif
 #if CUDA_VERSION >= 12080
-    {CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED, "host_numa_multinode_ipc_supported",
-        "CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED"},
+    CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED,
 #endif
-    {CU_DEVICE_ATTRIBUTE_MAX, "max", "CU_DEVICE_ATTRIBUTE_MAX"},
-    {CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK, "shared_memory_per_block",
-        "CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK"},
-    {CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK, "registers_per_block",
-        "CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK"},
-    {CU_DEVICE_ATTRIBUTE_GPU_OVERLAP, "gpu_overlap", "CU_DEVICE_ATTRIBUTE_GPU_OVERLAP"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH, "maximum_texture2d_array_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT, "maximum_texture2d_array_height",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES, "maximum_texture2d_array_numslices",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES"},
-    {CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER, "can_tex2d_gather",
-        "CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER"},
-    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH, "maximum_texture1d_linear_width",
-        "CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH"},
-    {CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1, "can_use_stream_mem_ops_v1",
-        "CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1"},
-    {CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1, "can_use_64_bit_stream_mem_ops_v1",
-        "CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1"},
-    {CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1, "can_use_stream_wait_value_nor_v1",
-        "CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1"},
-    {CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH, "cooperative_multi_device_launch",
-        "CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH"},
-    {CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED,
-        "virtual_address_management_supported",
-        "CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED"},
-    {},
-};
+    CU_DEVICE_ATTRIBUTE_MAX,
+    CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK,
+    CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK,
+    CU_DEVICE_ATTRIBUTE_GPU_OVERLAP,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES,
+    CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER,
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH,
+    CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1,
+    CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1,
+    CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1,
+    CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH,
+    CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED,
+    0};
+constexpr char driver_device_attribute_names[] =
+    "max_threads_per_block\0CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK\0"
+    "max_block_dim_x\0CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X\0"
+    "max_block_dim_y\0CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y\0"
+    "max_block_dim_z\0CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z\0"
+    "max_grid_dim_x\0CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X\0"
+    "max_grid_dim_y\0CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y\0"
+    "max_grid_dim_z\0CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z\0"
+    "max_shared_memory_per_block\0CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK\0"
+    "total_constant_memory\0CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY\0"
+    "warp_size\0CU_DEVICE_ATTRIBUTE_WARP_SIZE\0"
+    "max_pitch\0CU_DEVICE_ATTRIBUTE_MAX_PITCH\0"
+    "max_registers_per_block\0CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK\0"
+    "clock_rate\0CU_DEVICE_ATTRIBUTE_CLOCK_RATE\0"
+    "texture_alignment\0CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT\0"
+    "multiprocessor_count\0CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT\0"
+    "kernel_exec_timeout\0CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT\0"
+    "integrated\0CU_DEVICE_ATTRIBUTE_INTEGRATED\0"
+    "can_map_host_memory\0CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY\0"
+    "compute_mode\0CU_DEVICE_ATTRIBUTE_COMPUTE_MODE\0"
+    "maximum_texture1d_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH\0"
+    "maximum_texture2d_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH\0"
+    "maximum_texture2d_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT\0"
+    "maximum_texture3d_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH\0"
+    "maximum_texture3d_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT\0"
+    "maximum_texture3d_depth\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH\0"
+    "maximum_texture2d_layered_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH\0"
+    "maximum_texture2d_layered_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT\0"
+    "maximum_texture2d_layered_layers\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS\0"
+    "surface_alignment\0CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT\0"
+    "concurrent_kernels\0CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS\0"
+    "ecc_enabled\0CU_DEVICE_ATTRIBUTE_ECC_ENABLED\0"
+    "pci_bus_id\0CU_DEVICE_ATTRIBUTE_PCI_BUS_ID\0"
+    "pci_device_id\0CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID\0"
+    "tcc_driver\0CU_DEVICE_ATTRIBUTE_TCC_DRIVER\0"
+    "memory_clock_rate\0CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE\0"
+    "global_memory_bus_width\0CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH\0"
+    "l2_cache_size\0CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE\0"
+    "max_threads_per_multiprocessor\0CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR\0"
+    "async_engine_count\0CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT\0"
+    "unified_addressing\0CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING\0"
+    "maximum_texture1d_layered_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH\0"
+    "maximum_texture1d_layered_layers\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS\0"
+    "maximum_texture2d_gather_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH\0"
+    "maximum_texture2d_gather_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT\0"
+    "maximum_texture3d_width_alternate\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE\0"
+    "maximum_texture3d_height_alternate\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE\0"
+    "maximum_texture3d_depth_alternate\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE\0"
+    "pci_domain_id\0CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID\0"
+    "texture_pitch_alignment\0CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT\0"
+    "maximum_texturecubemap_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH\0"
+    "maximum_texturecubemap_layered_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH\0"
+    "maximum_texturecubemap_layered_layers\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS\0"
+    "maximum_surface1d_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH\0"
+    "maximum_surface2d_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH\0"
+    "maximum_surface2d_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT\0"
+    "maximum_surface3d_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH\0"
+    "maximum_surface3d_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT\0"
+    "maximum_surface3d_depth\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH\0"
+    "maximum_surface1d_layered_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH\0"
+    "maximum_surface1d_layered_layers\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS\0"
+    "maximum_surface2d_layered_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH\0"
+    "maximum_surface2d_layered_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT\0"
+    "maximum_surface2d_layered_layers\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS\0"
+    "maximum_surfacecubemap_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH\0"
+    "maximum_surfacecubemap_layered_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH\0"
+    "maximum_surfacecubemap_layered_layers\0CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS\0"
+    "maximum_texture2d_linear_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH\0"
+    "maximum_texture2d_linear_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT\0"
+    "maximum_texture2d_linear_pitch\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH\0"
+    "maximum_texture2d_mipmapped_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH\0"
+    "maximum_texture2d_mipmapped_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT\0"
+    "compute_capability_major\0CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR\0"
+    "compute_capability_minor\0CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR\0"
+    "maximum_texture1d_mipmapped_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH\0"
+    "stream_priorities_supported\0CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED\0"
+    "global_l1_cache_supported\0CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED\0"
+    "local_l1_cache_supported\0CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED\0"
+    "max_shared_memory_per_multiprocessor\0CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR\0"
+    "max_registers_per_multiprocessor\0CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR\0"
+    "managed_memory\0CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY\0"
+    "multi_gpu_board\0CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD\0"
+    "multi_gpu_board_group_id\0CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID\0"
+    "host_native_atomic_supported\0CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED\0"
+    "single_to_double_precision_perf_ratio\0CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO\0"
+    "pageable_memory_access\0CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS\0"
+    "concurrent_managed_access\0CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS\0"
+    "compute_preemption_supported\0CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED\0"
+    "can_use_host_pointer_for_registered_mem\0CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM\0"
+    "cooperative_launch\0CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH\0"
+    "max_shared_memory_per_block_optin\0CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN\0"
+    "can_flush_remote_writes\0CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES\0"
+    "host_register_supported\0CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED\0"
+    "pageable_memory_access_uses_host_page_tables\0CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES\0"
+    "direct_managed_mem_access_from_host\0CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST\0"
+    "virtual_memory_management_supported\0CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED\0"
+    "handle_type_posix_file_descriptor_supported\0CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED\0"
+    "handle_type_win32_handle_supported\0CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED\0"
+    "handle_type_win32_kmt_handle_supported\0CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED\0"
+    "max_blocks_per_multiprocessor\0CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR\0"
+    "generic_compression_supported\0CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED\0"
+    "max_persisting_l2_cache_size\0CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE\0"
+    "max_access_policy_window_size\0CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE\0"
+    "gpu_direct_rdma_with_cuda_vmm_supported\0CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED\0"
+    "reserved_shared_memory_per_block\0CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK\0"
+    "sparse_cuda_array_supported\0CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED\0"
+    "read_only_host_register_supported\0CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED\0"
+    "timeline_semaphore_interop_supported\0CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED\0"
+    "memory_pools_supported\0CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED\0"
+    "gpu_direct_rdma_supported\0CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED\0"
+    "gpu_direct_rdma_flush_writes_options\0CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS\0"
+    "gpu_direct_rdma_writes_ordering\0CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING\0"
+    "mempool_supported_handle_types\0CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES\0"
+    "cluster_launch\0CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH\0"
+    "deferred_mapping_cuda_array_supported\0CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED\0"
+    "can_use_64_bit_stream_mem_ops\0CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS\0"
+    "can_use_stream_wait_value_nor\0CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR\0"
+    "dma_buf_supported\0CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED\0"
+    "ipc_event_supported\0CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED\0"
+    "mem_sync_domain_count\0CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT\0"
+    "tensor_map_access_supported\0CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED\0"
+#if CUDA_VERSION >= 12030
+    "handle_type_fabric_supported\0CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED\0"
+#endif
+    "unified_function_pointers\0CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS\0"
+#if CUDA_VERSION >= 12020
+    "numa_config\0CU_DEVICE_ATTRIBUTE_NUMA_CONFIG\0"
+    "numa_id\0CU_DEVICE_ATTRIBUTE_NUMA_ID\0"
+#endif
+#if CUDA_VERSION >= 12010
+    "multicast_supported\0CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED\0"
+#endif
+#if CUDA_VERSION >= 12030
+    "mps_enabled\0CU_DEVICE_ATTRIBUTE_MPS_ENABLED\0"
+#endif
+#if CUDA_VERSION >= 12020
+    "host_numa_id\0CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID\0"
+#endif
+#if CUDA_VERSION >= 12050
+    "d3d12_cig_supported\0CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "mem_decompress_algorithm_mask\0CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK\0"
+    "mem_decompress_maximum_length\0CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH\0"
+#endif
+#if CUDA_VERSION >= 12090
+    "vulkan_cig_supported\0CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "gpu_pci_device_id\0CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID\0"
+    "gpu_pci_subsystem_id\0CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID\0"
+#endif
+#if CUDA_VERSION >= 12090
+    "host_numa_virtual_memory_management_supported\0CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED\0"
+    "host_numa_memory_pools_supported\0CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "host_numa_multinode_ipc_supported\0CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED\0"
+#endif
+    "max\0CU_DEVICE_ATTRIBUTE_MAX\0"
+    "shared_memory_per_block\0CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK\0"
+    "registers_per_block\0CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK\0"
+    "gpu_overlap\0CU_DEVICE_ATTRIBUTE_GPU_OVERLAP\0"
+    "maximum_texture2d_array_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH\0"
+    "maximum_texture2d_array_height\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT\0"
+    "maximum_texture2d_array_numslices\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES\0"
+    "can_tex2d_gather\0CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER\0"
+    "maximum_texture1d_linear_width\0CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH\0"
+    "can_use_stream_mem_ops_v1\0CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1\0"
+    "can_use_64_bit_stream_mem_ops_v1\0CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1\0"
+    "can_use_stream_wait_value_nor_v1\0CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1\0"
+    "cooperative_multi_device_launch\0CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH\0"
+    "virtual_address_management_supported\0CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED\0"
+    "";
 
 std::string to_string(driver::device_attribute value) {
-  return detail::enum_to_string(driver_device_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({driver_device_attribute_values, driver_device_attribute_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::device_attribute value) noexcept {
-  return detail::find_enumerator(driver_device_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_device_attribute_values, driver_device_attribute_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12020
-constexpr detail::enumerator_name driver_device_numa_config[] = {
-    {CU_DEVICE_NUMA_CONFIG_NONE, "none", "CU_DEVICE_NUMA_CONFIG_NONE"},
-    {CU_DEVICE_NUMA_CONFIG_NUMA_NODE, "numa_node", "CU_DEVICE_NUMA_CONFIG_NUMA_NODE"},
-    {},
-};
+constexpr long long driver_device_numa_config_values[] = {
+    CU_DEVICE_NUMA_CONFIG_NONE,
+    CU_DEVICE_NUMA_CONFIG_NUMA_NODE,
+    0};
+constexpr char driver_device_numa_config_names[] =
+    "none\0CU_DEVICE_NUMA_CONFIG_NONE\0"
+    "numa_node\0CU_DEVICE_NUMA_CONFIG_NUMA_NODE\0"
+    "";
 
 std::string to_string(driver::device_numa_config value) {
-  return detail::enum_to_string(driver_device_numa_config, static_cast<long long>(value));
+  return detail::enum_to_string({driver_device_numa_config_values, driver_device_numa_config_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::device_numa_config value) noexcept {
-  return detail::find_enumerator(driver_device_numa_config, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_device_numa_config_values,
+      driver_device_numa_config_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_device_p2p_attribute[] = {
-    {CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK, "performance_rank",
-        "CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK"},
-    {CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED, "access_supported",
-        "CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED"},
-    {CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, "native_atomic_supported",
-        "CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED"},
-    {CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED, "cuda_array_access_supported",
-        "CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED"},
-    {CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED, "access_access_supported",
-        "CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED"},
-    {},
-};
+constexpr long long driver_device_p2p_attribute_values[] = {
+    CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK,
+    CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED,
+    CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED,
+    CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED,
+    CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED,
+    0};
+constexpr char driver_device_p2p_attribute_names[] =
+    "performance_rank\0CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK\0"
+    "access_supported\0CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED\0"
+    "native_atomic_supported\0CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED\0"
+    "cuda_array_access_supported\0CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED\0"
+    "access_access_supported\0CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED\0"
+    "";
 
 std::string to_string(driver::device_p2p_attribute value) {
-  return detail::enum_to_string(driver_device_p2p_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({driver_device_p2p_attribute_values,
+      driver_device_p2p_attribute_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::device_p2p_attribute value) noexcept {
-  return detail::find_enumerator(driver_device_p2p_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_device_p2p_attribute_values,
+      driver_device_p2p_attribute_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_driver_proc_address_flags[] = {
-    {CU_GET_PROC_ADDRESS_DEFAULT, "default_", "CU_GET_PROC_ADDRESS_DEFAULT"},
-    {CU_GET_PROC_ADDRESS_LEGACY_STREAM, "legacy_stream", "CU_GET_PROC_ADDRESS_LEGACY_STREAM"},
-    {CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "per_thread_default_stream",
-        "CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM"},
-    {},
-};
+constexpr long long driver_driver_proc_address_flags_values[] = {
+    CU_GET_PROC_ADDRESS_DEFAULT,
+    CU_GET_PROC_ADDRESS_LEGACY_STREAM,
+    CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM,
+    0};
+constexpr char driver_driver_proc_address_flags_names[] =
+    "default_\0CU_GET_PROC_ADDRESS_DEFAULT\0"
+    "legacy_stream\0CU_GET_PROC_ADDRESS_LEGACY_STREAM\0"
+    "per_thread_default_stream\0CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM\0"
+    "";
 
 std::string to_string(driver::driver_proc_address_flags value) {
-  return detail::flags_to_string(driver_driver_proc_address_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_driver_proc_address_flags_values,
+      driver_driver_proc_address_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::driver_proc_address_flags value) noexcept {
-  return detail::find_enumerator(driver_driver_proc_address_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_driver_proc_address_flags_values,
+      driver_driver_proc_address_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_driver_proc_address_query_result[] = {
-    {CU_GET_PROC_ADDRESS_SUCCESS, "success", "CU_GET_PROC_ADDRESS_SUCCESS"},
-    {CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND, "symbol_not_found",
-        "CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND"},
-    {CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT, "version_not_sufficient",
-        "CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT"},
-    {},
-};
+constexpr long long driver_driver_proc_address_query_result_values[] = {
+    CU_GET_PROC_ADDRESS_SUCCESS,
+    CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND,
+    CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT,
+    0};
+constexpr char driver_driver_proc_address_query_result_names[] =
+    "success\0CU_GET_PROC_ADDRESS_SUCCESS\0"
+    "symbol_not_found\0CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND\0"
+    "version_not_sufficient\0CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT\0"
+    "";
 
 std::string to_string(driver::driver_proc_address_query_result value) {
-  return detail::enum_to_string(driver_driver_proc_address_query_result,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_driver_proc_address_query_result_values,
+      driver_driver_proc_address_query_result_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::driver_proc_address_query_result value) noexcept {
-  return detail::find_enumerator(driver_driver_proc_address_query_result,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_driver_proc_address_query_result_values,
+      driver_driver_proc_address_query_result_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_event_flags[] = {
-    {CU_EVENT_DEFAULT, "default_", "CU_EVENT_DEFAULT"},
-    {CU_EVENT_BLOCKING_SYNC, "blocking_sync", "CU_EVENT_BLOCKING_SYNC"},
-    {CU_EVENT_DISABLE_TIMING, "disable_timing", "CU_EVENT_DISABLE_TIMING"},
-    {CU_EVENT_INTERPROCESS, "interprocess", "CU_EVENT_INTERPROCESS"},
-    {},
-};
+constexpr long long driver_event_flags_values[] = {
+    CU_EVENT_DEFAULT,
+    CU_EVENT_BLOCKING_SYNC,
+    CU_EVENT_DISABLE_TIMING,
+    CU_EVENT_INTERPROCESS,
+    0};
+constexpr char driver_event_flags_names[] =
+    "default_\0CU_EVENT_DEFAULT\0"
+    "blocking_sync\0CU_EVENT_BLOCKING_SYNC\0"
+    "disable_timing\0CU_EVENT_DISABLE_TIMING\0"
+    "interprocess\0CU_EVENT_INTERPROCESS\0"
+    "";
 
 std::string to_string(driver::event_flags value) {
-  return detail::flags_to_string(driver_event_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_event_flags_values, driver_event_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_flags value) noexcept {
-  return detail::find_enumerator(driver_event_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_event_flags_values, driver_event_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_event_record_flags[] = {
-    {CU_EVENT_RECORD_DEFAULT, "default_", "CU_EVENT_RECORD_DEFAULT"},
-    {CU_EVENT_RECORD_EXTERNAL, "external", "CU_EVENT_RECORD_EXTERNAL"},
-    {},
-};
+constexpr long long driver_event_record_flags_values[] = {
+    CU_EVENT_RECORD_DEFAULT,
+    CU_EVENT_RECORD_EXTERNAL,
+    0};
+constexpr char driver_event_record_flags_names[] =
+    "default_\0CU_EVENT_RECORD_DEFAULT\0"
+    "external\0CU_EVENT_RECORD_EXTERNAL\0"
+    "";
 
 std::string to_string(driver::event_record_flags value) {
-  return detail::flags_to_string(driver_event_record_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_event_record_flags_values,
+      driver_event_record_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_record_flags value) noexcept {
-  return detail::find_enumerator(driver_event_record_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_event_record_flags_values,
+      driver_event_record_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_event_sched_flags[] = {
-    {CU_EVENT_SCHED_AUTO, "auto_", "CU_EVENT_SCHED_AUTO"},
-    {CU_EVENT_SCHED_SPIN, "spin", "CU_EVENT_SCHED_SPIN"},
-    {CU_EVENT_SCHED_YIELD, "yield", "CU_EVENT_SCHED_YIELD"},
-    {CU_EVENT_SCHED_BLOCKING_SYNC, "blocking_sync", "CU_EVENT_SCHED_BLOCKING_SYNC"},
-    {},
-};
+constexpr long long driver_event_sched_flags_values[] = {
+    CU_EVENT_SCHED_AUTO,
+    CU_EVENT_SCHED_SPIN,
+    CU_EVENT_SCHED_YIELD,
+    CU_EVENT_SCHED_BLOCKING_SYNC,
+    0};
+constexpr char driver_event_sched_flags_names[] =
+    "auto_\0CU_EVENT_SCHED_AUTO\0"
+    "spin\0CU_EVENT_SCHED_SPIN\0"
+    "yield\0CU_EVENT_SCHED_YIELD\0"
+    "blocking_sync\0CU_EVENT_SCHED_BLOCKING_SYNC\0"
+    "";
 
 std::string to_string(driver::event_sched_flags value) {
-  return detail::flags_to_string(driver_event_sched_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_event_sched_flags_values, driver_event_sched_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_sched_flags value) noexcept {
-  return detail::find_enumerator(driver_event_sched_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_event_sched_flags_values, driver_event_sched_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_event_wait_flags[] = {
-    {CU_EVENT_WAIT_DEFAULT, "default_", "CU_EVENT_WAIT_DEFAULT"},
-    {CU_EVENT_WAIT_EXTERNAL, "external", "CU_EVENT_WAIT_EXTERNAL"},
-    {},
-};
+constexpr long long driver_event_wait_flags_values[] = {
+    CU_EVENT_WAIT_DEFAULT,
+    CU_EVENT_WAIT_EXTERNAL,
+    0};
+constexpr char driver_event_wait_flags_names[] =
+    "default_\0CU_EVENT_WAIT_DEFAULT\0"
+    "external\0CU_EVENT_WAIT_EXTERNAL\0"
+    "";
 
 std::string to_string(driver::event_wait_flags value) {
-  return detail::flags_to_string(driver_event_wait_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_event_wait_flags_values, driver_event_wait_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::event_wait_flags value) noexcept {
-  return detail::find_enumerator(driver_event_wait_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_event_wait_flags_values, driver_event_wait_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_exec_affinity_type[] = {
-    {CU_EXEC_AFFINITY_TYPE_SM_COUNT, "sm_count", "CU_EXEC_AFFINITY_TYPE_SM_COUNT"},
-    {CU_EXEC_AFFINITY_TYPE_MAX, "max", "CU_EXEC_AFFINITY_TYPE_MAX"},
-    {},
-};
+constexpr long long driver_exec_affinity_type_values[] = {
+    CU_EXEC_AFFINITY_TYPE_SM_COUNT,
+    CU_EXEC_AFFINITY_TYPE_MAX,
+    0};
+constexpr char driver_exec_affinity_type_names[] =
+    "sm_count\0CU_EXEC_AFFINITY_TYPE_SM_COUNT\0"
+    "max\0CU_EXEC_AFFINITY_TYPE_MAX\0"
+    "";
 
 std::string to_string(driver::exec_affinity_type value) {
-  return detail::enum_to_string(driver_exec_affinity_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_exec_affinity_type_values, driver_exec_affinity_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::exec_affinity_type value) noexcept {
-  return detail::find_enumerator(driver_exec_affinity_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_exec_affinity_type_values,
+      driver_exec_affinity_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_external_memory_handle_type[] = {
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD, "opaque_fd",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD"},
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32, "opaque_win32",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32"},
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_KMT, "opaque_win32_kmt",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_KMT"},
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_HEAP, "d3d12_heap",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_HEAP"},
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_RESOURCE, "d3d12_resource",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_RESOURCE"},
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE, "d3d11_resource",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE"},
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE_KMT, "d3d11_resource_kmt",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE_KMT"},
-    {CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF, "nvscibuf",
-        "CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF"},
-    {},
-};
+constexpr long long driver_external_memory_handle_type_values[] = {
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD,
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32,
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_KMT,
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_HEAP,
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_RESOURCE,
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE,
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE_KMT,
+    CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF,
+    0};
+constexpr char driver_external_memory_handle_type_names[] =
+    "opaque_fd\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD\0"
+    "opaque_win32\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32\0"
+    "opaque_win32_kmt\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_KMT\0"
+    "d3d12_heap\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_HEAP\0"
+    "d3d12_resource\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_RESOURCE\0"
+    "d3d11_resource\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE\0"
+    "d3d11_resource_kmt\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE_KMT\0"
+    "nvscibuf\0CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF\0"
+    "";
 
 std::string to_string(driver::external_memory_handle_type value) {
-  return detail::enum_to_string(driver_external_memory_handle_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_external_memory_handle_type_values,
+      driver_external_memory_handle_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::external_memory_handle_type value) noexcept {
-  return detail::find_enumerator(driver_external_memory_handle_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_external_memory_handle_type_values,
+      driver_external_memory_handle_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_external_semaphore_handle_type[] = {
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD, "opaque_fd",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32, "opaque_win32",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT, "opaque_win32_kmt",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D12_FENCE, "d3d12_fence",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D12_FENCE"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_FENCE, "d3d11_fence",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_FENCE"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_NVSCISYNC, "nvscisync",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_NVSCISYNC"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX, "d3d11_keyed_mutex",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX_KMT, "d3d11_keyed_mutex_kmt",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX_KMT"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD, "timeline_semaphore_fd",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD"},
-    {CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_WIN32, "timeline_semaphore_win32",
-        "CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_WIN32"},
-    {},
-};
+constexpr long long driver_external_semaphore_handle_type_values[] = {
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D12_FENCE,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_FENCE,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_NVSCISYNC,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX_KMT,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD,
+    CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_WIN32,
+    0};
+constexpr char driver_external_semaphore_handle_type_names[] =
+    "opaque_fd\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD\0"
+    "opaque_win32\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32\0"
+    "opaque_win32_kmt\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT\0"
+    "d3d12_fence\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D12_FENCE\0"
+    "d3d11_fence\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_FENCE\0"
+    "nvscisync\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_NVSCISYNC\0"
+    "d3d11_keyed_mutex\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX\0"
+    "d3d11_keyed_mutex_kmt\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX_KMT\0"
+    "timeline_semaphore_fd\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD\0"
+    "timeline_semaphore_win32\0CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_WIN32\0"
+    "";
 
 std::string to_string(driver::external_semaphore_handle_type value) {
-  return detail::enum_to_string(driver_external_semaphore_handle_type,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_external_semaphore_handle_type_values,
+      driver_external_semaphore_handle_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::external_semaphore_handle_type value) noexcept {
-  return detail::find_enumerator(driver_external_semaphore_handle_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_external_semaphore_handle_type_values,
+      driver_external_semaphore_handle_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_filter_mode[] = {
-    {CU_TR_FILTER_MODE_POINT, "point", "CU_TR_FILTER_MODE_POINT"},
-    {CU_TR_FILTER_MODE_LINEAR, "linear", "CU_TR_FILTER_MODE_LINEAR"},
-    {},
-};
+constexpr long long driver_filter_mode_values[] = {
+    CU_TR_FILTER_MODE_POINT,
+    CU_TR_FILTER_MODE_LINEAR,
+    0};
+constexpr char driver_filter_mode_names[] =
+    "point\0CU_TR_FILTER_MODE_POINT\0"
+    "linear\0CU_TR_FILTER_MODE_LINEAR\0"
+    "";
 
 std::string to_string(driver::filter_mode value) {
-  return detail::enum_to_string(driver_filter_mode, static_cast<long long>(value));
+  return detail::enum_to_string({driver_filter_mode_values, driver_filter_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::filter_mode value) noexcept {
-  return detail::find_enumerator(driver_filter_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_filter_mode_values, driver_filter_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_flush_gpu_direct_rdma_writes_options[] = {
-    {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST, "host",
-        "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST"},
-    {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS, "memops",
-        "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS"},
-    {},
-};
+constexpr long long driver_flush_gpu_direct_rdma_writes_options_values[] = {
+    CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST,
+    CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS,
+    0};
+constexpr char driver_flush_gpu_direct_rdma_writes_options_names[] =
+    "host\0CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST\0"
+    "memops\0CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS\0"
+    "";
 
 std::string to_string(driver::flush_gpu_direct_rdma_writes_options value) {
-  return detail::enum_to_string(driver_flush_gpu_direct_rdma_writes_options,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_flush_gpu_direct_rdma_writes_options_values,
+      driver_flush_gpu_direct_rdma_writes_options_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::flush_gpu_direct_rdma_writes_options value) noexcept {
-  return detail::find_enumerator(driver_flush_gpu_direct_rdma_writes_options,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_flush_gpu_direct_rdma_writes_options_values,
+      driver_flush_gpu_direct_rdma_writes_options_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_flush_gpu_direct_rdma_writes_scope[] = {
-    {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER, "owner", "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER"},
-    {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES, "all_devices",
-        "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES"},
-    {},
-};
+constexpr long long driver_flush_gpu_direct_rdma_writes_scope_values[] = {
+    CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER,
+    CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES,
+    0};
+constexpr char driver_flush_gpu_direct_rdma_writes_scope_names[] =
+    "owner\0CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER\0"
+    "all_devices\0CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES\0"
+    "";
 
 std::string to_string(driver::flush_gpu_direct_rdma_writes_scope value) {
-  return detail::enum_to_string(driver_flush_gpu_direct_rdma_writes_scope,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_flush_gpu_direct_rdma_writes_scope_values,
+      driver_flush_gpu_direct_rdma_writes_scope_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::flush_gpu_direct_rdma_writes_scope value) noexcept {
-  return detail::find_enumerator(driver_flush_gpu_direct_rdma_writes_scope,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_flush_gpu_direct_rdma_writes_scope_values,
+      driver_flush_gpu_direct_rdma_writes_scope_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_flush_gpu_direct_rdma_writes_target[] = {
-    {CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX, "current_ctx",
-        "CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX"},
-    {},
-};
+constexpr long long driver_flush_gpu_direct_rdma_writes_target_values[] = {
+    CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX,
+    0};
+constexpr char driver_flush_gpu_direct_rdma_writes_target_names[] =
+    "current_ctx\0CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX\0"
+    "";
 
 std::string to_string(driver::flush_gpu_direct_rdma_writes_target value) {
-  return detail::enum_to_string(driver_flush_gpu_direct_rdma_writes_target,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_flush_gpu_direct_rdma_writes_target_values,
+      driver_flush_gpu_direct_rdma_writes_target_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::flush_gpu_direct_rdma_writes_target value) noexcept {
-  return detail::find_enumerator(driver_flush_gpu_direct_rdma_writes_target,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_flush_gpu_direct_rdma_writes_target_values,
+      driver_flush_gpu_direct_rdma_writes_target_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_func_cache[] = {
-    {CU_FUNC_CACHE_PREFER_NONE, "prefer_none", "CU_FUNC_CACHE_PREFER_NONE"},
-    {CU_FUNC_CACHE_PREFER_SHARED, "prefer_shared", "CU_FUNC_CACHE_PREFER_SHARED"},
-    {CU_FUNC_CACHE_PREFER_L1, "prefer_l1", "CU_FUNC_CACHE_PREFER_L1"},
-    {CU_FUNC_CACHE_PREFER_EQUAL, "prefer_equal", "CU_FUNC_CACHE_PREFER_EQUAL"},
-    {},
-};
+constexpr long long driver_func_cache_values[] = {
+    CU_FUNC_CACHE_PREFER_NONE,
+    CU_FUNC_CACHE_PREFER_SHARED,
+    CU_FUNC_CACHE_PREFER_L1,
+    CU_FUNC_CACHE_PREFER_EQUAL,
+    0};
+constexpr char driver_func_cache_names[] =
+    "prefer_none\0CU_FUNC_CACHE_PREFER_NONE\0"
+    "prefer_shared\0CU_FUNC_CACHE_PREFER_SHARED\0"
+    "prefer_l1\0CU_FUNC_CACHE_PREFER_L1\0"
+    "prefer_equal\0CU_FUNC_CACHE_PREFER_EQUAL\0"
+    "";
 
 std::string to_string(driver::func_cache value) {
-  return detail::enum_to_string(driver_func_cache, static_cast<long long>(value));
+  return detail::enum_to_string({driver_func_cache_values, driver_func_cache_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::func_cache value) noexcept {
-  return detail::find_enumerator(driver_func_cache, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_func_cache_values, driver_func_cache_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_function_attribute[] = {
-    {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "max_threads_per_block",
-        "CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK"},
-    {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, "shared_size_bytes",
-        "CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES"},
-    {CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, "const_size_bytes", "CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES"},
-    {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, "local_size_bytes", "CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES"},
-    {CU_FUNC_ATTRIBUTE_NUM_REGS, "num_regs", "CU_FUNC_ATTRIBUTE_NUM_REGS"},
-    {CU_FUNC_ATTRIBUTE_PTX_VERSION, "ptx_version", "CU_FUNC_ATTRIBUTE_PTX_VERSION"},
-    {CU_FUNC_ATTRIBUTE_BINARY_VERSION, "binary_version", "CU_FUNC_ATTRIBUTE_BINARY_VERSION"},
-    {CU_FUNC_ATTRIBUTE_CACHE_MODE_CA, "cache_mode_ca", "CU_FUNC_ATTRIBUTE_CACHE_MODE_CA"},
-    {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, "max_dynamic_shared_size_bytes",
-        "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES"},
-    {CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, "preferred_shared_memory_carveout",
-        "CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT"},
-    {CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET, "cluster_size_must_be_set",
-        "CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET"},
-    {CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, "required_cluster_width",
-        "CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH"},
-    {CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT, "required_cluster_height",
-        "CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT"},
-    {CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH, "required_cluster_depth",
-        "CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH"},
-    {CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, "non_portable_cluster_size_allowed",
-        "CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED"},
-    {CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE, "cluster_scheduling_policy_preference",
-        "CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE"},
-    {CU_FUNC_ATTRIBUTE_MAX, "max", "CU_FUNC_ATTRIBUTE_MAX"},
-    {},
-};
+constexpr long long driver_function_attribute_values[] = {
+    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+    CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+    CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES,
+    CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+    CU_FUNC_ATTRIBUTE_NUM_REGS,
+    CU_FUNC_ATTRIBUTE_PTX_VERSION,
+    CU_FUNC_ATTRIBUTE_BINARY_VERSION,
+    CU_FUNC_ATTRIBUTE_CACHE_MODE_CA,
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+    CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+    CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET,
+    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
+    CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+    CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+    CU_FUNC_ATTRIBUTE_MAX,
+    0};
+constexpr char driver_function_attribute_names[] =
+    "max_threads_per_block\0CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK\0"
+    "shared_size_bytes\0CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES\0"
+    "const_size_bytes\0CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES\0"
+    "local_size_bytes\0CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES\0"
+    "num_regs\0CU_FUNC_ATTRIBUTE_NUM_REGS\0"
+    "ptx_version\0CU_FUNC_ATTRIBUTE_PTX_VERSION\0"
+    "binary_version\0CU_FUNC_ATTRIBUTE_BINARY_VERSION\0"
+    "cache_mode_ca\0CU_FUNC_ATTRIBUTE_CACHE_MODE_CA\0"
+    "max_dynamic_shared_size_bytes\0CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES\0"
+    "preferred_shared_memory_carveout\0CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT\0"
+    "cluster_size_must_be_set\0CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET\0"
+    "required_cluster_width\0CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH\0"
+    "required_cluster_height\0CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT\0"
+    "required_cluster_depth\0CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH\0"
+    "non_portable_cluster_size_allowed\0CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED\0"
+    "cluster_scheduling_policy_preference\0CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE\0"
+    "max\0CU_FUNC_ATTRIBUTE_MAX\0"
+    "";
 
 std::string to_string(driver::function_attribute value) {
-  return detail::enum_to_string(driver_function_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({driver_function_attribute_values, driver_function_attribute_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::function_attribute value) noexcept {
-  return detail::find_enumerator(driver_function_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_function_attribute_values,
+      driver_function_attribute_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12040
-constexpr detail::enumerator_name driver_function_loading_state[] = {
-    {CU_FUNCTION_LOADING_STATE_UNLOADED, "unloaded", "CU_FUNCTION_LOADING_STATE_UNLOADED"},
-    {CU_FUNCTION_LOADING_STATE_LOADED, "loaded", "CU_FUNCTION_LOADING_STATE_LOADED"},
-    {CU_FUNCTION_LOADING_STATE_MAX, "max", "CU_FUNCTION_LOADING_STATE_MAX"},
-    {},
-};
+constexpr long long driver_function_loading_state_values[] = {
+    CU_FUNCTION_LOADING_STATE_UNLOADED,
+    CU_FUNCTION_LOADING_STATE_LOADED,
+    CU_FUNCTION_LOADING_STATE_MAX,
+    0};
+constexpr char driver_function_loading_state_names[] =
+    "unloaded\0CU_FUNCTION_LOADING_STATE_UNLOADED\0"
+    "loaded\0CU_FUNCTION_LOADING_STATE_LOADED\0"
+    "max\0CU_FUNCTION_LOADING_STATE_MAX\0"
+    "";
 
 std::string to_string(driver::function_loading_state value) {
-  return detail::enum_to_string(driver_function_loading_state, static_cast<long long>(value));
+  return detail::enum_to_string({driver_function_loading_state_values,
+      driver_function_loading_state_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::function_loading_state value) noexcept {
-  return detail::find_enumerator(driver_function_loading_state,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_function_loading_state_values,
+      driver_function_loading_state_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_gpu_direct_rdma_writes_ordering[] = {
-    {CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE, "none", "CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE"},
-    {CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER, "owner", "CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER"},
-    {CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES, "all_devices",
-        "CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES"},
-    {},
-};
+constexpr long long driver_gpu_direct_rdma_writes_ordering_values[] = {
+    CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE,
+    CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER,
+    CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES,
+    0};
+constexpr char driver_gpu_direct_rdma_writes_ordering_names[] =
+    "none\0CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE\0"
+    "owner\0CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER\0"
+    "all_devices\0CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES\0"
+    "";
 
 std::string to_string(driver::gpu_direct_rdma_writes_ordering value) {
-  return detail::enum_to_string(driver_gpu_direct_rdma_writes_ordering,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_gpu_direct_rdma_writes_ordering_values,
+      driver_gpu_direct_rdma_writes_ordering_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::gpu_direct_rdma_writes_ordering value) noexcept {
-  return detail::find_enumerator(driver_gpu_direct_rdma_writes_ordering,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_gpu_direct_rdma_writes_ordering_values,
+      driver_gpu_direct_rdma_writes_ordering_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12090
-constexpr detail::enumerator_name driver_graph_child_graph_node_ownership[] = {
-    {CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE, "clone", "CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE"},
-    {CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE, "move", "CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE"},
-    {},
-};
+constexpr long long driver_graph_child_graph_node_ownership_values[] = {
+    CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE,
+    CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE,
+    0};
+constexpr char driver_graph_child_graph_node_ownership_names[] =
+    "clone\0CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE\0"
+    "move\0CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE\0"
+    "";
 
 std::string to_string(driver::graph_child_graph_node_ownership value) {
-  return detail::enum_to_string(driver_graph_child_graph_node_ownership,
-      static_cast<long long>(value));
+  return detail::enum_to_string({driver_graph_child_graph_node_ownership_values,
+      driver_graph_child_graph_node_ownership_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_child_graph_node_ownership value) noexcept {
-  return detail::find_enumerator(driver_graph_child_graph_node_ownership,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_child_graph_node_ownership_values,
+      driver_graph_child_graph_node_ownership_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_graph_conditional_handle_flags[] = {
+constexpr long long driver_graph_conditional_handle_flags_values[] = {
 #if CUDA_VERSION >= 12030
-    {CU_GRAPH_COND_ASSIGN_DEFAULT, "assign_default", "CU_GRAPH_COND_ASSIGN_DEFAULT"},
+    CU_GRAPH_COND_ASSIGN_DEFAULT,
 #endif
-    {},
-};
+    0};
+constexpr char driver_graph_conditional_handle_flags_names[] =
+#if CUDA_VERSION >= 12030
+    "assign_default\0CU_GRAPH_COND_ASSIGN_DEFAULT\0"
+#endif
+    "";
 
 std::string to_string(driver::graph_conditional_handle_flags value) {
-  return detail::flags_to_string(driver_graph_conditional_handle_flags,
-      static_cast<long long>(value));
+  return detail::flags_to_string({driver_graph_conditional_handle_flags_values,
+      driver_graph_conditional_handle_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_conditional_handle_flags value) noexcept {
-  return detail::find_enumerator(driver_graph_conditional_handle_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_conditional_handle_flags_values,
+      driver_graph_conditional_handle_flags_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12030
-constexpr detail::enumerator_name driver_graph_conditional_node_type[] = {
-    {CU_GRAPH_COND_TYPE_IF, "if_", "CU_GRAPH_COND_TYPE_IF"},
-    {CU_GRAPH_COND_TYPE_WHILE, "while_", "CU_GRAPH_COND_TYPE_WHILE"},
+constexpr long long driver_graph_conditional_node_type_values[] = {
+    CU_GRAPH_COND_TYPE_IF,
+    CU_GRAPH_COND_TYPE_WHILE,
 #if CUDA_VERSION >= 12080
-    {CU_GRAPH_COND_TYPE_SWITCH, "switch_", "CU_GRAPH_COND_TYPE_SWITCH"},
+    CU_GRAPH_COND_TYPE_SWITCH,
 #endif
-    {},
-};
+    0};
+constexpr char driver_graph_conditional_node_type_names[] =
+    "if_\0CU_GRAPH_COND_TYPE_IF\0"
+    "while_\0CU_GRAPH_COND_TYPE_WHILE\0"
+#if CUDA_VERSION >= 12080
+    "switch_\0CU_GRAPH_COND_TYPE_SWITCH\0"
+#endif
+    "";
 
 std::string to_string(driver::graph_conditional_node_type value) {
-  return detail::enum_to_string(driver_graph_conditional_node_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_graph_conditional_node_type_values,
+      driver_graph_conditional_node_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_conditional_node_type value) noexcept {
-  return detail::find_enumerator(driver_graph_conditional_node_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_conditional_node_type_values,
+      driver_graph_conditional_node_type_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_graph_debug_dot_flags[] = {
-    {CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE, "verbose", "CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES, "runtime_types",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS, "kernel_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS, "memcpy_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS, "memset_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_HOST_NODE_PARAMS, "host_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_HOST_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_EVENT_NODE_PARAMS, "event_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_EVENT_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_SIGNAL_NODE_PARAMS, "ext_semas_signal_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_SIGNAL_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_WAIT_NODE_PARAMS, "ext_semas_wait_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_WAIT_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_ATTRIBUTES, "kernel_node_attributes",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_ATTRIBUTES"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES, "handles", "CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_MEM_ALLOC_NODE_PARAMS, "mem_alloc_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_MEM_ALLOC_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_MEM_FREE_NODE_PARAMS, "mem_free_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_MEM_FREE_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_BATCH_MEM_OP_NODE_PARAMS, "batch_mem_op_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_BATCH_MEM_OP_NODE_PARAMS"},
-    {CU_GRAPH_DEBUG_DOT_FLAGS_EXTRA_TOPO_INFO, "extra_topo_info",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_EXTRA_TOPO_INFO"},
+constexpr long long driver_graph_debug_dot_flags_values[] = {
+    CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE,
+    CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES,
+    CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_HOST_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_EVENT_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_SIGNAL_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_WAIT_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_ATTRIBUTES,
+    CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES,
+    CU_GRAPH_DEBUG_DOT_FLAGS_MEM_ALLOC_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_MEM_FREE_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_BATCH_MEM_OP_NODE_PARAMS,
+    CU_GRAPH_DEBUG_DOT_FLAGS_EXTRA_TOPO_INFO,
 #if CUDA_VERSION >= 12030
-    {CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS, "conditional_node_params",
-        "CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS"},
+    CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS,
 #endif
-    {},
-};
+    0};
+constexpr char driver_graph_debug_dot_flags_names[] =
+    "verbose\0CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE\0"
+    "runtime_types\0CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES\0"
+    "kernel_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS\0"
+    "memcpy_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS\0"
+    "memset_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS\0"
+    "host_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_HOST_NODE_PARAMS\0"
+    "event_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_EVENT_NODE_PARAMS\0"
+    "ext_semas_signal_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_SIGNAL_NODE_PARAMS\0"
+    "ext_semas_wait_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_WAIT_NODE_PARAMS\0"
+    "kernel_node_attributes\0CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_ATTRIBUTES\0"
+    "handles\0CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES\0"
+    "mem_alloc_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_MEM_ALLOC_NODE_PARAMS\0"
+    "mem_free_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_MEM_FREE_NODE_PARAMS\0"
+    "batch_mem_op_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_BATCH_MEM_OP_NODE_PARAMS\0"
+    "extra_topo_info\0CU_GRAPH_DEBUG_DOT_FLAGS_EXTRA_TOPO_INFO\0"
+#if CUDA_VERSION >= 12030
+    "conditional_node_params\0CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS\0"
+#endif
+    "";
 
 std::string to_string(driver::graph_debug_dot_flags value) {
-  return detail::flags_to_string(driver_graph_debug_dot_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_graph_debug_dot_flags_values,
+      driver_graph_debug_dot_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_debug_dot_flags value) noexcept {
-  return detail::find_enumerator(driver_graph_debug_dot_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_debug_dot_flags_values,
+      driver_graph_debug_dot_flags_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12030
-constexpr detail::enumerator_name driver_graph_dependency_type[] = {
-    {CU_GRAPH_DEPENDENCY_TYPE_DEFAULT, "default_", "CU_GRAPH_DEPENDENCY_TYPE_DEFAULT"},
-    {CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, "programmatic",
-        "CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC"},
-    {},
-};
+constexpr long long driver_graph_dependency_type_values[] = {
+    CU_GRAPH_DEPENDENCY_TYPE_DEFAULT,
+    CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC,
+    0};
+constexpr char driver_graph_dependency_type_names[] =
+    "default_\0CU_GRAPH_DEPENDENCY_TYPE_DEFAULT\0"
+    "programmatic\0CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC\0"
+    "";
 
 std::string to_string(driver::graph_dependency_type value) {
-  return detail::enum_to_string(driver_graph_dependency_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_graph_dependency_type_values,
+      driver_graph_dependency_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_dependency_type value) noexcept {
-  return detail::find_enumerator(driver_graph_dependency_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_dependency_type_values,
+      driver_graph_dependency_type_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_graph_exec_update_result[] = {
-    {CU_GRAPH_EXEC_UPDATE_SUCCESS, "success", "CU_GRAPH_EXEC_UPDATE_SUCCESS"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR, "error", "CU_GRAPH_EXEC_UPDATE_ERROR"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, "error_topology_changed",
-        "CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED, "error_node_type_changed",
-        "CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR_FUNCTION_CHANGED, "error_function_changed",
-        "CU_GRAPH_EXEC_UPDATE_ERROR_FUNCTION_CHANGED"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED, "error_parameters_changed",
-        "CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED, "error_not_supported",
-        "CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE, "error_unsupported_function_change",
-        "CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE"},
-    {CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED, "error_attributes_changed",
-        "CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED"},
-    {},
-};
+constexpr long long driver_graph_exec_update_result_values[] = {
+    CU_GRAPH_EXEC_UPDATE_SUCCESS,
+    CU_GRAPH_EXEC_UPDATE_ERROR,
+    CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED,
+    CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED,
+    CU_GRAPH_EXEC_UPDATE_ERROR_FUNCTION_CHANGED,
+    CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED,
+    CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED,
+    CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE,
+    CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED,
+    0};
+constexpr char driver_graph_exec_update_result_names[] =
+    "success\0CU_GRAPH_EXEC_UPDATE_SUCCESS\0"
+    "error\0CU_GRAPH_EXEC_UPDATE_ERROR\0"
+    "error_topology_changed\0CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED\0"
+    "error_node_type_changed\0CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED\0"
+    "error_function_changed\0CU_GRAPH_EXEC_UPDATE_ERROR_FUNCTION_CHANGED\0"
+    "error_parameters_changed\0CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED\0"
+    "error_not_supported\0CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED\0"
+    "error_unsupported_function_change\0CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE\0"
+    "error_attributes_changed\0CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED\0"
+    "";
 
 std::string to_string(driver::graph_exec_update_result value) {
-  return detail::enum_to_string(driver_graph_exec_update_result, static_cast<long long>(value));
+  return detail::enum_to_string({driver_graph_exec_update_result_values,
+      driver_graph_exec_update_result_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_exec_update_result value) noexcept {
-  return detail::find_enumerator(driver_graph_exec_update_result,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_exec_update_result_values,
+      driver_graph_exec_update_result_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_graph_instantiate_flags[] = {
-    {CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH, "auto_free_on_launch",
-        "CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH"},
-    {CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD, "upload", "CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD"},
-    {CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH, "device_launch",
-        "CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH"},
-    {CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY, "use_node_priority",
-        "CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY"},
-    {},
-};
+constexpr long long driver_graph_instantiate_flags_values[] = {
+    CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH,
+    CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD,
+    CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH,
+    CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY,
+    0};
+constexpr char driver_graph_instantiate_flags_names[] =
+    "auto_free_on_launch\0CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH\0"
+    "upload\0CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD\0"
+    "device_launch\0CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH\0"
+    "use_node_priority\0CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY\0"
+    "";
 
 std::string to_string(driver::graph_instantiate_flags value) {
-  return detail::flags_to_string(driver_graph_instantiate_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_graph_instantiate_flags_values,
+      driver_graph_instantiate_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_instantiate_flags value) noexcept {
-  return detail::find_enumerator(driver_graph_instantiate_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_instantiate_flags_values,
+      driver_graph_instantiate_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_graph_instantiate_result[] = {
-    {CUDA_GRAPH_INSTANTIATE_SUCCESS, "success", "CUDA_GRAPH_INSTANTIATE_SUCCESS"},
-    {CUDA_GRAPH_INSTANTIATE_ERROR, "error", "CUDA_GRAPH_INSTANTIATE_ERROR"},
-    {CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE, "invalid_structure",
-        "CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE"},
-    {CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED, "node_operation_not_supported",
-        "CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED"},
-    {CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED, "multiple_ctxs_not_supported",
-        "CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED"},
+constexpr long long driver_graph_instantiate_result_values[] = {
+    CUDA_GRAPH_INSTANTIATE_SUCCESS,
+    CUDA_GRAPH_INSTANTIATE_ERROR,
+    CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE,
+    CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED,
+    CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED,
 #if CUDA_VERSION >= 12080
-    {CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED, "conditional_handle_unused",
-        "CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED"},
+    CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED,
 #endif
-    {},
-};
+    0};
+constexpr char driver_graph_instantiate_result_names[] =
+    "success\0CUDA_GRAPH_INSTANTIATE_SUCCESS\0"
+    "error\0CUDA_GRAPH_INSTANTIATE_ERROR\0"
+    "invalid_structure\0CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE\0"
+    "node_operation_not_supported\0CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED\0"
+    "multiple_ctxs_not_supported\0CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED\0"
+#if CUDA_VERSION >= 12080
+    "conditional_handle_unused\0CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED\0"
+#endif
+    "";
 
 std::string to_string(driver::graph_instantiate_result value) {
-  return detail::enum_to_string(driver_graph_instantiate_result, static_cast<long long>(value));
+  return detail::enum_to_string({driver_graph_instantiate_result_values,
+      driver_graph_instantiate_result_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_instantiate_result value) noexcept {
-  return detail::find_enumerator(driver_graph_instantiate_result,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_instantiate_result_values,
+      driver_graph_instantiate_result_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_graph_mem_attribute[] = {
-    {CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT, "used_mem_current", "CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT"},
-    {CU_GRAPH_MEM_ATTR_USED_MEM_HIGH, "used_mem_high", "CU_GRAPH_MEM_ATTR_USED_MEM_HIGH"},
-    {CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT, "reserved_mem_current",
-        "CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT"},
-    {CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH, "reserved_mem_high",
-        "CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH"},
-    {},
-};
+constexpr long long driver_graph_mem_attribute_values[] = {
+    CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT,
+    CU_GRAPH_MEM_ATTR_USED_MEM_HIGH,
+    CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT,
+    CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH,
+    0};
+constexpr char driver_graph_mem_attribute_names[] =
+    "used_mem_current\0CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT\0"
+    "used_mem_high\0CU_GRAPH_MEM_ATTR_USED_MEM_HIGH\0"
+    "reserved_mem_current\0CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT\0"
+    "reserved_mem_high\0CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH\0"
+    "";
 
 std::string to_string(driver::graph_mem_attribute value) {
-  return detail::enum_to_string(driver_graph_mem_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({driver_graph_mem_attribute_values,
+      driver_graph_mem_attribute_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_mem_attribute value) noexcept {
-  return detail::find_enumerator(driver_graph_mem_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_mem_attribute_values,
+      driver_graph_mem_attribute_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_graph_node_type[] = {
-    {CU_GRAPH_NODE_TYPE_KERNEL, "kernel", "CU_GRAPH_NODE_TYPE_KERNEL"},
-    {CU_GRAPH_NODE_TYPE_MEMCPY, "memcpy", "CU_GRAPH_NODE_TYPE_MEMCPY"},
-    {CU_GRAPH_NODE_TYPE_MEMSET, "memset", "CU_GRAPH_NODE_TYPE_MEMSET"},
-    {CU_GRAPH_NODE_TYPE_HOST, "host", "CU_GRAPH_NODE_TYPE_HOST"},
-    {CU_GRAPH_NODE_TYPE_GRAPH, "graph", "CU_GRAPH_NODE_TYPE_GRAPH"},
-    {CU_GRAPH_NODE_TYPE_EMPTY, "empty", "CU_GRAPH_NODE_TYPE_EMPTY"},
-    {CU_GRAPH_NODE_TYPE_WAIT_EVENT, "wait_event", "CU_GRAPH_NODE_TYPE_WAIT_EVENT"},
-    {CU_GRAPH_NODE_TYPE_EVENT_RECORD, "event_record", "CU_GRAPH_NODE_TYPE_EVENT_RECORD"},
-    {CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL, "ext_semas_signal",
-        "CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL"},
-    {CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT, "ext_semas_wait", "CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT"},
-    {CU_GRAPH_NODE_TYPE_MEM_ALLOC, "mem_alloc", "CU_GRAPH_NODE_TYPE_MEM_ALLOC"},
-    {CU_GRAPH_NODE_TYPE_MEM_FREE, "mem_free", "CU_GRAPH_NODE_TYPE_MEM_FREE"},
-    {CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, "batch_mem_op", "CU_GRAPH_NODE_TYPE_BATCH_MEM_OP"},
+constexpr long long driver_graph_node_type_values[] = {
+    CU_GRAPH_NODE_TYPE_KERNEL,
+    CU_GRAPH_NODE_TYPE_MEMCPY,
+    CU_GRAPH_NODE_TYPE_MEMSET,
+    CU_GRAPH_NODE_TYPE_HOST,
+    CU_GRAPH_NODE_TYPE_GRAPH,
+    CU_GRAPH_NODE_TYPE_EMPTY,
+    CU_GRAPH_NODE_TYPE_WAIT_EVENT,
+    CU_GRAPH_NODE_TYPE_EVENT_RECORD,
+    CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL,
+    CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT,
+    CU_GRAPH_NODE_TYPE_MEM_ALLOC,
+    CU_GRAPH_NODE_TYPE_MEM_FREE,
+    CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
 #if CUDA_VERSION >= 12030
-    {CU_GRAPH_NODE_TYPE_CONDITIONAL, "conditional", "CU_GRAPH_NODE_TYPE_CONDITIONAL"},
+    CU_GRAPH_NODE_TYPE_CONDITIONAL,
 #endif
-    {},
-};
+    0};
+constexpr char driver_graph_node_type_names[] =
+    "kernel\0CU_GRAPH_NODE_TYPE_KERNEL\0"
+    "memcpy\0CU_GRAPH_NODE_TYPE_MEMCPY\0"
+    "memset\0CU_GRAPH_NODE_TYPE_MEMSET\0"
+    "host\0CU_GRAPH_NODE_TYPE_HOST\0"
+    "graph\0CU_GRAPH_NODE_TYPE_GRAPH\0"
+    "empty\0CU_GRAPH_NODE_TYPE_EMPTY\0"
+    "wait_event\0CU_GRAPH_NODE_TYPE_WAIT_EVENT\0"
+    "event_record\0CU_GRAPH_NODE_TYPE_EVENT_RECORD\0"
+    "ext_semas_signal\0CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL\0"
+    "ext_semas_wait\0CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT\0"
+    "mem_alloc\0CU_GRAPH_NODE_TYPE_MEM_ALLOC\0"
+    "mem_free\0CU_GRAPH_NODE_TYPE_MEM_FREE\0"
+    "batch_mem_op\0CU_GRAPH_NODE_TYPE_BATCH_MEM_OP\0"
+#if CUDA_VERSION >= 12030
+    "conditional\0CU_GRAPH_NODE_TYPE_CONDITIONAL\0"
+#endif
+    "";
 
 std::string to_string(driver::graph_node_type value) {
-  return detail::enum_to_string(driver_graph_node_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_graph_node_type_values, driver_graph_node_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::graph_node_type value) noexcept {
-  return detail::find_enumerator(driver_graph_node_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graph_node_type_values, driver_graph_node_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_graphics_map_resource_flags[] = {
-    {CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE, "none", "CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE"},
-    {CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY, "read_only",
-        "CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY"},
-    {CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD, "write_discard",
-        "CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD"},
-    {},
-};
+constexpr long long driver_graphics_map_resource_flags_values[] = {
+    CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE,
+    CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY,
+    CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD,
+    0};
+constexpr char driver_graphics_map_resource_flags_names[] =
+    "none\0CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE\0"
+    "read_only\0CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY\0"
+    "write_discard\0CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD\0"
+    "";
 
 std::string to_string(driver::graphics_map_resource_flags value) {
-  return detail::flags_to_string(driver_graphics_map_resource_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_graphics_map_resource_flags_values,
+      driver_graphics_map_resource_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graphics_map_resource_flags value) noexcept {
-  return detail::find_enumerator(driver_graphics_map_resource_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graphics_map_resource_flags_values,
+      driver_graphics_map_resource_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_graphics_register_flags[] = {
-    {CU_GRAPHICS_REGISTER_FLAGS_NONE, "none", "CU_GRAPHICS_REGISTER_FLAGS_NONE"},
-    {CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY, "read_only", "CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY"},
-    {CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD, "write_discard",
-        "CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD"},
-    {CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST, "surface_ldst",
-        "CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST"},
-    {CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER, "texture_gather",
-        "CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER"},
-    {},
-};
+constexpr long long driver_graphics_register_flags_values[] = {
+    CU_GRAPHICS_REGISTER_FLAGS_NONE,
+    CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY,
+    CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD,
+    CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST,
+    CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER,
+    0};
+constexpr char driver_graphics_register_flags_names[] =
+    "none\0CU_GRAPHICS_REGISTER_FLAGS_NONE\0"
+    "read_only\0CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY\0"
+    "write_discard\0CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD\0"
+    "surface_ldst\0CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST\0"
+    "texture_gather\0CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER\0"
+    "";
 
 std::string to_string(driver::graphics_register_flags value) {
-  return detail::flags_to_string(driver_graphics_register_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_graphics_register_flags_values,
+      driver_graphics_register_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::graphics_register_flags value) noexcept {
-  return detail::find_enumerator(driver_graphics_register_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_graphics_register_flags_values,
+      driver_graphics_register_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_green_ctx_create_flags[] = {
+constexpr long long driver_green_ctx_create_flags_values[] = {
 #if CUDA_VERSION >= 12040
-    {CU_GREEN_CTX_DEFAULT_STREAM, "default_stream", "CU_GREEN_CTX_DEFAULT_STREAM"},
+    CU_GREEN_CTX_DEFAULT_STREAM,
 #endif
-    {},
-};
+    0};
+constexpr char driver_green_ctx_create_flags_names[] =
+#if CUDA_VERSION >= 12040
+    "default_stream\0CU_GREEN_CTX_DEFAULT_STREAM\0"
+#endif
+    "";
 
 std::string to_string(driver::green_ctx_create_flags value) {
-  return detail::flags_to_string(driver_green_ctx_create_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_green_ctx_create_flags_values,
+      driver_green_ctx_create_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::green_ctx_create_flags value) noexcept {
-  return detail::find_enumerator(driver_green_ctx_create_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_green_ctx_create_flags_values,
+      driver_green_ctx_create_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_host_alloc_flags[] = {
-    {CU_MEMHOSTALLOC_PORTABLE, "portable", "CU_MEMHOSTALLOC_PORTABLE"},
-    {CU_MEMHOSTALLOC_DEVICEMAP, "devicemap", "CU_MEMHOSTALLOC_DEVICEMAP"},
-    {CU_MEMHOSTALLOC_WRITECOMBINED, "writecombined", "CU_MEMHOSTALLOC_WRITECOMBINED"},
-    {},
-};
+constexpr long long driver_host_alloc_flags_values[] = {
+    CU_MEMHOSTALLOC_PORTABLE,
+    CU_MEMHOSTALLOC_DEVICEMAP,
+    CU_MEMHOSTALLOC_WRITECOMBINED,
+    0};
+constexpr char driver_host_alloc_flags_names[] =
+    "portable\0CU_MEMHOSTALLOC_PORTABLE\0"
+    "devicemap\0CU_MEMHOSTALLOC_DEVICEMAP\0"
+    "writecombined\0CU_MEMHOSTALLOC_WRITECOMBINED\0"
+    "";
 
 std::string to_string(driver::host_alloc_flags value) {
-  return detail::flags_to_string(driver_host_alloc_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_host_alloc_flags_values, driver_host_alloc_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::host_alloc_flags value) noexcept {
-  return detail::find_enumerator(driver_host_alloc_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_host_alloc_flags_values, driver_host_alloc_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_host_register_flags[] = {
-    {CU_MEMHOSTREGISTER_PORTABLE, "portable", "CU_MEMHOSTREGISTER_PORTABLE"},
-    {CU_MEMHOSTREGISTER_DEVICEMAP, "devicemap", "CU_MEMHOSTREGISTER_DEVICEMAP"},
-    {CU_MEMHOSTREGISTER_IOMEMORY, "iomemory", "CU_MEMHOSTREGISTER_IOMEMORY"},
-    {CU_MEMHOSTREGISTER_READ_ONLY, "read_only", "CU_MEMHOSTREGISTER_READ_ONLY"},
-    {},
-};
+constexpr long long driver_host_register_flags_values[] = {
+    CU_MEMHOSTREGISTER_PORTABLE,
+    CU_MEMHOSTREGISTER_DEVICEMAP,
+    CU_MEMHOSTREGISTER_IOMEMORY,
+    CU_MEMHOSTREGISTER_READ_ONLY,
+    0};
+constexpr char driver_host_register_flags_names[] =
+    "portable\0CU_MEMHOSTREGISTER_PORTABLE\0"
+    "devicemap\0CU_MEMHOSTREGISTER_DEVICEMAP\0"
+    "iomemory\0CU_MEMHOSTREGISTER_IOMEMORY\0"
+    "read_only\0CU_MEMHOSTREGISTER_READ_ONLY\0"
+    "";
 
 std::string to_string(driver::host_register_flags value) {
-  return detail::flags_to_string(driver_host_register_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_host_register_flags_values,
+      driver_host_register_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::host_register_flags value) noexcept {
-  return detail::find_enumerator(driver_host_register_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_host_register_flags_values,
+      driver_host_register_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_ipc_mem_flags[] = {
-    {CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, "lazy_enable_peer_access",
-        "CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS"},
-    {},
-};
+constexpr long long driver_ipc_mem_flags_values[] = {
+    CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS,
+    0};
+constexpr char driver_ipc_mem_flags_names[] =
+    "lazy_enable_peer_access\0CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS\0"
+    "";
 
 std::string to_string(driver::ipc_mem_flags value) {
-  return detail::flags_to_string(driver_ipc_mem_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_ipc_mem_flags_values, driver_ipc_mem_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::ipc_mem_flags value) noexcept {
-  return detail::find_enumerator(driver_ipc_mem_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_ipc_mem_flags_values, driver_ipc_mem_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_jit_cache_mode[] = {
-    {CU_JIT_CACHE_OPTION_NONE, "none", "CU_JIT_CACHE_OPTION_NONE"},
-    {CU_JIT_CACHE_OPTION_CG, "cg", "CU_JIT_CACHE_OPTION_CG"},
-    {CU_JIT_CACHE_OPTION_CA, "ca", "CU_JIT_CACHE_OPTION_CA"},
-    {},
-};
+constexpr long long driver_jit_cache_mode_values[] = {
+    CU_JIT_CACHE_OPTION_NONE,
+    CU_JIT_CACHE_OPTION_CG,
+    CU_JIT_CACHE_OPTION_CA,
+    0};
+constexpr char driver_jit_cache_mode_names[] =
+    "none\0CU_JIT_CACHE_OPTION_NONE\0"
+    "cg\0CU_JIT_CACHE_OPTION_CG\0"
+    "ca\0CU_JIT_CACHE_OPTION_CA\0"
+    "";
 
 std::string to_string(driver::jit_cache_mode value) {
-  return detail::enum_to_string(driver_jit_cache_mode, static_cast<long long>(value));
+  return detail::enum_to_string({driver_jit_cache_mode_values, driver_jit_cache_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_cache_mode value) noexcept {
-  return detail::find_enumerator(driver_jit_cache_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_jit_cache_mode_values, driver_jit_cache_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_jit_fallback[] = {
-    {CU_PREFER_PTX, "prefer_ptx", "CU_PREFER_PTX"},
-    {CU_PREFER_BINARY, "prefer_binary", "CU_PREFER_BINARY"},
-    {},
-};
+constexpr long long driver_jit_fallback_values[] = {
+    CU_PREFER_PTX,
+    CU_PREFER_BINARY,
+    0};
+constexpr char driver_jit_fallback_names[] =
+    "prefer_ptx\0CU_PREFER_PTX\0"
+    "prefer_binary\0CU_PREFER_BINARY\0"
+    "";
 
 std::string to_string(driver::jit_fallback value) {
-  return detail::enum_to_string(driver_jit_fallback, static_cast<long long>(value));
+  return detail::enum_to_string({driver_jit_fallback_values, driver_jit_fallback_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_fallback value) noexcept {
-  return detail::find_enumerator(driver_jit_fallback, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_jit_fallback_values, driver_jit_fallback_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_jit_input_type[] = {
-    {CU_JIT_INPUT_CUBIN, "cubin", "CU_JIT_INPUT_CUBIN"},
-    {CU_JIT_INPUT_PTX, "ptx", "CU_JIT_INPUT_PTX"},
-    {CU_JIT_INPUT_FATBINARY, "fatbinary", "CU_JIT_INPUT_FATBINARY"},
-    {CU_JIT_INPUT_OBJECT, "object", "CU_JIT_INPUT_OBJECT"},
-    {CU_JIT_INPUT_LIBRARY, "library", "CU_JIT_INPUT_LIBRARY"},
-    {CU_JIT_NUM_INPUT_TYPES, "num_input_types", "CU_JIT_NUM_INPUT_TYPES"},
-    {CU_JIT_INPUT_NVVM, "nvvm", "CU_JIT_INPUT_NVVM"},
-    {},
-};
+constexpr long long driver_jit_input_type_values[] = {
+    CU_JIT_INPUT_CUBIN,
+    CU_JIT_INPUT_PTX,
+    CU_JIT_INPUT_FATBINARY,
+    CU_JIT_INPUT_OBJECT,
+    CU_JIT_INPUT_LIBRARY,
+    CU_JIT_NUM_INPUT_TYPES,
+    CU_JIT_INPUT_NVVM,
+    0};
+constexpr char driver_jit_input_type_names[] =
+    "cubin\0CU_JIT_INPUT_CUBIN\0"
+    "ptx\0CU_JIT_INPUT_PTX\0"
+    "fatbinary\0CU_JIT_INPUT_FATBINARY\0"
+    "object\0CU_JIT_INPUT_OBJECT\0"
+    "library\0CU_JIT_INPUT_LIBRARY\0"
+    "num_input_types\0CU_JIT_NUM_INPUT_TYPES\0"
+    "nvvm\0CU_JIT_INPUT_NVVM\0"
+    "";
 
 std::string to_string(driver::jit_input_type value) {
-  return detail::enum_to_string(driver_jit_input_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_jit_input_type_values, driver_jit_input_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_input_type value) noexcept {
-  return detail::find_enumerator(driver_jit_input_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_jit_input_type_values, driver_jit_input_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_jit_option[] = {
-    {CU_JIT_MAX_REGISTERS, "max_registers", "CU_JIT_MAX_REGISTERS"},
-    {CU_JIT_THREADS_PER_BLOCK, "threads_per_block", "CU_JIT_THREADS_PER_BLOCK"},
-    {CU_JIT_WALL_TIME, "wall_time", "CU_JIT_WALL_TIME"},
-    {CU_JIT_INFO_LOG_BUFFER, "info_log_buffer", "CU_JIT_INFO_LOG_BUFFER"},
-    {CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "info_log_buffer_size_bytes",
-        "CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES"},
-    {CU_JIT_ERROR_LOG_BUFFER, "error_log_buffer", "CU_JIT_ERROR_LOG_BUFFER"},
-    {CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, "error_log_buffer_size_bytes",
-        "CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES"},
-    {CU_JIT_OPTIMIZATION_LEVEL, "optimization_level", "CU_JIT_OPTIMIZATION_LEVEL"},
-    {CU_JIT_TARGET_FROM_CUCONTEXT, "target_from_cucontext", "CU_JIT_TARGET_FROM_CUCONTEXT"},
-    {CU_JIT_TARGET, "target", "CU_JIT_TARGET"},
-    {CU_JIT_FALLBACK_STRATEGY, "fallback_strategy", "CU_JIT_FALLBACK_STRATEGY"},
-    {CU_JIT_GENERATE_DEBUG_INFO, "generate_debug_info", "CU_JIT_GENERATE_DEBUG_INFO"},
-    {CU_JIT_LOG_VERBOSE, "log_verbose", "CU_JIT_LOG_VERBOSE"},
-    {CU_JIT_GENERATE_LINE_INFO, "generate_line_info", "CU_JIT_GENERATE_LINE_INFO"},
-    {CU_JIT_CACHE_MODE, "cache_mode", "CU_JIT_CACHE_MODE"},
-    {CU_JIT_FAST_COMPILE, "fast_compile", "CU_JIT_FAST_COMPILE"},
-    {CU_JIT_GLOBAL_SYMBOL_NAMES, "global_symbol_names", "CU_JIT_GLOBAL_SYMBOL_NAMES"},
-    {CU_JIT_GLOBAL_SYMBOL_ADDRESSES, "global_symbol_addresses", "CU_JIT_GLOBAL_SYMBOL_ADDRESSES"},
-    {CU_JIT_GLOBAL_SYMBOL_COUNT, "global_symbol_count", "CU_JIT_GLOBAL_SYMBOL_COUNT"},
-    {CU_JIT_POSITION_INDEPENDENT_CODE, "position_independent_code",
-        "CU_JIT_POSITION_INDEPENDENT_CODE"},
+constexpr long long driver_jit_option_values[] = {
+    CU_JIT_MAX_REGISTERS,
+    CU_JIT_THREADS_PER_BLOCK,
+    CU_JIT_WALL_TIME,
+    CU_JIT_INFO_LOG_BUFFER,
+    CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
+    CU_JIT_ERROR_LOG_BUFFER,
+    CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+    CU_JIT_OPTIMIZATION_LEVEL,
+    CU_JIT_TARGET_FROM_CUCONTEXT,
+    CU_JIT_TARGET,
+    CU_JIT_FALLBACK_STRATEGY,
+    CU_JIT_GENERATE_DEBUG_INFO,
+    CU_JIT_LOG_VERBOSE,
+    CU_JIT_GENERATE_LINE_INFO,
+    CU_JIT_CACHE_MODE,
+    CU_JIT_FAST_COMPILE,
+    CU_JIT_GLOBAL_SYMBOL_NAMES,
+    CU_JIT_GLOBAL_SYMBOL_ADDRESSES,
+    CU_JIT_GLOBAL_SYMBOL_COUNT,
+    CU_JIT_POSITION_INDEPENDENT_CODE,
 #if CUDA_VERSION >= 12030
-    {CU_JIT_MIN_CTA_PER_SM, "min_cta_per_sm", "CU_JIT_MIN_CTA_PER_SM"},
+    CU_JIT_MIN_CTA_PER_SM,
 #endif
 #if CUDA_VERSION >= 12040
-    {CU_JIT_MAX_THREADS_PER_BLOCK, "max_threads_per_block", "CU_JIT_MAX_THREADS_PER_BLOCK"},
-    {CU_JIT_OVERRIDE_DIRECTIVE_VALUES, "override_directive_values",
-        "CU_JIT_OVERRIDE_DIRECTIVE_VALUES"},
+    CU_JIT_MAX_THREADS_PER_BLOCK,
+    CU_JIT_OVERRIDE_DIRECTIVE_VALUES,
 #endif
-    {CU_JIT_NUM_OPTIONS, "num_options", "CU_JIT_NUM_OPTIONS"},
-    {CU_JIT_NEW_SM3X_OPT, "new_sm3x_opt", "CU_JIT_NEW_SM3X_OPT"},
-    {CU_JIT_LTO, "lto", "CU_JIT_LTO"},
-    {CU_JIT_FTZ, "ftz", "CU_JIT_FTZ"},
-    {CU_JIT_PREC_DIV, "prec_div", "CU_JIT_PREC_DIV"},
-    {CU_JIT_PREC_SQRT, "prec_sqrt", "CU_JIT_PREC_SQRT"},
-    {CU_JIT_FMA, "fma", "CU_JIT_FMA"},
-    {CU_JIT_REFERENCED_KERNEL_NAMES, "referenced_kernel_names", "CU_JIT_REFERENCED_KERNEL_NAMES"},
-    {CU_JIT_REFERENCED_KERNEL_COUNT, "referenced_kernel_count", "CU_JIT_REFERENCED_KERNEL_COUNT"},
-    {CU_JIT_REFERENCED_VARIABLE_NAMES, "referenced_variable_names",
-        "CU_JIT_REFERENCED_VARIABLE_NAMES"},
-    {CU_JIT_REFERENCED_VARIABLE_COUNT, "referenced_variable_count",
-        "CU_JIT_REFERENCED_VARIABLE_COUNT"},
-    {CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES, "optimize_unused_device_variables",
-        "CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES"},
-    {},
-};
+    CU_JIT_NUM_OPTIONS,
+    CU_JIT_NEW_SM3X_OPT,
+    CU_JIT_LTO,
+    CU_JIT_FTZ,
+    CU_JIT_PREC_DIV,
+    CU_JIT_PREC_SQRT,
+    CU_JIT_FMA,
+    CU_JIT_REFERENCED_KERNEL_NAMES,
+    CU_JIT_REFERENCED_KERNEL_COUNT,
+    CU_JIT_REFERENCED_VARIABLE_NAMES,
+    CU_JIT_REFERENCED_VARIABLE_COUNT,
+    CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES,
+    0};
+constexpr char driver_jit_option_names[] =
+    "max_registers\0CU_JIT_MAX_REGISTERS\0"
+    "threads_per_block\0CU_JIT_THREADS_PER_BLOCK\0"
+    "wall_time\0CU_JIT_WALL_TIME\0"
+    "info_log_buffer\0CU_JIT_INFO_LOG_BUFFER\0"
+    "info_log_buffer_size_bytes\0CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES\0"
+    "error_log_buffer\0CU_JIT_ERROR_LOG_BUFFER\0"
+    "error_log_buffer_size_bytes\0CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES\0"
+    "optimization_level\0CU_JIT_OPTIMIZATION_LEVEL\0"
+    "target_from_cucontext\0CU_JIT_TARGET_FROM_CUCONTEXT\0"
+    "target\0CU_JIT_TARGET\0"
+    "fallback_strategy\0CU_JIT_FALLBACK_STRATEGY\0"
+    "generate_debug_info\0CU_JIT_GENERATE_DEBUG_INFO\0"
+    "log_verbose\0CU_JIT_LOG_VERBOSE\0"
+    "generate_line_info\0CU_JIT_GENERATE_LINE_INFO\0"
+    "cache_mode\0CU_JIT_CACHE_MODE\0"
+    "fast_compile\0CU_JIT_FAST_COMPILE\0"
+    "global_symbol_names\0CU_JIT_GLOBAL_SYMBOL_NAMES\0"
+    "global_symbol_addresses\0CU_JIT_GLOBAL_SYMBOL_ADDRESSES\0"
+    "global_symbol_count\0CU_JIT_GLOBAL_SYMBOL_COUNT\0"
+    "position_independent_code\0CU_JIT_POSITION_INDEPENDENT_CODE\0"
+#if CUDA_VERSION >= 12030
+    "min_cta_per_sm\0CU_JIT_MIN_CTA_PER_SM\0"
+#endif
+#if CUDA_VERSION >= 12040
+    "max_threads_per_block\0CU_JIT_MAX_THREADS_PER_BLOCK\0"
+    "override_directive_values\0CU_JIT_OVERRIDE_DIRECTIVE_VALUES\0"
+#endif
+    "num_options\0CU_JIT_NUM_OPTIONS\0"
+    "new_sm3x_opt\0CU_JIT_NEW_SM3X_OPT\0"
+    "lto\0CU_JIT_LTO\0"
+    "ftz\0CU_JIT_FTZ\0"
+    "prec_div\0CU_JIT_PREC_DIV\0"
+    "prec_sqrt\0CU_JIT_PREC_SQRT\0"
+    "fma\0CU_JIT_FMA\0"
+    "referenced_kernel_names\0CU_JIT_REFERENCED_KERNEL_NAMES\0"
+    "referenced_kernel_count\0CU_JIT_REFERENCED_KERNEL_COUNT\0"
+    "referenced_variable_names\0CU_JIT_REFERENCED_VARIABLE_NAMES\0"
+    "referenced_variable_count\0CU_JIT_REFERENCED_VARIABLE_COUNT\0"
+    "optimize_unused_device_variables\0CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES\0"
+    "";
 
 std::string to_string(driver::jit_option value) {
-  return detail::enum_to_string(driver_jit_option, static_cast<long long>(value));
+  return detail::enum_to_string({driver_jit_option_values, driver_jit_option_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_option value) noexcept {
-  return detail::find_enumerator(driver_jit_option, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_jit_option_values, driver_jit_option_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_jit_target[] = {
-    {CU_TARGET_COMPUTE_30, "compute_30", "CU_TARGET_COMPUTE_30"},
-    {CU_TARGET_COMPUTE_32, "compute_32", "CU_TARGET_COMPUTE_32"},
-    {CU_TARGET_COMPUTE_35, "compute_35", "CU_TARGET_COMPUTE_35"},
-    {CU_TARGET_COMPUTE_37, "compute_37", "CU_TARGET_COMPUTE_37"},
-    {CU_TARGET_COMPUTE_50, "compute_50", "CU_TARGET_COMPUTE_50"},
-    {CU_TARGET_COMPUTE_52, "compute_52", "CU_TARGET_COMPUTE_52"},
-    {CU_TARGET_COMPUTE_53, "compute_53", "CU_TARGET_COMPUTE_53"},
-    {CU_TARGET_COMPUTE_60, "compute_60", "CU_TARGET_COMPUTE_60"},
-    {CU_TARGET_COMPUTE_61, "compute_61", "CU_TARGET_COMPUTE_61"},
-    {CU_TARGET_COMPUTE_62, "compute_62", "CU_TARGET_COMPUTE_62"},
-    {CU_TARGET_COMPUTE_70, "compute_70", "CU_TARGET_COMPUTE_70"},
-    {CU_TARGET_COMPUTE_72, "compute_72", "CU_TARGET_COMPUTE_72"},
-    {CU_TARGET_COMPUTE_75, "compute_75", "CU_TARGET_COMPUTE_75"},
-    {CU_TARGET_COMPUTE_80, "compute_80", "CU_TARGET_COMPUTE_80"},
-    {CU_TARGET_COMPUTE_86, "compute_86", "CU_TARGET_COMPUTE_86"},
-    {CU_TARGET_COMPUTE_87, "compute_87", "CU_TARGET_COMPUTE_87"},
-    {CU_TARGET_COMPUTE_89, "compute_89", "CU_TARGET_COMPUTE_89"},
-    {CU_TARGET_COMPUTE_90, "compute_90", "CU_TARGET_COMPUTE_90"},
+constexpr long long driver_jit_target_values[] = {
+    CU_TARGET_COMPUTE_30,
+    CU_TARGET_COMPUTE_32,
+    CU_TARGET_COMPUTE_35,
+    CU_TARGET_COMPUTE_37,
+    CU_TARGET_COMPUTE_50,
+    CU_TARGET_COMPUTE_52,
+    CU_TARGET_COMPUTE_53,
+    CU_TARGET_COMPUTE_60,
+    CU_TARGET_COMPUTE_61,
+    CU_TARGET_COMPUTE_62,
+    CU_TARGET_COMPUTE_70,
+    CU_TARGET_COMPUTE_72,
+    CU_TARGET_COMPUTE_75,
+    CU_TARGET_COMPUTE_80,
+    CU_TARGET_COMPUTE_86,
+    CU_TARGET_COMPUTE_87,
+    CU_TARGET_COMPUTE_89,
+    CU_TARGET_COMPUTE_90,
 #if CUDA_VERSION >= 12080
-    {CU_TARGET_COMPUTE_100, "compute_100", "CU_TARGET_COMPUTE_100"},
-    {CU_TARGET_COMPUTE_101, "compute_101", "CU_TARGET_COMPUTE_101"},
+    CU_TARGET_COMPUTE_100,
+    CU_TARGET_COMPUTE_101,
 #endif
 #if CUDA_VERSION >= 12090
-    {CU_TARGET_COMPUTE_103, "compute_103", "CU_TARGET_COMPUTE_103"},
+    CU_TARGET_COMPUTE_103,
 #endif
 #if CUDA_VERSION >= 12080
-    {CU_TARGET_COMPUTE_120, "compute_120", "CU_TARGET_COMPUTE_120"},
+    CU_TARGET_COMPUTE_120,
 #endif
 #if CUDA_VERSION >= 12090
-    {CU_TARGET_COMPUTE_121, "compute_121", "CU_TARGET_COMPUTE_121"},
+    CU_TARGET_COMPUTE_121,
 #endif
-    {CU_TARGET_COMPUTE_90A, "compute_90a", "CU_TARGET_COMPUTE_90A"},
+    CU_TARGET_COMPUTE_90A,
 #if CUDA_VERSION >= 12080
-    {CU_TARGET_COMPUTE_100A, "compute_100a", "CU_TARGET_COMPUTE_100A"},
-    {CU_TARGET_COMPUTE_101A, "compute_101a", "CU_TARGET_COMPUTE_101A"},
+    CU_TARGET_COMPUTE_100A,
+    CU_TARGET_COMPUTE_101A,
 #endif
 #if CUDA_VERSION >= 12090
-    {CU_TARGET_COMPUTE_103A, "compute_103a", "CU_TARGET_COMPUTE_103A"},
+    CU_TARGET_COMPUTE_103A,
 #endif
 #if CUDA_VERSION >= 12080
-    {CU_TARGET_COMPUTE_120A, "compute_120a", "CU_TARGET_COMPUTE_120A"},
+    CU_TARGET_COMPUTE_120A,
 #endif
 #if CUDA_VERSION >= 12090
-    {CU_TARGET_COMPUTE_121A, "compute_121a", "CU_TARGET_COMPUTE_121A"},
-    {CU_TARGET_COMPUTE_100F, "compute_100f", "CU_TARGET_COMPUTE_100F"},
-    {CU_TARGET_COMPUTE_101F, "compute_101f", "CU_TARGET_COMPUTE_101F"},
-    {CU_TARGET_COMPUTE_103F, "compute_103f", "CU_TARGET_COMPUTE_103F"},
-    {CU_TARGET_COMPUTE_120F, "compute_120f", "CU_TARGET_COMPUTE_120F"},
-    {CU_TARGET_COMPUTE_121F, "compute_121f", "CU_TARGET_COMPUTE_121F"},
+    CU_TARGET_COMPUTE_121A,
+    CU_TARGET_COMPUTE_100F,
+    CU_TARGET_COMPUTE_101F,
+    CU_TARGET_COMPUTE_103F,
+    CU_TARGET_COMPUTE_120F,
+    CU_TARGET_COMPUTE_121F,
 #endif
-    {},
-};
+    0};
+constexpr char driver_jit_target_names[] =
+    "compute_30\0CU_TARGET_COMPUTE_30\0"
+    "compute_32\0CU_TARGET_COMPUTE_32\0"
+    "compute_35\0CU_TARGET_COMPUTE_35\0"
+    "compute_37\0CU_TARGET_COMPUTE_37\0"
+    "compute_50\0CU_TARGET_COMPUTE_50\0"
+    "compute_52\0CU_TARGET_COMPUTE_52\0"
+    "compute_53\0CU_TARGET_COMPUTE_53\0"
+    "compute_60\0CU_TARGET_COMPUTE_60\0"
+    "compute_61\0CU_TARGET_COMPUTE_61\0"
+    "compute_62\0CU_TARGET_COMPUTE_62\0"
+    "compute_70\0CU_TARGET_COMPUTE_70\0"
+    "compute_72\0CU_TARGET_COMPUTE_72\0"
+    "compute_75\0CU_TARGET_COMPUTE_75\0"
+    "compute_80\0CU_TARGET_COMPUTE_80\0"
+    "compute_86\0CU_TARGET_COMPUTE_86\0"
+    "compute_87\0CU_TARGET_COMPUTE_87\0"
+    "compute_89\0CU_TARGET_COMPUTE_89\0"
+    "compute_90\0CU_TARGET_COMPUTE_90\0"
+#if CUDA_VERSION >= 12080
+    "compute_100\0CU_TARGET_COMPUTE_100\0"
+    "compute_101\0CU_TARGET_COMPUTE_101\0"
+#endif
+#if CUDA_VERSION >= 12090
+    "compute_103\0CU_TARGET_COMPUTE_103\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "compute_120\0CU_TARGET_COMPUTE_120\0"
+#endif
+#if CUDA_VERSION >= 12090
+    "compute_121\0CU_TARGET_COMPUTE_121\0"
+#endif
+    "compute_90a\0CU_TARGET_COMPUTE_90A\0"
+#if CUDA_VERSION >= 12080
+    "compute_100a\0CU_TARGET_COMPUTE_100A\0"
+    "compute_101a\0CU_TARGET_COMPUTE_101A\0"
+#endif
+#if CUDA_VERSION >= 12090
+    "compute_103a\0CU_TARGET_COMPUTE_103A\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "compute_120a\0CU_TARGET_COMPUTE_120A\0"
+#endif
+#if CUDA_VERSION >= 12090
+    "compute_121a\0CU_TARGET_COMPUTE_121A\0"
+    "compute_100f\0CU_TARGET_COMPUTE_100F\0"
+    "compute_101f\0CU_TARGET_COMPUTE_101F\0"
+    "compute_103f\0CU_TARGET_COMPUTE_103F\0"
+    "compute_120f\0CU_TARGET_COMPUTE_120F\0"
+    "compute_121f\0CU_TARGET_COMPUTE_121F\0"
+#endif
+    "";
 
 std::string to_string(driver::jit_target value) {
-  return detail::enum_to_string(driver_jit_target, static_cast<long long>(value));
+  return detail::enum_to_string({driver_jit_target_values, driver_jit_target_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::jit_target value) noexcept {
-  return detail::find_enumerator(driver_jit_target, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_jit_target_values, driver_jit_target_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_launch_attribute_id[] = {
-    {CU_LAUNCH_ATTRIBUTE_IGNORE, "ignore", "CU_LAUNCH_ATTRIBUTE_IGNORE"},
-    {CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW, "access_policy_window",
-        "CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW"},
-    {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, "cooperative", "CU_LAUNCH_ATTRIBUTE_COOPERATIVE"},
-    {CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, "synchronization_policy",
-        "CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY"},
-    {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, "cluster_dimension",
-        "CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION"},
-    {CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
-        "cluster_scheduling_policy_preference",
-        "CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE"},
-    {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, "programmatic_stream_serialization",
-        "CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION"},
-    {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT, "programmatic_event",
-        "CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT"},
-    {CU_LAUNCH_ATTRIBUTE_PRIORITY, "priority", "CU_LAUNCH_ATTRIBUTE_PRIORITY"},
-    {CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP, "mem_sync_domain_map",
-        "CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP"},
-    {CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN, "mem_sync_domain", "CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN"},
+constexpr long long driver_launch_attribute_id_values[] = {
+    CU_LAUNCH_ATTRIBUTE_IGNORE,
+    CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+    CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+    CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY,
+    CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+    CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+    CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+    CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT,
+    CU_LAUNCH_ATTRIBUTE_PRIORITY,
+    CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP,
+    CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN,
 #if CUDA_VERSION >= 12080
-    {CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION, "preferred_cluster_dimension",
-        "CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION"},
+    CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION,
 #endif
 #if CUDA_VERSION >= 12030
-    {CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT, "launch_completion_event",
-        "CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT"},
+    CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT,
 #endif
 #if CUDA_VERSION >= 12040
-    {CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE, "device_updatable_kernel_node",
-        "CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE"},
+    CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE,
 #endif
 #if CUDA_VERSION >= 12050
-    {CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, "preferred_shared_memory_carveout",
-        "CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT"},
+    CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
 #endif
-    {},
-};
+    0};
+constexpr char driver_launch_attribute_id_names[] =
+    "ignore\0CU_LAUNCH_ATTRIBUTE_IGNORE\0"
+    "access_policy_window\0CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW\0"
+    "cooperative\0CU_LAUNCH_ATTRIBUTE_COOPERATIVE\0"
+    "synchronization_policy\0CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY\0"
+    "cluster_dimension\0CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION\0"
+    "cluster_scheduling_policy_preference\0CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE\0"
+    "programmatic_stream_serialization\0CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION\0"
+    "programmatic_event\0CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT\0"
+    "priority\0CU_LAUNCH_ATTRIBUTE_PRIORITY\0"
+    "mem_sync_domain_map\0CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP\0"
+    "mem_sync_domain\0CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN\0"
+#if CUDA_VERSION >= 12080
+    "preferred_cluster_dimension\0CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION\0"
+#endif
+#if CUDA_VERSION >= 12030
+    "launch_completion_event\0CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT\0"
+#endif
+#if CUDA_VERSION >= 12040
+    "device_updatable_kernel_node\0CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE\0"
+#endif
+#if CUDA_VERSION >= 12050
+    "preferred_shared_memory_carveout\0CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT\0"
+#endif
+    "";
 
 std::string to_string(driver::launch_attribute_id value) {
-  return detail::enum_to_string(driver_launch_attribute_id, static_cast<long long>(value));
+  return detail::enum_to_string({driver_launch_attribute_id_values,
+      driver_launch_attribute_id_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::launch_attribute_id value) noexcept {
-  return detail::find_enumerator(driver_launch_attribute_id, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_launch_attribute_id_values,
+      driver_launch_attribute_id_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_launch_mem_sync_domain[] = {
-    {CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT, "default_", "CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT"},
-    {CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE, "remote", "CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE"},
-    {},
-};
+constexpr long long driver_launch_mem_sync_domain_values[] = {
+    CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT,
+    CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE,
+    0};
+constexpr char driver_launch_mem_sync_domain_names[] =
+    "default_\0CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT\0"
+    "remote\0CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE\0"
+    "";
 
 std::string to_string(driver::launch_mem_sync_domain value) {
-  return detail::enum_to_string(driver_launch_mem_sync_domain, static_cast<long long>(value));
+  return detail::enum_to_string({driver_launch_mem_sync_domain_values,
+      driver_launch_mem_sync_domain_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::launch_mem_sync_domain value) noexcept {
-  return detail::find_enumerator(driver_launch_mem_sync_domain,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_launch_mem_sync_domain_values,
+      driver_launch_mem_sync_domain_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_library_option[] = {
-    {CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE, "host_universal_function_and_data_table",
-        "CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE"},
-    {CU_LIBRARY_BINARY_IS_PRESERVED, "binary_is_preserved", "CU_LIBRARY_BINARY_IS_PRESERVED"},
-    {CU_LIBRARY_NUM_OPTIONS, "num_options", "CU_LIBRARY_NUM_OPTIONS"},
-    {},
-};
+constexpr long long driver_library_option_values[] = {
+    CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE,
+    CU_LIBRARY_BINARY_IS_PRESERVED,
+    CU_LIBRARY_NUM_OPTIONS,
+    0};
+constexpr char driver_library_option_names[] =
+    "host_universal_function_and_data_table\0CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE\0"
+    "binary_is_preserved\0CU_LIBRARY_BINARY_IS_PRESERVED\0"
+    "num_options\0CU_LIBRARY_NUM_OPTIONS\0"
+    "";
 
 std::string to_string(driver::library_option value) {
-  return detail::enum_to_string(driver_library_option, static_cast<long long>(value));
+  return detail::enum_to_string({driver_library_option_values, driver_library_option_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::library_option value) noexcept {
-  return detail::find_enumerator(driver_library_option, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_library_option_values, driver_library_option_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_limit[] = {
-    {CU_LIMIT_STACK_SIZE, "stack_size", "CU_LIMIT_STACK_SIZE"},
-    {CU_LIMIT_PRINTF_FIFO_SIZE, "printf_fifo_size", "CU_LIMIT_PRINTF_FIFO_SIZE"},
-    {CU_LIMIT_MALLOC_HEAP_SIZE, "malloc_heap_size", "CU_LIMIT_MALLOC_HEAP_SIZE"},
-    {CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH, "dev_runtime_sync_depth", "CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH"},
-    {CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT, "dev_runtime_pending_launch_count",
-        "CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT"},
-    {CU_LIMIT_MAX_L2_FETCH_GRANULARITY, "max_l2_fetch_granularity",
-        "CU_LIMIT_MAX_L2_FETCH_GRANULARITY"},
-    {CU_LIMIT_PERSISTING_L2_CACHE_SIZE, "persisting_l2_cache_size",
-        "CU_LIMIT_PERSISTING_L2_CACHE_SIZE"},
+constexpr long long driver_limit_values[] = {
+    CU_LIMIT_STACK_SIZE,
+    CU_LIMIT_PRINTF_FIFO_SIZE,
+    CU_LIMIT_MALLOC_HEAP_SIZE,
+    CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH,
+    CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT,
+    CU_LIMIT_MAX_L2_FETCH_GRANULARITY,
+    CU_LIMIT_PERSISTING_L2_CACHE_SIZE,
 #if CUDA_VERSION >= 12050
-    {CU_LIMIT_SHMEM_SIZE, "shmem_size", "CU_LIMIT_SHMEM_SIZE"},
-    {CU_LIMIT_CIG_ENABLED, "cig_enabled", "CU_LIMIT_CIG_ENABLED"},
-    {CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED, "cig_shmem_fallback_enabled",
-        "CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED"},
+    CU_LIMIT_SHMEM_SIZE,
+    CU_LIMIT_CIG_ENABLED,
+    CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED,
 #endif
-    {CU_LIMIT_MAX, "max", "CU_LIMIT_MAX"},
-    {},
-};
+    CU_LIMIT_MAX,
+    0};
+constexpr char driver_limit_names[] =
+    "stack_size\0CU_LIMIT_STACK_SIZE\0"
+    "printf_fifo_size\0CU_LIMIT_PRINTF_FIFO_SIZE\0"
+    "malloc_heap_size\0CU_LIMIT_MALLOC_HEAP_SIZE\0"
+    "dev_runtime_sync_depth\0CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH\0"
+    "dev_runtime_pending_launch_count\0CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT\0"
+    "max_l2_fetch_granularity\0CU_LIMIT_MAX_L2_FETCH_GRANULARITY\0"
+    "persisting_l2_cache_size\0CU_LIMIT_PERSISTING_L2_CACHE_SIZE\0"
+#if CUDA_VERSION >= 12050
+    "shmem_size\0CU_LIMIT_SHMEM_SIZE\0"
+    "cig_enabled\0CU_LIMIT_CIG_ENABLED\0"
+    "cig_shmem_fallback_enabled\0CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED\0"
+#endif
+    "max\0CU_LIMIT_MAX\0"
+    "";
 
 std::string to_string(driver::limit value) {
-  return detail::enum_to_string(driver_limit, static_cast<long long>(value));
+  return detail::enum_to_string({driver_limit_values, driver_limit_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::limit value) noexcept {
-  return detail::find_enumerator(driver_limit, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_limit_values, driver_limit_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12090
-constexpr detail::enumerator_name driver_log_level[] = {
-    {CU_LOG_LEVEL_ERROR, "error", "CU_LOG_LEVEL_ERROR"},
-    {CU_LOG_LEVEL_WARNING, "warning", "CU_LOG_LEVEL_WARNING"},
-    {},
-};
+constexpr long long driver_log_level_values[] = {
+    CU_LOG_LEVEL_ERROR,
+    CU_LOG_LEVEL_WARNING,
+    0};
+constexpr char driver_log_level_names[] =
+    "error\0CU_LOG_LEVEL_ERROR\0"
+    "warning\0CU_LOG_LEVEL_WARNING\0"
+    "";
 
 std::string to_string(driver::log_level value) {
-  return detail::enum_to_string(driver_log_level, static_cast<long long>(value));
+  return detail::enum_to_string({driver_log_level_values, driver_log_level_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::log_level value) noexcept {
-  return detail::find_enumerator(driver_log_level, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_log_level_values, driver_log_level_names},
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_mem_access_flags[] = {
-    {CU_MEM_ACCESS_FLAGS_PROT_NONE, "none", "CU_MEM_ACCESS_FLAGS_PROT_NONE"},
-    {CU_MEM_ACCESS_FLAGS_PROT_READ, "read", "CU_MEM_ACCESS_FLAGS_PROT_READ"},
-    {CU_MEM_ACCESS_FLAGS_PROT_READWRITE, "readwrite", "CU_MEM_ACCESS_FLAGS_PROT_READWRITE"},
-    {CU_MEM_ACCESS_FLAGS_PROT_MAX, "max", "CU_MEM_ACCESS_FLAGS_PROT_MAX"},
-    {},
-};
+constexpr long long driver_mem_access_flags_values[] = {
+    CU_MEM_ACCESS_FLAGS_PROT_NONE,
+    CU_MEM_ACCESS_FLAGS_PROT_READ,
+    CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
+    CU_MEM_ACCESS_FLAGS_PROT_MAX,
+    0};
+constexpr char driver_mem_access_flags_names[] =
+    "none\0CU_MEM_ACCESS_FLAGS_PROT_NONE\0"
+    "read\0CU_MEM_ACCESS_FLAGS_PROT_READ\0"
+    "readwrite\0CU_MEM_ACCESS_FLAGS_PROT_READWRITE\0"
+    "max\0CU_MEM_ACCESS_FLAGS_PROT_MAX\0"
+    "";
 
 std::string to_string(driver::mem_access_flags value) {
-  return detail::flags_to_string(driver_mem_access_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_mem_access_flags_values, driver_mem_access_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_access_flags value) noexcept {
-  return detail::find_enumerator(driver_mem_access_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_access_flags_values, driver_mem_access_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_allocation_comp_type[] = {
-    {CU_MEM_ALLOCATION_COMP_NONE, "none", "CU_MEM_ALLOCATION_COMP_NONE"},
-    {CU_MEM_ALLOCATION_COMP_GENERIC, "generic", "CU_MEM_ALLOCATION_COMP_GENERIC"},
-    {},
-};
+constexpr long long driver_mem_allocation_comp_type_values[] = {
+    CU_MEM_ALLOCATION_COMP_NONE,
+    CU_MEM_ALLOCATION_COMP_GENERIC,
+    0};
+constexpr char driver_mem_allocation_comp_type_names[] =
+    "none\0CU_MEM_ALLOCATION_COMP_NONE\0"
+    "generic\0CU_MEM_ALLOCATION_COMP_GENERIC\0"
+    "";
 
 std::string to_string(driver::mem_allocation_comp_type value) {
-  return detail::enum_to_string(driver_mem_allocation_comp_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_allocation_comp_type_values,
+      driver_mem_allocation_comp_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_comp_type value) noexcept {
-  return detail::find_enumerator(driver_mem_allocation_comp_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_allocation_comp_type_values,
+      driver_mem_allocation_comp_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_allocation_granularity_flags[] = {
-    {CU_MEM_ALLOC_GRANULARITY_MINIMUM, "minimum", "CU_MEM_ALLOC_GRANULARITY_MINIMUM"},
-    {CU_MEM_ALLOC_GRANULARITY_RECOMMENDED, "recommended", "CU_MEM_ALLOC_GRANULARITY_RECOMMENDED"},
-    {},
-};
+constexpr long long driver_mem_allocation_granularity_flags_values[] = {
+    CU_MEM_ALLOC_GRANULARITY_MINIMUM,
+    CU_MEM_ALLOC_GRANULARITY_RECOMMENDED,
+    0};
+constexpr char driver_mem_allocation_granularity_flags_names[] =
+    "minimum\0CU_MEM_ALLOC_GRANULARITY_MINIMUM\0"
+    "recommended\0CU_MEM_ALLOC_GRANULARITY_RECOMMENDED\0"
+    "";
 
 std::string to_string(driver::mem_allocation_granularity_flags value) {
-  return detail::flags_to_string(driver_mem_allocation_granularity_flags,
-      static_cast<long long>(value));
+  return detail::flags_to_string({driver_mem_allocation_granularity_flags_values,
+      driver_mem_allocation_granularity_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_granularity_flags value) noexcept {
-  return detail::find_enumerator(driver_mem_allocation_granularity_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_allocation_granularity_flags_values,
+      driver_mem_allocation_granularity_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_allocation_handle_type[] = {
-    {CU_MEM_HANDLE_TYPE_NONE, "none", "CU_MEM_HANDLE_TYPE_NONE"},
-    {CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, "posix_file_descriptor",
-        "CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR"},
-    {CU_MEM_HANDLE_TYPE_WIN32, "win32", "CU_MEM_HANDLE_TYPE_WIN32"},
-    {CU_MEM_HANDLE_TYPE_WIN32_KMT, "win32_kmt", "CU_MEM_HANDLE_TYPE_WIN32_KMT"},
+constexpr long long driver_mem_allocation_handle_type_values[] = {
+    CU_MEM_HANDLE_TYPE_NONE,
+    CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
+    CU_MEM_HANDLE_TYPE_WIN32,
+    CU_MEM_HANDLE_TYPE_WIN32_KMT,
 #if CUDA_VERSION >= 12030
-    {CU_MEM_HANDLE_TYPE_FABRIC, "fabric", "CU_MEM_HANDLE_TYPE_FABRIC"},
+    CU_MEM_HANDLE_TYPE_FABRIC,
 #endif
-    {CU_MEM_HANDLE_TYPE_MAX, "max", "CU_MEM_HANDLE_TYPE_MAX"},
-    {},
-};
+    CU_MEM_HANDLE_TYPE_MAX,
+    0};
+constexpr char driver_mem_allocation_handle_type_names[] =
+    "none\0CU_MEM_HANDLE_TYPE_NONE\0"
+    "posix_file_descriptor\0CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR\0"
+    "win32\0CU_MEM_HANDLE_TYPE_WIN32\0"
+    "win32_kmt\0CU_MEM_HANDLE_TYPE_WIN32_KMT\0"
+#if CUDA_VERSION >= 12030
+    "fabric\0CU_MEM_HANDLE_TYPE_FABRIC\0"
+#endif
+    "max\0CU_MEM_HANDLE_TYPE_MAX\0"
+    "";
 
 std::string to_string(driver::mem_allocation_handle_type value) {
-  return detail::enum_to_string(driver_mem_allocation_handle_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_allocation_handle_type_values,
+      driver_mem_allocation_handle_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_handle_type value) noexcept {
-  return detail::find_enumerator(driver_mem_allocation_handle_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_allocation_handle_type_values,
+      driver_mem_allocation_handle_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_allocation_type[] = {
-    {CU_MEM_ALLOCATION_TYPE_INVALID, "invalid", "CU_MEM_ALLOCATION_TYPE_INVALID"},
-    {CU_MEM_ALLOCATION_TYPE_PINNED, "pinned", "CU_MEM_ALLOCATION_TYPE_PINNED"},
-    {CU_MEM_ALLOCATION_TYPE_MAX, "max", "CU_MEM_ALLOCATION_TYPE_MAX"},
-    {},
-};
+constexpr long long driver_mem_allocation_type_values[] = {
+    CU_MEM_ALLOCATION_TYPE_INVALID,
+    CU_MEM_ALLOCATION_TYPE_PINNED,
+    CU_MEM_ALLOCATION_TYPE_MAX,
+    0};
+constexpr char driver_mem_allocation_type_names[] =
+    "invalid\0CU_MEM_ALLOCATION_TYPE_INVALID\0"
+    "pinned\0CU_MEM_ALLOCATION_TYPE_PINNED\0"
+    "max\0CU_MEM_ALLOCATION_TYPE_MAX\0"
+    "";
 
 std::string to_string(driver::mem_allocation_type value) {
-  return detail::enum_to_string(driver_mem_allocation_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_allocation_type_values,
+      driver_mem_allocation_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_allocation_type value) noexcept {
-  return detail::find_enumerator(driver_mem_allocation_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_allocation_type_values,
+      driver_mem_allocation_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_attach_flags[] = {
-    {CU_MEM_ATTACH_GLOBAL, "global", "CU_MEM_ATTACH_GLOBAL"},
-    {CU_MEM_ATTACH_HOST, "host", "CU_MEM_ATTACH_HOST"},
-    {CU_MEM_ATTACH_SINGLE, "single", "CU_MEM_ATTACH_SINGLE"},
-    {},
-};
+constexpr long long driver_mem_attach_flags_values[] = {
+    CU_MEM_ATTACH_GLOBAL,
+    CU_MEM_ATTACH_HOST,
+    CU_MEM_ATTACH_SINGLE,
+    0};
+constexpr char driver_mem_attach_flags_names[] =
+    "global\0CU_MEM_ATTACH_GLOBAL\0"
+    "host\0CU_MEM_ATTACH_HOST\0"
+    "single\0CU_MEM_ATTACH_SINGLE\0"
+    "";
 
 std::string to_string(driver::mem_attach_flags value) {
-  return detail::flags_to_string(driver_mem_attach_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_mem_attach_flags_values, driver_mem_attach_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_attach_flags value) noexcept {
-  return detail::find_enumerator(driver_mem_attach_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_attach_flags_values, driver_mem_attach_flags_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name driver_mem_decompress_algorithm[] = {
-    {CU_MEM_DECOMPRESS_UNSUPPORTED, "unsupported", "CU_MEM_DECOMPRESS_UNSUPPORTED"},
-    {CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE, "deflate", "CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE"},
-    {CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY, "snappy", "CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY"},
+constexpr long long driver_mem_decompress_algorithm_values[] = {
+    CU_MEM_DECOMPRESS_UNSUPPORTED,
+    CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE,
+    CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY,
 #if CUDA_VERSION >= 12090
-    {CU_MEM_DECOMPRESS_ALGORITHM_LZ4, "lz4", "CU_MEM_DECOMPRESS_ALGORITHM_LZ4"},
+    CU_MEM_DECOMPRESS_ALGORITHM_LZ4,
 #endif
-    {},
-};
+    0};
+constexpr char driver_mem_decompress_algorithm_names[] =
+    "unsupported\0CU_MEM_DECOMPRESS_UNSUPPORTED\0"
+    "deflate\0CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE\0"
+    "snappy\0CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY\0"
+#if CUDA_VERSION >= 12090
+    "lz4\0CU_MEM_DECOMPRESS_ALGORITHM_LZ4\0"
+#endif
+    "";
 
 std::string to_string(driver::mem_decompress_algorithm value) {
-  return detail::enum_to_string(driver_mem_decompress_algorithm, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_decompress_algorithm_values,
+      driver_mem_decompress_algorithm_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_decompress_algorithm value) noexcept {
-  return detail::find_enumerator(driver_mem_decompress_algorithm,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_decompress_algorithm_values,
+      driver_mem_decompress_algorithm_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_mem_handle_type[] = {
-    {CU_MEM_HANDLE_TYPE_GENERIC, "generic", "CU_MEM_HANDLE_TYPE_GENERIC"},
-    {},
-};
+constexpr long long driver_mem_handle_type_values[] = {
+    CU_MEM_HANDLE_TYPE_GENERIC,
+    0};
+constexpr char driver_mem_handle_type_names[] =
+    "generic\0CU_MEM_HANDLE_TYPE_GENERIC\0"
+    "";
 
 std::string to_string(driver::mem_handle_type value) {
-  return detail::enum_to_string(driver_mem_handle_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_handle_type_values, driver_mem_handle_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_handle_type value) noexcept {
-  return detail::find_enumerator(driver_mem_handle_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_handle_type_values, driver_mem_handle_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_location_type[] = {
-    {CU_MEM_LOCATION_TYPE_INVALID, "invalid", "CU_MEM_LOCATION_TYPE_INVALID"},
-    {CU_MEM_LOCATION_TYPE_DEVICE, "device", "CU_MEM_LOCATION_TYPE_DEVICE"},
+constexpr long long driver_mem_location_type_values[] = {
+    CU_MEM_LOCATION_TYPE_INVALID,
+    CU_MEM_LOCATION_TYPE_DEVICE,
 #if CUDA_VERSION >= 12020
-    {CU_MEM_LOCATION_TYPE_HOST, "host", "CU_MEM_LOCATION_TYPE_HOST"},
-    {CU_MEM_LOCATION_TYPE_HOST_NUMA, "host_numa", "CU_MEM_LOCATION_TYPE_HOST_NUMA"},
-    {CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT, "host_numa_current",
-        "CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT"},
+    CU_MEM_LOCATION_TYPE_HOST,
+    CU_MEM_LOCATION_TYPE_HOST_NUMA,
+    CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT,
 #endif
-    {CU_MEM_LOCATION_TYPE_MAX, "max", "CU_MEM_LOCATION_TYPE_MAX"},
-    {},
-};
+    CU_MEM_LOCATION_TYPE_MAX,
+    0};
+constexpr char driver_mem_location_type_names[] =
+    "invalid\0CU_MEM_LOCATION_TYPE_INVALID\0"
+    "device\0CU_MEM_LOCATION_TYPE_DEVICE\0"
+#if CUDA_VERSION >= 12020
+    "host\0CU_MEM_LOCATION_TYPE_HOST\0"
+    "host_numa\0CU_MEM_LOCATION_TYPE_HOST_NUMA\0"
+    "host_numa_current\0CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT\0"
+#endif
+    "max\0CU_MEM_LOCATION_TYPE_MAX\0"
+    "";
 
 std::string to_string(driver::mem_location_type value) {
-  return detail::enum_to_string(driver_mem_location_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_location_type_values, driver_mem_location_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_location_type value) noexcept {
-  return detail::find_enumerator(driver_mem_location_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_location_type_values, driver_mem_location_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_operation_type[] = {
-    {CU_MEM_OPERATION_TYPE_MAP, "map", "CU_MEM_OPERATION_TYPE_MAP"},
-    {CU_MEM_OPERATION_TYPE_UNMAP, "unmap", "CU_MEM_OPERATION_TYPE_UNMAP"},
-    {},
-};
+constexpr long long driver_mem_operation_type_values[] = {
+    CU_MEM_OPERATION_TYPE_MAP,
+    CU_MEM_OPERATION_TYPE_UNMAP,
+    0};
+constexpr char driver_mem_operation_type_names[] =
+    "map\0CU_MEM_OPERATION_TYPE_MAP\0"
+    "unmap\0CU_MEM_OPERATION_TYPE_UNMAP\0"
+    "";
 
 std::string to_string(driver::mem_operation_type value) {
-  return detail::enum_to_string(driver_mem_operation_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_operation_type_values, driver_mem_operation_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_operation_type value) noexcept {
-  return detail::find_enumerator(driver_mem_operation_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_operation_type_values,
+      driver_mem_operation_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_pool_attribute[] = {
-    {CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES, "reuse_follow_event_dependencies",
-        "CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES"},
-    {CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC, "reuse_allow_opportunistic",
-        "CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC"},
-    {CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES, "reuse_allow_internal_dependencies",
-        "CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES"},
-    {CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, "release_threshold", "CU_MEMPOOL_ATTR_RELEASE_THRESHOLD"},
-    {CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, "reserved_mem_current",
-        "CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT"},
-    {CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH, "reserved_mem_high", "CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH"},
-    {CU_MEMPOOL_ATTR_USED_MEM_CURRENT, "used_mem_current", "CU_MEMPOOL_ATTR_USED_MEM_CURRENT"},
-    {CU_MEMPOOL_ATTR_USED_MEM_HIGH, "used_mem_high", "CU_MEMPOOL_ATTR_USED_MEM_HIGH"},
-    {},
-};
+constexpr long long driver_mem_pool_attribute_values[] = {
+    CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES,
+    CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC,
+    CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES,
+    CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
+    CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT,
+    CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH,
+    CU_MEMPOOL_ATTR_USED_MEM_CURRENT,
+    CU_MEMPOOL_ATTR_USED_MEM_HIGH,
+    0};
+constexpr char driver_mem_pool_attribute_names[] =
+    "reuse_follow_event_dependencies\0CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES\0"
+    "reuse_allow_opportunistic\0CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC\0"
+    "reuse_allow_internal_dependencies\0CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES\0"
+    "release_threshold\0CU_MEMPOOL_ATTR_RELEASE_THRESHOLD\0"
+    "reserved_mem_current\0CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT\0"
+    "reserved_mem_high\0CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH\0"
+    "used_mem_current\0CU_MEMPOOL_ATTR_USED_MEM_CURRENT\0"
+    "used_mem_high\0CU_MEMPOOL_ATTR_USED_MEM_HIGH\0"
+    "";
 
 std::string to_string(driver::mem_pool_attribute value) {
-  return detail::enum_to_string(driver_mem_pool_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_pool_attribute_values, driver_mem_pool_attribute_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_pool_attribute value) noexcept {
-  return detail::find_enumerator(driver_mem_pool_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_pool_attribute_values,
+      driver_mem_pool_attribute_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_range_attribute[] = {
-    {CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY, "read_mostly", "CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY"},
-    {CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION, "preferred_location",
-        "CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION"},
-    {CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY, "accessed_by", "CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY"},
-    {CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION, "last_prefetch_location",
-        "CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION"},
+constexpr long long driver_mem_range_attribute_values[] = {
+    CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY,
+    CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION,
+    CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY,
+    CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION,
 #if CUDA_VERSION >= 12020
-    {CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE, "preferred_location_type",
-        "CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE"},
-    {CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID, "preferred_location_id",
-        "CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID"},
-    {CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE, "last_prefetch_location_type",
-        "CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE"},
-    {CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID, "last_prefetch_location_id",
-        "CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID"},
+    CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE,
+    CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID,
+    CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE,
+    CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID,
 #endif
-    {},
-};
+    0};
+constexpr char driver_mem_range_attribute_names[] =
+    "read_mostly\0CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY\0"
+    "preferred_location\0CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION\0"
+    "accessed_by\0CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY\0"
+    "last_prefetch_location\0CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION\0"
+#if CUDA_VERSION >= 12020
+    "preferred_location_type\0CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE\0"
+    "preferred_location_id\0CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID\0"
+    "last_prefetch_location_type\0CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE\0"
+    "last_prefetch_location_id\0CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID\0"
+#endif
+    "";
 
 std::string to_string(driver::mem_range_attribute value) {
-  return detail::enum_to_string(driver_mem_range_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_range_attribute_values,
+      driver_mem_range_attribute_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_range_attribute value) noexcept {
-  return detail::find_enumerator(driver_mem_range_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_range_attribute_values,
+      driver_mem_range_attribute_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_range_flags[] = {
+constexpr long long driver_mem_range_flags_values[] = {
 #if CUDA_VERSION >= 12080
-    {CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE, "dma_buf_mapping_type_pcie",
-        "CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE"},
+    CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE,
 #endif
-    {},
-};
+    0};
+constexpr char driver_mem_range_flags_names[] =
+#if CUDA_VERSION >= 12080
+    "dma_buf_mapping_type_pcie\0CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE\0"
+#endif
+    "";
 
 std::string to_string(driver::mem_range_flags value) {
-  return detail::flags_to_string(driver_mem_range_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_mem_range_flags_values, driver_mem_range_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_range_flags value) noexcept {
-  return detail::find_enumerator(driver_mem_range_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_range_flags_values, driver_mem_range_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_mem_range_handle_type[] = {
-    {CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, "dma_buf_fd", "CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD"},
-    {CU_MEM_RANGE_HANDLE_TYPE_MAX, "max", "CU_MEM_RANGE_HANDLE_TYPE_MAX"},
-    {},
-};
+constexpr long long driver_mem_range_handle_type_values[] = {
+    CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD,
+    CU_MEM_RANGE_HANDLE_TYPE_MAX,
+    0};
+constexpr char driver_mem_range_handle_type_names[] =
+    "dma_buf_fd\0CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD\0"
+    "max\0CU_MEM_RANGE_HANDLE_TYPE_MAX\0"
+    "";
 
 std::string to_string(driver::mem_range_handle_type value) {
-  return detail::enum_to_string(driver_mem_range_handle_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_mem_range_handle_type_values,
+      driver_mem_range_handle_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::mem_range_handle_type value) noexcept {
-  return detail::find_enumerator(driver_mem_range_handle_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_mem_range_handle_type_values,
+      driver_mem_range_handle_type_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name driver_memcpy_3d_operand_type[] = {
-    {CU_MEMCPY_OPERAND_TYPE_POINTER, "pointer", "CU_MEMCPY_OPERAND_TYPE_POINTER"},
-    {CU_MEMCPY_OPERAND_TYPE_ARRAY, "array", "CU_MEMCPY_OPERAND_TYPE_ARRAY"},
-    {CU_MEMCPY_OPERAND_TYPE_MAX, "max", "CU_MEMCPY_OPERAND_TYPE_MAX"},
-    {},
-};
+constexpr long long driver_memcpy_3d_operand_type_values[] = {
+    CU_MEMCPY_OPERAND_TYPE_POINTER,
+    CU_MEMCPY_OPERAND_TYPE_ARRAY,
+    CU_MEMCPY_OPERAND_TYPE_MAX,
+    0};
+constexpr char driver_memcpy_3d_operand_type_names[] =
+    "pointer\0CU_MEMCPY_OPERAND_TYPE_POINTER\0"
+    "array\0CU_MEMCPY_OPERAND_TYPE_ARRAY\0"
+    "max\0CU_MEMCPY_OPERAND_TYPE_MAX\0"
+    "";
 
 std::string to_string(driver::memcpy_3d_operand_type value) {
-  return detail::enum_to_string(driver_memcpy_3d_operand_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_memcpy_3d_operand_type_values,
+      driver_memcpy_3d_operand_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::memcpy_3d_operand_type value) noexcept {
-  return detail::find_enumerator(driver_memcpy_3d_operand_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_memcpy_3d_operand_type_values,
+      driver_memcpy_3d_operand_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_memcpy_flags[] = {
-    {CU_MEMCPY_FLAG_DEFAULT, "default_", "CU_MEMCPY_FLAG_DEFAULT"},
-    {CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE, "prefer_overlap_with_compute",
-        "CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE"},
-    {},
-};
+constexpr long long driver_memcpy_flags_values[] = {
+    CU_MEMCPY_FLAG_DEFAULT,
+    CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE,
+    0};
+constexpr char driver_memcpy_flags_names[] =
+    "default_\0CU_MEMCPY_FLAG_DEFAULT\0"
+    "prefer_overlap_with_compute\0CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE\0"
+    "";
 
 std::string to_string(driver::memcpy_flags value) {
-  return detail::flags_to_string(driver_memcpy_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_memcpy_flags_values, driver_memcpy_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::memcpy_flags value) noexcept {
-  return detail::find_enumerator(driver_memcpy_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_memcpy_flags_values, driver_memcpy_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_memcpy_src_access_order[] = {
-    {CU_MEMCPY_SRC_ACCESS_ORDER_INVALID, "invalid", "CU_MEMCPY_SRC_ACCESS_ORDER_INVALID"},
-    {CU_MEMCPY_SRC_ACCESS_ORDER_STREAM, "stream", "CU_MEMCPY_SRC_ACCESS_ORDER_STREAM"},
-    {CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL, "during_api_call",
-        "CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL"},
-    {CU_MEMCPY_SRC_ACCESS_ORDER_ANY, "any", "CU_MEMCPY_SRC_ACCESS_ORDER_ANY"},
-    {CU_MEMCPY_SRC_ACCESS_ORDER_MAX, "max", "CU_MEMCPY_SRC_ACCESS_ORDER_MAX"},
-    {},
-};
+constexpr long long driver_memcpy_src_access_order_values[] = {
+    CU_MEMCPY_SRC_ACCESS_ORDER_INVALID,
+    CU_MEMCPY_SRC_ACCESS_ORDER_STREAM,
+    CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL,
+    CU_MEMCPY_SRC_ACCESS_ORDER_ANY,
+    CU_MEMCPY_SRC_ACCESS_ORDER_MAX,
+    0};
+constexpr char driver_memcpy_src_access_order_names[] =
+    "invalid\0CU_MEMCPY_SRC_ACCESS_ORDER_INVALID\0"
+    "stream\0CU_MEMCPY_SRC_ACCESS_ORDER_STREAM\0"
+    "during_api_call\0CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL\0"
+    "any\0CU_MEMCPY_SRC_ACCESS_ORDER_ANY\0"
+    "max\0CU_MEMCPY_SRC_ACCESS_ORDER_MAX\0"
+    "";
 
 std::string to_string(driver::memcpy_src_access_order value) {
-  return detail::enum_to_string(driver_memcpy_src_access_order, static_cast<long long>(value));
+  return detail::enum_to_string({driver_memcpy_src_access_order_values,
+      driver_memcpy_src_access_order_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::memcpy_src_access_order value) noexcept {
-  return detail::find_enumerator(driver_memcpy_src_access_order,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_memcpy_src_access_order_values,
+      driver_memcpy_src_access_order_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_memory_advise[] = {
-    {CU_MEM_ADVISE_SET_READ_MOSTLY, "set_read_mostly", "CU_MEM_ADVISE_SET_READ_MOSTLY"},
-    {CU_MEM_ADVISE_UNSET_READ_MOSTLY, "unset_read_mostly", "CU_MEM_ADVISE_UNSET_READ_MOSTLY"},
-    {CU_MEM_ADVISE_SET_PREFERRED_LOCATION, "set_preferred_location",
-        "CU_MEM_ADVISE_SET_PREFERRED_LOCATION"},
-    {CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION, "unset_preferred_location",
-        "CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION"},
-    {CU_MEM_ADVISE_SET_ACCESSED_BY, "set_accessed_by", "CU_MEM_ADVISE_SET_ACCESSED_BY"},
-    {CU_MEM_ADVISE_UNSET_ACCESSED_BY, "unset_accessed_by", "CU_MEM_ADVISE_UNSET_ACCESSED_BY"},
-    {},
-};
+constexpr long long driver_memory_advise_values[] = {
+    CU_MEM_ADVISE_SET_READ_MOSTLY,
+    CU_MEM_ADVISE_UNSET_READ_MOSTLY,
+    CU_MEM_ADVISE_SET_PREFERRED_LOCATION,
+    CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION,
+    CU_MEM_ADVISE_SET_ACCESSED_BY,
+    CU_MEM_ADVISE_UNSET_ACCESSED_BY,
+    0};
+constexpr char driver_memory_advise_names[] =
+    "set_read_mostly\0CU_MEM_ADVISE_SET_READ_MOSTLY\0"
+    "unset_read_mostly\0CU_MEM_ADVISE_UNSET_READ_MOSTLY\0"
+    "set_preferred_location\0CU_MEM_ADVISE_SET_PREFERRED_LOCATION\0"
+    "unset_preferred_location\0CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION\0"
+    "set_accessed_by\0CU_MEM_ADVISE_SET_ACCESSED_BY\0"
+    "unset_accessed_by\0CU_MEM_ADVISE_UNSET_ACCESSED_BY\0"
+    "";
 
 std::string to_string(driver::memory_advise value) {
-  return detail::enum_to_string(driver_memory_advise, static_cast<long long>(value));
+  return detail::enum_to_string({driver_memory_advise_values, driver_memory_advise_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::memory_advise value) noexcept {
-  return detail::find_enumerator(driver_memory_advise, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_memory_advise_values, driver_memory_advise_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_memory_type[] = {
-    {CU_MEMORYTYPE_HOST, "host", "CU_MEMORYTYPE_HOST"},
-    {CU_MEMORYTYPE_DEVICE, "device", "CU_MEMORYTYPE_DEVICE"},
-    {CU_MEMORYTYPE_ARRAY, "array", "CU_MEMORYTYPE_ARRAY"},
-    {CU_MEMORYTYPE_UNIFIED, "unified", "CU_MEMORYTYPE_UNIFIED"},
-    {},
-};
+constexpr long long driver_memory_type_values[] = {
+    CU_MEMORYTYPE_HOST,
+    CU_MEMORYTYPE_DEVICE,
+    CU_MEMORYTYPE_ARRAY,
+    CU_MEMORYTYPE_UNIFIED,
+    0};
+constexpr char driver_memory_type_names[] =
+    "host\0CU_MEMORYTYPE_HOST\0"
+    "device\0CU_MEMORYTYPE_DEVICE\0"
+    "array\0CU_MEMORYTYPE_ARRAY\0"
+    "unified\0CU_MEMORYTYPE_UNIFIED\0"
+    "";
 
 std::string to_string(driver::memory_type value) {
-  return detail::enum_to_string(driver_memory_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_memory_type_values, driver_memory_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::memory_type value) noexcept {
-  return detail::find_enumerator(driver_memory_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_memory_type_values, driver_memory_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_module_loading_mode[] = {
-    {CU_MODULE_EAGER_LOADING, "eager_loading", "CU_MODULE_EAGER_LOADING"},
-    {CU_MODULE_LAZY_LOADING, "lazy_loading", "CU_MODULE_LAZY_LOADING"},
-    {},
-};
+constexpr long long driver_module_loading_mode_values[] = {
+    CU_MODULE_EAGER_LOADING,
+    CU_MODULE_LAZY_LOADING,
+    0};
+constexpr char driver_module_loading_mode_names[] =
+    "eager_loading\0CU_MODULE_EAGER_LOADING\0"
+    "lazy_loading\0CU_MODULE_LAZY_LOADING\0"
+    "";
 
 std::string to_string(driver::module_loading_mode value) {
-  return detail::enum_to_string(driver_module_loading_mode, static_cast<long long>(value));
+  return detail::enum_to_string({driver_module_loading_mode_values,
+      driver_module_loading_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::module_loading_mode value) noexcept {
-  return detail::find_enumerator(driver_module_loading_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_module_loading_mode_values,
+      driver_module_loading_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_multi_device_launch_flags[] = {
-    {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC, "no_pre_launch_sync",
-        "CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC"},
-    {CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC, "no_post_launch_sync",
-        "CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC"},
-    {},
-};
+constexpr long long driver_multi_device_launch_flags_values[] = {
+    CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC,
+    CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC,
+    0};
+constexpr char driver_multi_device_launch_flags_names[] =
+    "no_pre_launch_sync\0CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC\0"
+    "no_post_launch_sync\0CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC\0"
+    "";
 
 std::string to_string(driver::multi_device_launch_flags value) {
-  return detail::flags_to_string(driver_multi_device_launch_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_multi_device_launch_flags_values,
+      driver_multi_device_launch_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::multi_device_launch_flags value) noexcept {
-  return detail::find_enumerator(driver_multi_device_launch_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_multi_device_launch_flags_values,
+      driver_multi_device_launch_flags_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12010
-constexpr detail::enumerator_name driver_multicast_granularity_flags[] = {
-    {CU_MULTICAST_GRANULARITY_MINIMUM, "minimum", "CU_MULTICAST_GRANULARITY_MINIMUM"},
-    {CU_MULTICAST_GRANULARITY_RECOMMENDED, "recommended", "CU_MULTICAST_GRANULARITY_RECOMMENDED"},
-    {},
-};
+constexpr long long driver_multicast_granularity_flags_values[] = {
+    CU_MULTICAST_GRANULARITY_MINIMUM,
+    CU_MULTICAST_GRANULARITY_RECOMMENDED,
+    0};
+constexpr char driver_multicast_granularity_flags_names[] =
+    "minimum\0CU_MULTICAST_GRANULARITY_MINIMUM\0"
+    "recommended\0CU_MULTICAST_GRANULARITY_RECOMMENDED\0"
+    "";
 
 std::string to_string(driver::multicast_granularity_flags value) {
-  return detail::flags_to_string(driver_multicast_granularity_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_multicast_granularity_flags_values,
+      driver_multicast_granularity_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::multicast_granularity_flags value) noexcept {
-  return detail::find_enumerator(driver_multicast_granularity_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_multicast_granularity_flags_values,
+      driver_multicast_granularity_flags_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_nv_sci_sync_flags[] = {
-    {CUDA_NVSCISYNC_ATTR_SIGNAL, "signal", "CUDA_NVSCISYNC_ATTR_SIGNAL"},
-    {CUDA_NVSCISYNC_ATTR_WAIT, "wait", "CUDA_NVSCISYNC_ATTR_WAIT"},
-    {},
-};
+constexpr long long driver_nv_sci_sync_flags_values[] = {
+    CUDA_NVSCISYNC_ATTR_SIGNAL,
+    CUDA_NVSCISYNC_ATTR_WAIT,
+    0};
+constexpr char driver_nv_sci_sync_flags_names[] =
+    "signal\0CUDA_NVSCISYNC_ATTR_SIGNAL\0"
+    "wait\0CUDA_NVSCISYNC_ATTR_WAIT\0"
+    "";
 
 std::string to_string(driver::nv_sci_sync_flags value) {
-  return detail::flags_to_string(driver_nv_sci_sync_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_nv_sci_sync_flags_values, driver_nv_sci_sync_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::nv_sci_sync_flags value) noexcept {
-  return detail::find_enumerator(driver_nv_sci_sync_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_nv_sci_sync_flags_values, driver_nv_sci_sync_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_occupancy_flags[] = {
-    {CU_OCCUPANCY_DEFAULT, "default_", "CU_OCCUPANCY_DEFAULT"},
-    {CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE, "disable_caching_override",
-        "CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE"},
-    {},
-};
+constexpr long long driver_occupancy_flags_values[] = {
+    CU_OCCUPANCY_DEFAULT,
+    CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE,
+    0};
+constexpr char driver_occupancy_flags_names[] =
+    "default_\0CU_OCCUPANCY_DEFAULT\0"
+    "disable_caching_override\0CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE\0"
+    "";
 
 std::string to_string(driver::occupancy_flags value) {
-  return detail::flags_to_string(driver_occupancy_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_occupancy_flags_values, driver_occupancy_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::occupancy_flags value) noexcept {
-  return detail::find_enumerator(driver_occupancy_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_occupancy_flags_values, driver_occupancy_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_pointer_attribute[] = {
-    {CU_POINTER_ATTRIBUTE_CONTEXT, "context", "CU_POINTER_ATTRIBUTE_CONTEXT"},
-    {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, "memory_type", "CU_POINTER_ATTRIBUTE_MEMORY_TYPE"},
-    {CU_POINTER_ATTRIBUTE_DEVICE_POINTER, "device_pointer", "CU_POINTER_ATTRIBUTE_DEVICE_POINTER"},
-    {CU_POINTER_ATTRIBUTE_HOST_POINTER, "host_pointer", "CU_POINTER_ATTRIBUTE_HOST_POINTER"},
-    {CU_POINTER_ATTRIBUTE_P2P_TOKENS, "p2p_tokens", "CU_POINTER_ATTRIBUTE_P2P_TOKENS"},
-    {CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, "sync_memops", "CU_POINTER_ATTRIBUTE_SYNC_MEMOPS"},
-    {CU_POINTER_ATTRIBUTE_BUFFER_ID, "buffer_id", "CU_POINTER_ATTRIBUTE_BUFFER_ID"},
-    {CU_POINTER_ATTRIBUTE_IS_MANAGED, "is_managed", "CU_POINTER_ATTRIBUTE_IS_MANAGED"},
-    {CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, "device_ordinal", "CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL"},
-    {CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, "is_legacy_cuda_ipc_capable",
-        "CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE"},
-    {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, "range_start_addr",
-        "CU_POINTER_ATTRIBUTE_RANGE_START_ADDR"},
-    {CU_POINTER_ATTRIBUTE_RANGE_SIZE, "range_size", "CU_POINTER_ATTRIBUTE_RANGE_SIZE"},
-    {CU_POINTER_ATTRIBUTE_MAPPED, "mapped", "CU_POINTER_ATTRIBUTE_MAPPED"},
-    {CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES, "allowed_handle_types",
-        "CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES"},
-    {CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE, "is_gpu_direct_rdma_capable",
-        "CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE"},
-    {CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, "access_flags", "CU_POINTER_ATTRIBUTE_ACCESS_FLAGS"},
-    {CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, "mempool_handle", "CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE"},
-    {CU_POINTER_ATTRIBUTE_MAPPING_SIZE, "mapping_size", "CU_POINTER_ATTRIBUTE_MAPPING_SIZE"},
-    {CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR, "mapping_base_addr",
-        "CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR"},
-    {CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID, "memory_block_id",
-        "CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID"},
+constexpr long long driver_pointer_attribute_values[] = {
+    CU_POINTER_ATTRIBUTE_CONTEXT,
+    CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+    CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+    CU_POINTER_ATTRIBUTE_HOST_POINTER,
+    CU_POINTER_ATTRIBUTE_P2P_TOKENS,
+    CU_POINTER_ATTRIBUTE_SYNC_MEMOPS,
+    CU_POINTER_ATTRIBUTE_BUFFER_ID,
+    CU_POINTER_ATTRIBUTE_IS_MANAGED,
+    CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+    CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE,
+    CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+    CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+    CU_POINTER_ATTRIBUTE_MAPPED,
+    CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES,
+    CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE,
+    CU_POINTER_ATTRIBUTE_ACCESS_FLAGS,
+    CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE,
+    CU_POINTER_ATTRIBUTE_MAPPING_SIZE,
+    CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR,
+    CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID,
 #if CUDA_VERSION >= 12080
-    {CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE, "is_hw_decompress_capable",
-        "CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE"},
+    CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE,
 #endif
-    {},
-};
+    0};
+constexpr char driver_pointer_attribute_names[] =
+    "context\0CU_POINTER_ATTRIBUTE_CONTEXT\0"
+    "memory_type\0CU_POINTER_ATTRIBUTE_MEMORY_TYPE\0"
+    "device_pointer\0CU_POINTER_ATTRIBUTE_DEVICE_POINTER\0"
+    "host_pointer\0CU_POINTER_ATTRIBUTE_HOST_POINTER\0"
+    "p2p_tokens\0CU_POINTER_ATTRIBUTE_P2P_TOKENS\0"
+    "sync_memops\0CU_POINTER_ATTRIBUTE_SYNC_MEMOPS\0"
+    "buffer_id\0CU_POINTER_ATTRIBUTE_BUFFER_ID\0"
+    "is_managed\0CU_POINTER_ATTRIBUTE_IS_MANAGED\0"
+    "device_ordinal\0CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL\0"
+    "is_legacy_cuda_ipc_capable\0CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE\0"
+    "range_start_addr\0CU_POINTER_ATTRIBUTE_RANGE_START_ADDR\0"
+    "range_size\0CU_POINTER_ATTRIBUTE_RANGE_SIZE\0"
+    "mapped\0CU_POINTER_ATTRIBUTE_MAPPED\0"
+    "allowed_handle_types\0CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES\0"
+    "is_gpu_direct_rdma_capable\0CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE\0"
+    "access_flags\0CU_POINTER_ATTRIBUTE_ACCESS_FLAGS\0"
+    "mempool_handle\0CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE\0"
+    "mapping_size\0CU_POINTER_ATTRIBUTE_MAPPING_SIZE\0"
+    "mapping_base_addr\0CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR\0"
+    "memory_block_id\0CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID\0"
+#if CUDA_VERSION >= 12080
+    "is_hw_decompress_capable\0CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE\0"
+#endif
+    "";
 
 std::string to_string(driver::pointer_attribute value) {
-  return detail::enum_to_string(driver_pointer_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({driver_pointer_attribute_values, driver_pointer_attribute_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::pointer_attribute value) noexcept {
-  return detail::find_enumerator(driver_pointer_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_pointer_attribute_values, driver_pointer_attribute_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_pointer_attribute_access_flags[] = {
-    {CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE, "none", "CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE"},
-    {CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ, "read", "CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ"},
-    {CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE, "readwrite",
-        "CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE"},
-    {},
-};
+constexpr long long driver_pointer_attribute_access_flags_values[] = {
+    CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE,
+    CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ,
+    CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE,
+    0};
+constexpr char driver_pointer_attribute_access_flags_names[] =
+    "none\0CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE\0"
+    "read\0CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ\0"
+    "readwrite\0CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE\0"
+    "";
 
 std::string to_string(driver::pointer_attribute_access_flags value) {
-  return detail::flags_to_string(driver_pointer_attribute_access_flags,
-      static_cast<long long>(value));
+  return detail::flags_to_string({driver_pointer_attribute_access_flags_values,
+      driver_pointer_attribute_access_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::pointer_attribute_access_flags value) noexcept {
-  return detail::find_enumerator(driver_pointer_attribute_access_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_pointer_attribute_access_flags_values,
+      driver_pointer_attribute_access_flags_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name driver_process_state[] = {
-    {CU_PROCESS_STATE_RUNNING, "running", "CU_PROCESS_STATE_RUNNING"},
-    {CU_PROCESS_STATE_LOCKED, "locked", "CU_PROCESS_STATE_LOCKED"},
-    {CU_PROCESS_STATE_CHECKPOINTED, "checkpointed", "CU_PROCESS_STATE_CHECKPOINTED"},
-    {CU_PROCESS_STATE_FAILED, "failed", "CU_PROCESS_STATE_FAILED"},
-    {},
-};
+constexpr long long driver_process_state_values[] = {
+    CU_PROCESS_STATE_RUNNING,
+    CU_PROCESS_STATE_LOCKED,
+    CU_PROCESS_STATE_CHECKPOINTED,
+    CU_PROCESS_STATE_FAILED,
+    0};
+constexpr char driver_process_state_names[] =
+    "running\0CU_PROCESS_STATE_RUNNING\0"
+    "locked\0CU_PROCESS_STATE_LOCKED\0"
+    "checkpointed\0CU_PROCESS_STATE_CHECKPOINTED\0"
+    "failed\0CU_PROCESS_STATE_FAILED\0"
+    "";
 
 std::string to_string(driver::process_state value) {
-  return detail::enum_to_string(driver_process_state, static_cast<long long>(value));
-}
-
-const char* native_name(driver::process_state value) noexcept {
-  return detail::find_enumerator(driver_process_state, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name driver_resource_type[] = {
-    {CU_RESOURCE_TYPE_ARRAY, "array", "CU_RESOURCE_TYPE_ARRAY"},
-    {CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, "mipmapped_array", "CU_RESOURCE_TYPE_MIPMAPPED_ARRAY"},
-    {CU_RESOURCE_TYPE_LINEAR, "linear", "CU_RESOURCE_TYPE_LINEAR"},
-    {CU_RESOURCE_TYPE_PITCH2D, "pitch2d", "CU_RESOURCE_TYPE_PITCH2D"},
-    {},
-};
-
-std::string to_string(driver::resource_type value) {
-  return detail::enum_to_string(driver_resource_type, static_cast<long long>(value));
-}
-
-const char* native_name(driver::resource_type value) noexcept {
-  return detail::find_enumerator(driver_resource_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_resource_view_format[] = {
-    {CU_RES_VIEW_FORMAT_NONE, "none", "CU_RES_VIEW_FORMAT_NONE"},
-    {CU_RES_VIEW_FORMAT_UINT_1X8, "uint_1x8", "CU_RES_VIEW_FORMAT_UINT_1X8"},
-    {CU_RES_VIEW_FORMAT_UINT_2X8, "uint_2x8", "CU_RES_VIEW_FORMAT_UINT_2X8"},
-    {CU_RES_VIEW_FORMAT_UINT_4X8, "uint_4x8", "CU_RES_VIEW_FORMAT_UINT_4X8"},
-    {CU_RES_VIEW_FORMAT_SINT_1X8, "sint_1x8", "CU_RES_VIEW_FORMAT_SINT_1X8"},
-    {CU_RES_VIEW_FORMAT_SINT_2X8, "sint_2x8", "CU_RES_VIEW_FORMAT_SINT_2X8"},
-    {CU_RES_VIEW_FORMAT_SINT_4X8, "sint_4x8", "CU_RES_VIEW_FORMAT_SINT_4X8"},
-    {CU_RES_VIEW_FORMAT_UINT_1X16, "uint_1x16", "CU_RES_VIEW_FORMAT_UINT_1X16"},
-    {CU_RES_VIEW_FORMAT_UINT_2X16, "uint_2x16", "CU_RES_VIEW_FORMAT_UINT_2X16"},
-    {CU_RES_VIEW_FORMAT_UINT_4X16, "uint_4x16", "CU_RES_VIEW_FORMAT_UINT_4X16"},
-    {CU_RES_VIEW_FORMAT_SINT_1X16, "sint_1x16", "CU_RES_VIEW_FORMAT_SINT_1X16"},
-    {CU_RES_VIEW_FORMAT_SINT_2X16, "sint_2x16", "CU_RES_VIEW_FORMAT_SINT_2X16"},
-    {CU_RES_VIEW_FORMAT_SINT_4X16, "sint_4x16", "CU_RES_VIEW_FORMAT_SINT_4X16"},
-    {CU_RES_VIEW_FORMAT_UINT_1X32, "uint_1x32", "CU_RES_VIEW_FORMAT_UINT_1X32"},
-    {CU_RES_VIEW_FORMAT_UINT_2X32, "uint_2x32", "CU_RES_VIEW_FORMAT_UINT_2X32"},
-    {CU_RES_VIEW_FORMAT_UINT_4X32, "uint_4x32", "CU_RES_VIEW_FORMAT_UINT_4X32"},
-    {CU_RES_VIEW_FORMAT_SINT_1X32, "sint_1x32", "CU_RES_VIEW_FORMAT_SINT_1X32"},
-    {CU_RES_VIEW_FORMAT_SINT_2X32, "sint_2x32", "CU_RES_VIEW_FORMAT_SINT_2X32"},
-    {CU_RES_VIEW_FORMAT_SINT_4X32, "sint_4x32", "CU_RES_VIEW_FORMAT_SINT_4X32"},
-    {CU_RES_VIEW_FORMAT_FLOAT_1X16, "float_1x16", "CU_RES_VIEW_FORMAT_FLOAT_1X16"},
-    {CU_RES_VIEW_FORMAT_FLOAT_2X16, "float_2x16", "CU_RES_VIEW_FORMAT_FLOAT_2X16"},
-    {CU_RES_VIEW_FORMAT_FLOAT_4X16, "float_4x16", "CU_RES_VIEW_FORMAT_FLOAT_4X16"},
-    {CU_RES_VIEW_FORMAT_FLOAT_1X32, "float_1x32", "CU_RES_VIEW_FORMAT_FLOAT_1X32"},
-    {CU_RES_VIEW_FORMAT_FLOAT_2X32, "float_2x32", "CU_RES_VIEW_FORMAT_FLOAT_2X32"},
-    {CU_RES_VIEW_FORMAT_FLOAT_4X32, "float_4x32", "CU_RES_VIEW_FORMAT_FLOAT_4X32"},
-    {CU_RES_VIEW_FORMAT_UNSIGNED_BC1, "unsigned_bc1", "CU_RES_VIEW_FORMAT_UNSIGNED_BC1"},
-    {CU_RES_VIEW_FORMAT_UNSIGNED_BC2, "unsigned_bc2", "CU_RES_VIEW_FORMAT_UNSIGNED_BC2"},
-    {CU_RES_VIEW_FORMAT_UNSIGNED_BC3, "unsigned_bc3", "CU_RES_VIEW_FORMAT_UNSIGNED_BC3"},
-    {CU_RES_VIEW_FORMAT_UNSIGNED_BC4, "unsigned_bc4", "CU_RES_VIEW_FORMAT_UNSIGNED_BC4"},
-    {CU_RES_VIEW_FORMAT_SIGNED_BC4, "signed_bc4", "CU_RES_VIEW_FORMAT_SIGNED_BC4"},
-    {CU_RES_VIEW_FORMAT_UNSIGNED_BC5, "unsigned_bc5", "CU_RES_VIEW_FORMAT_UNSIGNED_BC5"},
-    {CU_RES_VIEW_FORMAT_SIGNED_BC5, "signed_bc5", "CU_RES_VIEW_FORMAT_SIGNED_BC5"},
-    {CU_RES_VIEW_FORMAT_UNSIGNED_BC6H, "unsigned_bc6h", "CU_RES_VIEW_FORMAT_UNSIGNED_BC6H"},
-    {CU_RES_VIEW_FORMAT_SIGNED_BC6H, "signed_bc6h", "CU_RES_VIEW_FORMAT_SIGNED_BC6H"},
-    {CU_RES_VIEW_FORMAT_UNSIGNED_BC7, "unsigned_bc7", "CU_RES_VIEW_FORMAT_UNSIGNED_BC7"},
-    {},
-};
-
-std::string to_string(driver::resource_view_format value) {
-  return detail::enum_to_string(driver_resource_view_format, static_cast<long long>(value));
-}
-
-const char* native_name(driver::resource_view_format value) noexcept {
-  return detail::find_enumerator(driver_resource_view_format, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_shared_carveout[] = {
-    {CU_SHAREDMEM_CARVEOUT_DEFAULT, "default_", "CU_SHAREDMEM_CARVEOUT_DEFAULT"},
-    {CU_SHAREDMEM_CARVEOUT_MAX_SHARED, "max_shared", "CU_SHAREDMEM_CARVEOUT_MAX_SHARED"},
-    {CU_SHAREDMEM_CARVEOUT_MAX_L1, "max_l1", "CU_SHAREDMEM_CARVEOUT_MAX_L1"},
-    {},
-};
-
-std::string to_string(driver::shared_carveout value) {
-  return detail::enum_to_string(driver_shared_carveout, static_cast<long long>(value));
-}
-
-const char* native_name(driver::shared_carveout value) noexcept {
-  return detail::find_enumerator(driver_shared_carveout, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_shared_config[] = {
-    {CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE, "default_bank_size",
-        "CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE"},
-    {CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE, "four_byte_bank_size",
-        "CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE"},
-    {CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE, "eight_byte_bank_size",
-        "CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE"},
-    {},
-};
-
-std::string to_string(driver::shared_config value) {
-  return detail::enum_to_string(driver_shared_config, static_cast<long long>(value));
-}
-
-const char* native_name(driver::shared_config value) noexcept {
-  return detail::find_enumerator(driver_shared_config, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_status[] = {
-    {CUDA_SUCCESS, "success", "CUDA_SUCCESS"},
-    {CUDA_ERROR_INVALID_VALUE, "invalid_value", "CUDA_ERROR_INVALID_VALUE"},
-    {CUDA_ERROR_OUT_OF_MEMORY, "out_of_memory", "CUDA_ERROR_OUT_OF_MEMORY"},
-    {CUDA_ERROR_NOT_INITIALIZED, "not_initialized", "CUDA_ERROR_NOT_INITIALIZED"},
-    {CUDA_ERROR_DEINITIALIZED, "deinitialized", "CUDA_ERROR_DEINITIALIZED"},
-    {CUDA_ERROR_PROFILER_DISABLED, "profiler_disabled", "CUDA_ERROR_PROFILER_DISABLED"},
-    {CUDA_ERROR_STUB_LIBRARY, "stub_library", "CUDA_ERROR_STUB_LIBRARY"},
-    {CUDA_ERROR_DEVICE_UNAVAILABLE, "device_unavailable", "CUDA_ERROR_DEVICE_UNAVAILABLE"},
-    {CUDA_ERROR_NO_DEVICE, "no_device", "CUDA_ERROR_NO_DEVICE"},
-    {CUDA_ERROR_INVALID_DEVICE, "invalid_device", "CUDA_ERROR_INVALID_DEVICE"},
-    {CUDA_ERROR_DEVICE_NOT_LICENSED, "device_not_licensed", "CUDA_ERROR_DEVICE_NOT_LICENSED"},
-    {CUDA_ERROR_INVALID_IMAGE, "invalid_image", "CUDA_ERROR_INVALID_IMAGE"},
-    {CUDA_ERROR_INVALID_CONTEXT, "invalid_context", "CUDA_ERROR_INVALID_CONTEXT"},
-    {CUDA_ERROR_MAP_FAILED, "map_failed", "CUDA_ERROR_MAP_FAILED"},
-    {CUDA_ERROR_UNMAP_FAILED, "unmap_failed", "CUDA_ERROR_UNMAP_FAILED"},
-    {CUDA_ERROR_ARRAY_IS_MAPPED, "array_is_mapped", "CUDA_ERROR_ARRAY_IS_MAPPED"},
-    {CUDA_ERROR_ALREADY_MAPPED, "already_mapped", "CUDA_ERROR_ALREADY_MAPPED"},
-    {CUDA_ERROR_NO_BINARY_FOR_GPU, "no_binary_for_gpu", "CUDA_ERROR_NO_BINARY_FOR_GPU"},
-    {CUDA_ERROR_ALREADY_ACQUIRED, "already_acquired", "CUDA_ERROR_ALREADY_ACQUIRED"},
-    {CUDA_ERROR_NOT_MAPPED, "not_mapped", "CUDA_ERROR_NOT_MAPPED"},
-    {CUDA_ERROR_NOT_MAPPED_AS_ARRAY, "not_mapped_as_array", "CUDA_ERROR_NOT_MAPPED_AS_ARRAY"},
-    {CUDA_ERROR_NOT_MAPPED_AS_POINTER, "not_mapped_as_pointer", "CUDA_ERROR_NOT_MAPPED_AS_POINTER"},
-    {CUDA_ERROR_ECC_UNCORRECTABLE, "ecc_uncorrectable", "CUDA_ERROR_ECC_UNCORRECTABLE"},
-    {CUDA_ERROR_UNSUPPORTED_LIMIT, "unsupported_limit", "CUDA_ERROR_UNSUPPORTED_LIMIT"},
-    {CUDA_ERROR_CONTEXT_ALREADY_IN_USE, "context_already_in_use",
-        "CUDA_ERROR_CONTEXT_ALREADY_IN_USE"},
-    {CUDA_ERROR_PEER_ACCESS_UNSUPPORTED, "peer_access_unsupported",
-        "CUDA_ERROR_PEER_ACCESS_UNSUPPORTED"},
-    {CUDA_ERROR_INVALID_PTX, "invalid_ptx", "CUDA_ERROR_INVALID_PTX"},
-    {CUDA_ERROR_INVALID_GRAPHICS_CONTEXT, "invalid_graphics_context",
-        "CUDA_ERROR_INVALID_GRAPHICS_CONTEXT"},
-    {CUDA_ERROR_NVLINK_UNCORRECTABLE, "nvlink_uncorrectable", "CUDA_ERROR_NVLINK_UNCORRECTABLE"},
-    {CUDA_ERROR_JIT_COMPILER_NOT_FOUND, "jit_compiler_not_found",
-        "CUDA_ERROR_JIT_COMPILER_NOT_FOUND"},
-    {CUDA_ERROR_UNSUPPORTED_PTX_VERSION, "unsupported_ptx_version",
-        "CUDA_ERROR_UNSUPPORTED_PTX_VERSION"},
-    {CUDA_ERROR_JIT_COMPILATION_DISABLED, "jit_compilation_disabled",
-        "CUDA_ERROR_JIT_COMPILATION_DISABLED"},
-    {CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY, "unsupported_exec_affinity",
-        "CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY"},
-#if CUDA_VERSION >= 12010
-    {CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC, "unsupported_devside_sync",
-        "CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC"},
-#endif
-#if CUDA_VERSION >= 12080
-    {CUDA_ERROR_CONTAINED, "contained", "CUDA_ERROR_CONTAINED"},
-#endif
-    {CUDA_ERROR_INVALID_SOURCE, "invalid_source", "CUDA_ERROR_INVALID_SOURCE"},
-    {CUDA_ERROR_FILE_NOT_FOUND, "file_not_found", "CUDA_ERROR_FILE_NOT_FOUND"},
-    {CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND, "shared_object_symbol_not_found",
-        "CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND"},
-    {CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "shared_object_init_failed",
-        "CUDA_ERROR_SHARED_OBJECT_INIT_FAILED"},
-    {CUDA_ERROR_OPERATING_SYSTEM, "operating_system", "CUDA_ERROR_OPERATING_SYSTEM"},
-    {CUDA_ERROR_INVALID_HANDLE, "invalid_handle", "CUDA_ERROR_INVALID_HANDLE"},
-    {CUDA_ERROR_ILLEGAL_STATE, "illegal_state", "CUDA_ERROR_ILLEGAL_STATE"},
-#if CUDA_VERSION >= 12030
-    {CUDA_ERROR_LOSSY_QUERY, "lossy_query", "CUDA_ERROR_LOSSY_QUERY"},
-#endif
-    {CUDA_ERROR_NOT_FOUND, "not_found", "CUDA_ERROR_NOT_FOUND"},
-    {CUDA_ERROR_NOT_READY, "not_ready", "CUDA_ERROR_NOT_READY"},
-    {CUDA_ERROR_ILLEGAL_ADDRESS, "illegal_address", "CUDA_ERROR_ILLEGAL_ADDRESS"},
-    {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "launch_out_of_resources",
-        "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"},
-    {CUDA_ERROR_LAUNCH_TIMEOUT, "launch_timeout", "CUDA_ERROR_LAUNCH_TIMEOUT"},
-    {CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING, "launch_incompatible_texturing",
-        "CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING"},
-    {CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, "peer_access_already_enabled",
-        "CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED"},
-    {CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, "peer_access_not_enabled",
-        "CUDA_ERROR_PEER_ACCESS_NOT_ENABLED"},
-    {CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE, "primary_context_active",
-        "CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE"},
-    {CUDA_ERROR_CONTEXT_IS_DESTROYED, "context_is_destroyed", "CUDA_ERROR_CONTEXT_IS_DESTROYED"},
-    {CUDA_ERROR_ASSERT, "assert", "CUDA_ERROR_ASSERT"},
-    {CUDA_ERROR_TOO_MANY_PEERS, "too_many_peers", "CUDA_ERROR_TOO_MANY_PEERS"},
-    {CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, "host_memory_already_registered",
-        "CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED"},
-    {CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED, "host_memory_not_registered",
-        "CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED"},
-    {CUDA_ERROR_HARDWARE_STACK_ERROR, "hardware_stack_error", "CUDA_ERROR_HARDWARE_STACK_ERROR"},
-    {CUDA_ERROR_ILLEGAL_INSTRUCTION, "illegal_instruction", "CUDA_ERROR_ILLEGAL_INSTRUCTION"},
-    {CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned_address", "CUDA_ERROR_MISALIGNED_ADDRESS"},
-    {CUDA_ERROR_INVALID_ADDRESS_SPACE, "invalid_address_space", "CUDA_ERROR_INVALID_ADDRESS_SPACE"},
-    {CUDA_ERROR_INVALID_PC, "invalid_pc", "CUDA_ERROR_INVALID_PC"},
-    {CUDA_ERROR_LAUNCH_FAILED, "launch_failed", "CUDA_ERROR_LAUNCH_FAILED"},
-    {CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "cooperative_launch_too_large",
-        "CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE"},
-#if CUDA_VERSION >= 12080
-    {CUDA_ERROR_TENSOR_MEMORY_LEAK, "tensor_memory_leak", "CUDA_ERROR_TENSOR_MEMORY_LEAK"},
-#endif
-    {CUDA_ERROR_NOT_PERMITTED, "not_permitted", "CUDA_ERROR_NOT_PERMITTED"},
-    {CUDA_ERROR_NOT_SUPPORTED, "not_supported", "CUDA_ERROR_NOT_SUPPORTED"},
-    {CUDA_ERROR_SYSTEM_NOT_READY, "system_not_ready", "CUDA_ERROR_SYSTEM_NOT_READY"},
-    {CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "system_driver_mismatch",
-        "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"},
-    {CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE, "compat_not_supported_on_device",
-        "CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE"},
-    {CUDA_ERROR_MPS_CONNECTION_FAILED, "mps_connection_failed", "CUDA_ERROR_MPS_CONNECTION_FAILED"},
-    {CUDA_ERROR_MPS_RPC_FAILURE, "mps_rpc_failure", "CUDA_ERROR_MPS_RPC_FAILURE"},
-    {CUDA_ERROR_MPS_SERVER_NOT_READY, "mps_server_not_ready", "CUDA_ERROR_MPS_SERVER_NOT_READY"},
-    {CUDA_ERROR_MPS_MAX_CLIENTS_REACHED, "mps_max_clients_reached",
-        "CUDA_ERROR_MPS_MAX_CLIENTS_REACHED"},
-    {CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED, "mps_max_connections_reached",
-        "CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED"},
-    {CUDA_ERROR_MPS_CLIENT_TERMINATED, "mps_client_terminated", "CUDA_ERROR_MPS_CLIENT_TERMINATED"},
-    {CUDA_ERROR_CDP_NOT_SUPPORTED, "cdp_not_supported", "CUDA_ERROR_CDP_NOT_SUPPORTED"},
-    {CUDA_ERROR_CDP_VERSION_MISMATCH, "cdp_version_mismatch", "CUDA_ERROR_CDP_VERSION_MISMATCH"},
-    {CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "stream_capture_unsupported",
-        "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED"},
-    {CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, "stream_capture_invalidated",
-        "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED"},
-    {CUDA_ERROR_STREAM_CAPTURE_MERGE, "stream_capture_merge", "CUDA_ERROR_STREAM_CAPTURE_MERGE"},
-    {CUDA_ERROR_STREAM_CAPTURE_UNMATCHED, "stream_capture_unmatched",
-        "CUDA_ERROR_STREAM_CAPTURE_UNMATCHED"},
-    {CUDA_ERROR_STREAM_CAPTURE_UNJOINED, "stream_capture_unjoined",
-        "CUDA_ERROR_STREAM_CAPTURE_UNJOINED"},
-    {CUDA_ERROR_STREAM_CAPTURE_ISOLATION, "stream_capture_isolation",
-        "CUDA_ERROR_STREAM_CAPTURE_ISOLATION"},
-    {CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, "stream_capture_implicit",
-        "CUDA_ERROR_STREAM_CAPTURE_IMPLICIT"},
-    {CUDA_ERROR_CAPTURED_EVENT, "captured_event", "CUDA_ERROR_CAPTURED_EVENT"},
-    {CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, "stream_capture_wrong_thread",
-        "CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD"},
-    {CUDA_ERROR_TIMEOUT, "timeout", "CUDA_ERROR_TIMEOUT"},
-    {CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, "graph_exec_update_failure",
-        "CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE"},
-    {CUDA_ERROR_EXTERNAL_DEVICE, "external_device", "CUDA_ERROR_EXTERNAL_DEVICE"},
-    {CUDA_ERROR_INVALID_CLUSTER_SIZE, "invalid_cluster_size", "CUDA_ERROR_INVALID_CLUSTER_SIZE"},
-#if CUDA_VERSION >= 12040
-    {CUDA_ERROR_FUNCTION_NOT_LOADED, "function_not_loaded", "CUDA_ERROR_FUNCTION_NOT_LOADED"},
-    {CUDA_ERROR_INVALID_RESOURCE_TYPE, "invalid_resource_type", "CUDA_ERROR_INVALID_RESOURCE_TYPE"},
-    {CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION, "invalid_resource_configuration",
-        "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION"},
-#endif
-#if CUDA_VERSION >= 12080
-    {CUDA_ERROR_KEY_ROTATION, "key_rotation", "CUDA_ERROR_KEY_ROTATION"},
-#endif
-    {CUDA_ERROR_UNKNOWN, "unknown", "CUDA_ERROR_UNKNOWN"},
-    {CUDA_ERROR_PROFILER_NOT_INITIALIZED, "profiler_not_initialized",
-        "CUDA_ERROR_PROFILER_NOT_INITIALIZED"},
-    {CUDA_ERROR_PROFILER_ALREADY_STARTED, "profiler_already_started",
-        "CUDA_ERROR_PROFILER_ALREADY_STARTED"},
-    {CUDA_ERROR_PROFILER_ALREADY_STOPPED, "profiler_already_stopped",
-        "CUDA_ERROR_PROFILER_ALREADY_STOPPED"},
-    {CUDA_ERROR_CONTEXT_ALREADY_CURRENT, "context_already_current",
-        "CUDA_ERROR_CONTEXT_ALREADY_CURRENT"},
-    {},
-};
-
-std::string to_string(driver::status value) {
-  return detail::enum_to_string(driver_status, static_cast<long long>(value));
-}
-
-const char* native_name(driver::status value) noexcept {
-  return detail::find_enumerator(driver_status, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_stream_batch_mem_op_type[] = {
-    {CU_STREAM_MEM_OP_WAIT_VALUE_32, "wait_value_32", "CU_STREAM_MEM_OP_WAIT_VALUE_32"},
-    {CU_STREAM_MEM_OP_WRITE_VALUE_32, "write_value_32", "CU_STREAM_MEM_OP_WRITE_VALUE_32"},
-    {CU_STREAM_MEM_OP_WAIT_VALUE_64, "wait_value_64", "CU_STREAM_MEM_OP_WAIT_VALUE_64"},
-    {CU_STREAM_MEM_OP_WRITE_VALUE_64, "write_value_64", "CU_STREAM_MEM_OP_WRITE_VALUE_64"},
-    {CU_STREAM_MEM_OP_BARRIER, "barrier", "CU_STREAM_MEM_OP_BARRIER"},
-    {CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES, "flush_remote_writes",
-        "CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES"},
-    {},
-};
-
-std::string to_string(driver::stream_batch_mem_op_type value) {
-  return detail::enum_to_string(driver_stream_batch_mem_op_type, static_cast<long long>(value));
-}
-
-const char* native_name(driver::stream_batch_mem_op_type value) noexcept {
-  return detail::find_enumerator(driver_stream_batch_mem_op_type,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_stream_capture_mode[] = {
-    {CU_STREAM_CAPTURE_MODE_GLOBAL, "global", "CU_STREAM_CAPTURE_MODE_GLOBAL"},
-    {CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, "thread_local_", "CU_STREAM_CAPTURE_MODE_THREAD_LOCAL"},
-    {CU_STREAM_CAPTURE_MODE_RELAXED, "relaxed", "CU_STREAM_CAPTURE_MODE_RELAXED"},
-    {},
-};
-
-std::string to_string(driver::stream_capture_mode value) {
-  return detail::enum_to_string(driver_stream_capture_mode, static_cast<long long>(value));
-}
-
-const char* native_name(driver::stream_capture_mode value) noexcept {
-  return detail::find_enumerator(driver_stream_capture_mode, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_stream_capture_status[] = {
-    {CU_STREAM_CAPTURE_STATUS_NONE, "none", "CU_STREAM_CAPTURE_STATUS_NONE"},
-    {CU_STREAM_CAPTURE_STATUS_ACTIVE, "active", "CU_STREAM_CAPTURE_STATUS_ACTIVE"},
-    {CU_STREAM_CAPTURE_STATUS_INVALIDATED, "invalidated", "CU_STREAM_CAPTURE_STATUS_INVALIDATED"},
-    {},
-};
-
-std::string to_string(driver::stream_capture_status value) {
-  return detail::enum_to_string(driver_stream_capture_status, static_cast<long long>(value));
-}
-
-const char* native_name(driver::stream_capture_status value) noexcept {
-  return detail::find_enumerator(driver_stream_capture_status,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_stream_flags[] = {
-    {CU_STREAM_DEFAULT, "default_", "CU_STREAM_DEFAULT"},
-    {CU_STREAM_NON_BLOCKING, "non_blocking", "CU_STREAM_NON_BLOCKING"},
-    {},
-};
-
-std::string to_string(driver::stream_flags value) {
-  return detail::flags_to_string(driver_stream_flags, static_cast<long long>(value));
-}
-
-const char* native_name(driver::stream_flags value) noexcept {
-  return detail::find_enumerator(driver_stream_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_stream_memory_barrier_flags[] = {
-    {CU_STREAM_MEMORY_BARRIER_TYPE_SYS, "sys", "CU_STREAM_MEMORY_BARRIER_TYPE_SYS"},
-    {CU_STREAM_MEMORY_BARRIER_TYPE_GPU, "gpu", "CU_STREAM_MEMORY_BARRIER_TYPE_GPU"},
-    {},
-};
-
-std::string to_string(driver::stream_memory_barrier_flags value) {
-  return detail::flags_to_string(driver_stream_memory_barrier_flags, static_cast<long long>(value));
-}
-
-const char* native_name(driver::stream_memory_barrier_flags value) noexcept {
-  return detail::find_enumerator(driver_stream_memory_barrier_flags,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name driver_stream_update_capture_dependencies_flags[] = {
-    {CU_STREAM_ADD_CAPTURE_DEPENDENCIES, "add_capture_dependencies",
-        "CU_STREAM_ADD_CAPTURE_DEPENDENCIES"},
-    {CU_STREAM_SET_CAPTURE_DEPENDENCIES, "set_capture_dependencies",
-        "CU_STREAM_SET_CAPTURE_DEPENDENCIES"},
-    {},
-};
-
-std::string to_string(driver::stream_update_capture_dependencies_flags value) {
-  return detail::flags_to_string(driver_stream_update_capture_dependencies_flags,
+  return detail::enum_to_string({driver_process_state_values, driver_process_state_names},
       static_cast<long long>(value));
 }
 
-const char* native_name(driver::stream_update_capture_dependencies_flags value) noexcept {
-  return detail::find_enumerator(driver_stream_update_capture_dependencies_flags,
+const char* native_name(driver::process_state value) noexcept {
+  return detail::find_enumerator({driver_process_state_values, driver_process_state_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long driver_resource_type_values[] = {
+    CU_RESOURCE_TYPE_ARRAY,
+    CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
+    CU_RESOURCE_TYPE_LINEAR,
+    CU_RESOURCE_TYPE_PITCH2D,
+    0};
+constexpr char driver_resource_type_names[] =
+    "array\0CU_RESOURCE_TYPE_ARRAY\0"
+    "mipmapped_array\0CU_RESOURCE_TYPE_MIPMAPPED_ARRAY\0"
+    "linear\0CU_RESOURCE_TYPE_LINEAR\0"
+    "pitch2d\0CU_RESOURCE_TYPE_PITCH2D\0"
+    "";
+
+std::string to_string(driver::resource_type value) {
+  return detail::enum_to_string({driver_resource_type_values, driver_resource_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(driver::resource_type value) noexcept {
+  return detail::find_enumerator({driver_resource_type_values, driver_resource_type_names},
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_stream_wait_value_flags[] = {
-    {CU_STREAM_WAIT_VALUE_GEQ, "geq", "CU_STREAM_WAIT_VALUE_GEQ"},
-    {CU_STREAM_WAIT_VALUE_EQ, "eq", "CU_STREAM_WAIT_VALUE_EQ"},
-    {CU_STREAM_WAIT_VALUE_AND, "and_", "CU_STREAM_WAIT_VALUE_AND"},
-    {CU_STREAM_WAIT_VALUE_NOR, "nor", "CU_STREAM_WAIT_VALUE_NOR"},
-    {CU_STREAM_WAIT_VALUE_FLUSH, "flush", "CU_STREAM_WAIT_VALUE_FLUSH"},
-    {},
-};
+constexpr long long driver_resource_view_format_values[] = {
+    CU_RES_VIEW_FORMAT_NONE,
+    CU_RES_VIEW_FORMAT_UINT_1X8,
+    CU_RES_VIEW_FORMAT_UINT_2X8,
+    CU_RES_VIEW_FORMAT_UINT_4X8,
+    CU_RES_VIEW_FORMAT_SINT_1X8,
+    CU_RES_VIEW_FORMAT_SINT_2X8,
+    CU_RES_VIEW_FORMAT_SINT_4X8,
+    CU_RES_VIEW_FORMAT_UINT_1X16,
+    CU_RES_VIEW_FORMAT_UINT_2X16,
+    CU_RES_VIEW_FORMAT_UINT_4X16,
+    CU_RES_VIEW_FORMAT_SINT_1X16,
+    CU_RES_VIEW_FORMAT_SINT_2X16,
+    CU_RES_VIEW_FORMAT_SINT_4X16,
+    CU_RES_VIEW_FORMAT_UINT_1X32,
+    CU_RES_VIEW_FORMAT_UINT_2X32,
+    CU_RES_VIEW_FORMAT_UINT_4X32,
+    CU_RES_VIEW_FORMAT_SINT_1X32,
+    CU_RES_VIEW_FORMAT_SINT_2X32,
+    CU_RES_VIEW_FORMAT_SINT_4X32,
+    CU_RES_VIEW_FORMAT_FLOAT_1X16,
+    CU_RES_VIEW_FORMAT_FLOAT_2X16,
+    CU_RES_VIEW_FORMAT_FLOAT_4X16,
+    CU_RES_VIEW_FORMAT_FLOAT_1X32,
+    CU_RES_VIEW_FORMAT_FLOAT_2X32,
+    CU_RES_VIEW_FORMAT_FLOAT_4X32,
+    CU_RES_VIEW_FORMAT_UNSIGNED_BC1,
+    CU_RES_VIEW_FORMAT_UNSIGNED_BC2,
+    CU_RES_VIEW_FORMAT_UNSIGNED_BC3,
+    CU_RES_VIEW_FORMAT_UNSIGNED_BC4,
+    CU_RES_VIEW_FORMAT_SIGNED_BC4,
+    CU_RES_VIEW_FORMAT_UNSIGNED_BC5,
+    CU_RES_VIEW_FORMAT_SIGNED_BC5,
+    CU_RES_VIEW_FORMAT_UNSIGNED_BC6H,
+    CU_RES_VIEW_FORMAT_SIGNED_BC6H,
+    CU_RES_VIEW_FORMAT_UNSIGNED_BC7,
+    0};
+constexpr char driver_resource_view_format_names[] =
+    "none\0CU_RES_VIEW_FORMAT_NONE\0"
+    "uint_1x8\0CU_RES_VIEW_FORMAT_UINT_1X8\0"
+    "uint_2x8\0CU_RES_VIEW_FORMAT_UINT_2X8\0"
+    "uint_4x8\0CU_RES_VIEW_FORMAT_UINT_4X8\0"
+    "sint_1x8\0CU_RES_VIEW_FORMAT_SINT_1X8\0"
+    "sint_2x8\0CU_RES_VIEW_FORMAT_SINT_2X8\0"
+    "sint_4x8\0CU_RES_VIEW_FORMAT_SINT_4X8\0"
+    "uint_1x16\0CU_RES_VIEW_FORMAT_UINT_1X16\0"
+    "uint_2x16\0CU_RES_VIEW_FORMAT_UINT_2X16\0"
+    "uint_4x16\0CU_RES_VIEW_FORMAT_UINT_4X16\0"
+    "sint_1x16\0CU_RES_VIEW_FORMAT_SINT_1X16\0"
+    "sint_2x16\0CU_RES_VIEW_FORMAT_SINT_2X16\0"
+    "sint_4x16\0CU_RES_VIEW_FORMAT_SINT_4X16\0"
+    "uint_1x32\0CU_RES_VIEW_FORMAT_UINT_1X32\0"
+    "uint_2x32\0CU_RES_VIEW_FORMAT_UINT_2X32\0"
+    "uint_4x32\0CU_RES_VIEW_FORMAT_UINT_4X32\0"
+    "sint_1x32\0CU_RES_VIEW_FORMAT_SINT_1X32\0"
+    "sint_2x32\0CU_RES_VIEW_FORMAT_SINT_2X32\0"
+    "sint_4x32\0CU_RES_VIEW_FORMAT_SINT_4X32\0"
+    "float_1x16\0CU_RES_VIEW_FORMAT_FLOAT_1X16\0"
+    "float_2x16\0CU_RES_VIEW_FORMAT_FLOAT_2X16\0"
+    "float_4x16\0CU_RES_VIEW_FORMAT_FLOAT_4X16\0"
+    "float_1x32\0CU_RES_VIEW_FORMAT_FLOAT_1X32\0"
+    "float_2x32\0CU_RES_VIEW_FORMAT_FLOAT_2X32\0"
+    "float_4x32\0CU_RES_VIEW_FORMAT_FLOAT_4X32\0"
+    "unsigned_bc1\0CU_RES_VIEW_FORMAT_UNSIGNED_BC1\0"
+    "unsigned_bc2\0CU_RES_VIEW_FORMAT_UNSIGNED_BC2\0"
+    "unsigned_bc3\0CU_RES_VIEW_FORMAT_UNSIGNED_BC3\0"
+    "unsigned_bc4\0CU_RES_VIEW_FORMAT_UNSIGNED_BC4\0"
+    "signed_bc4\0CU_RES_VIEW_FORMAT_SIGNED_BC4\0"
+    "unsigned_bc5\0CU_RES_VIEW_FORMAT_UNSIGNED_BC5\0"
+    "signed_bc5\0CU_RES_VIEW_FORMAT_SIGNED_BC5\0"
+    "unsigned_bc6h\0CU_RES_VIEW_FORMAT_UNSIGNED_BC6H\0"
+    "signed_bc6h\0CU_RES_VIEW_FORMAT_SIGNED_BC6H\0"
+    "unsigned_bc7\0CU_RES_VIEW_FORMAT_UNSIGNED_BC7\0"
+    "";
+
+std::string to_string(driver::resource_view_format value) {
+  return detail::enum_to_string({driver_resource_view_format_values,
+      driver_resource_view_format_names}, static_cast<long long>(value));
+}
+
+const char* native_name(driver::resource_view_format value) noexcept {
+  return detail::find_enumerator({driver_resource_view_format_values,
+      driver_resource_view_format_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_shared_carveout_values[] = {
+    CU_SHAREDMEM_CARVEOUT_DEFAULT,
+    CU_SHAREDMEM_CARVEOUT_MAX_SHARED,
+    CU_SHAREDMEM_CARVEOUT_MAX_L1,
+    0};
+constexpr char driver_shared_carveout_names[] =
+    "default_\0CU_SHAREDMEM_CARVEOUT_DEFAULT\0"
+    "max_shared\0CU_SHAREDMEM_CARVEOUT_MAX_SHARED\0"
+    "max_l1\0CU_SHAREDMEM_CARVEOUT_MAX_L1\0"
+    "";
+
+std::string to_string(driver::shared_carveout value) {
+  return detail::enum_to_string({driver_shared_carveout_values, driver_shared_carveout_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(driver::shared_carveout value) noexcept {
+  return detail::find_enumerator({driver_shared_carveout_values, driver_shared_carveout_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_shared_config_values[] = {
+    CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE,
+    CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE,
+    CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE,
+    0};
+constexpr char driver_shared_config_names[] =
+    "default_bank_size\0CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE\0"
+    "four_byte_bank_size\0CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE\0"
+    "eight_byte_bank_size\0CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE\0"
+    "";
+
+std::string to_string(driver::shared_config value) {
+  return detail::enum_to_string({driver_shared_config_values, driver_shared_config_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(driver::shared_config value) noexcept {
+  return detail::find_enumerator({driver_shared_config_values, driver_shared_config_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_status_values[] = {
+    CUDA_SUCCESS,
+    CUDA_ERROR_INVALID_VALUE,
+    CUDA_ERROR_OUT_OF_MEMORY,
+    CUDA_ERROR_NOT_INITIALIZED,
+    CUDA_ERROR_DEINITIALIZED,
+    CUDA_ERROR_PROFILER_DISABLED,
+    CUDA_ERROR_STUB_LIBRARY,
+    CUDA_ERROR_DEVICE_UNAVAILABLE,
+    CUDA_ERROR_NO_DEVICE,
+    CUDA_ERROR_INVALID_DEVICE,
+    CUDA_ERROR_DEVICE_NOT_LICENSED,
+    CUDA_ERROR_INVALID_IMAGE,
+    CUDA_ERROR_INVALID_CONTEXT,
+    CUDA_ERROR_MAP_FAILED,
+    CUDA_ERROR_UNMAP_FAILED,
+    CUDA_ERROR_ARRAY_IS_MAPPED,
+    CUDA_ERROR_ALREADY_MAPPED,
+    CUDA_ERROR_NO_BINARY_FOR_GPU,
+    CUDA_ERROR_ALREADY_ACQUIRED,
+    CUDA_ERROR_NOT_MAPPED,
+    CUDA_ERROR_NOT_MAPPED_AS_ARRAY,
+    CUDA_ERROR_NOT_MAPPED_AS_POINTER,
+    CUDA_ERROR_ECC_UNCORRECTABLE,
+    CUDA_ERROR_UNSUPPORTED_LIMIT,
+    CUDA_ERROR_CONTEXT_ALREADY_IN_USE,
+    CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
+    CUDA_ERROR_INVALID_PTX,
+    CUDA_ERROR_INVALID_GRAPHICS_CONTEXT,
+    CUDA_ERROR_NVLINK_UNCORRECTABLE,
+    CUDA_ERROR_JIT_COMPILER_NOT_FOUND,
+    CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+    CUDA_ERROR_JIT_COMPILATION_DISABLED,
+    CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY,
+#if CUDA_VERSION >= 12010
+    CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC,
+#endif
+#if CUDA_VERSION >= 12080
+    CUDA_ERROR_CONTAINED,
+#endif
+    CUDA_ERROR_INVALID_SOURCE,
+    CUDA_ERROR_FILE_NOT_FOUND,
+    CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND,
+    CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
+    CUDA_ERROR_OPERATING_SYSTEM,
+    CUDA_ERROR_INVALID_HANDLE,
+    CUDA_ERROR_ILLEGAL_STATE,
+#if CUDA_VERSION >= 12030
+    CUDA_ERROR_LOSSY_QUERY,
+#endif
+    CUDA_ERROR_NOT_FOUND,
+    CUDA_ERROR_NOT_READY,
+    CUDA_ERROR_ILLEGAL_ADDRESS,
+    CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+    CUDA_ERROR_LAUNCH_TIMEOUT,
+    CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING,
+    CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED,
+    CUDA_ERROR_PEER_ACCESS_NOT_ENABLED,
+    CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE,
+    CUDA_ERROR_CONTEXT_IS_DESTROYED,
+    CUDA_ERROR_ASSERT,
+    CUDA_ERROR_TOO_MANY_PEERS,
+    CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
+    CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED,
+    CUDA_ERROR_HARDWARE_STACK_ERROR,
+    CUDA_ERROR_ILLEGAL_INSTRUCTION,
+    CUDA_ERROR_MISALIGNED_ADDRESS,
+    CUDA_ERROR_INVALID_ADDRESS_SPACE,
+    CUDA_ERROR_INVALID_PC,
+    CUDA_ERROR_LAUNCH_FAILED,
+    CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
+#if CUDA_VERSION >= 12080
+    CUDA_ERROR_TENSOR_MEMORY_LEAK,
+#endif
+    CUDA_ERROR_NOT_PERMITTED,
+    CUDA_ERROR_NOT_SUPPORTED,
+    CUDA_ERROR_SYSTEM_NOT_READY,
+    CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,
+    CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE,
+    CUDA_ERROR_MPS_CONNECTION_FAILED,
+    CUDA_ERROR_MPS_RPC_FAILURE,
+    CUDA_ERROR_MPS_SERVER_NOT_READY,
+    CUDA_ERROR_MPS_MAX_CLIENTS_REACHED,
+    CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED,
+    CUDA_ERROR_MPS_CLIENT_TERMINATED,
+    CUDA_ERROR_CDP_NOT_SUPPORTED,
+    CUDA_ERROR_CDP_VERSION_MISMATCH,
+    CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+    CUDA_ERROR_STREAM_CAPTURE_INVALIDATED,
+    CUDA_ERROR_STREAM_CAPTURE_MERGE,
+    CUDA_ERROR_STREAM_CAPTURE_UNMATCHED,
+    CUDA_ERROR_STREAM_CAPTURE_UNJOINED,
+    CUDA_ERROR_STREAM_CAPTURE_ISOLATION,
+    CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+    CUDA_ERROR_CAPTURED_EVENT,
+    CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD,
+    CUDA_ERROR_TIMEOUT,
+    CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE,
+    CUDA_ERROR_EXTERNAL_DEVICE,
+    CUDA_ERROR_INVALID_CLUSTER_SIZE,
+#if CUDA_VERSION >= 12040
+    CUDA_ERROR_FUNCTION_NOT_LOADED,
+    CUDA_ERROR_INVALID_RESOURCE_TYPE,
+    CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION,
+#endif
+#if CUDA_VERSION >= 12080
+    CUDA_ERROR_KEY_ROTATION,
+#endif
+    CUDA_ERROR_UNKNOWN,
+    CUDA_ERROR_PROFILER_NOT_INITIALIZED,
+    CUDA_ERROR_PROFILER_ALREADY_STARTED,
+    CUDA_ERROR_PROFILER_ALREADY_STOPPED,
+    CUDA_ERROR_CONTEXT_ALREADY_CURRENT,
+    0};
+constexpr char driver_status_names[] =
+    "success\0CUDA_SUCCESS\0"
+    "invalid_value\0CUDA_ERROR_INVALID_VALUE\0"
+    "out_of_memory\0CUDA_ERROR_OUT_OF_MEMORY\0"
+    "not_initialized\0CUDA_ERROR_NOT_INITIALIZED\0"
+    "deinitialized\0CUDA_ERROR_DEINITIALIZED\0"
+    "profiler_disabled\0CUDA_ERROR_PROFILER_DISABLED\0"
+    "stub_library\0CUDA_ERROR_STUB_LIBRARY\0"
+    "device_unavailable\0CUDA_ERROR_DEVICE_UNAVAILABLE\0"
+    "no_device\0CUDA_ERROR_NO_DEVICE\0"
+    "invalid_device\0CUDA_ERROR_INVALID_DEVICE\0"
+    "device_not_licensed\0CUDA_ERROR_DEVICE_NOT_LICENSED\0"
+    "invalid_image\0CUDA_ERROR_INVALID_IMAGE\0"
+    "invalid_context\0CUDA_ERROR_INVALID_CONTEXT\0"
+    "map_failed\0CUDA_ERROR_MAP_FAILED\0"
+    "unmap_failed\0CUDA_ERROR_UNMAP_FAILED\0"
+    "array_is_mapped\0CUDA_ERROR_ARRAY_IS_MAPPED\0"
+    "already_mapped\0CUDA_ERROR_ALREADY_MAPPED\0"
+    "no_binary_for_gpu\0CUDA_ERROR_NO_BINARY_FOR_GPU\0"
+    "already_acquired\0CUDA_ERROR_ALREADY_ACQUIRED\0"
+    "not_mapped\0CUDA_ERROR_NOT_MAPPED\0"
+    "not_mapped_as_array\0CUDA_ERROR_NOT_MAPPED_AS_ARRAY\0"
+    "not_mapped_as_pointer\0CUDA_ERROR_NOT_MAPPED_AS_POINTER\0"
+    "ecc_uncorrectable\0CUDA_ERROR_ECC_UNCORRECTABLE\0"
+    "unsupported_limit\0CUDA_ERROR_UNSUPPORTED_LIMIT\0"
+    "context_already_in_use\0CUDA_ERROR_CONTEXT_ALREADY_IN_USE\0"
+    "peer_access_unsupported\0CUDA_ERROR_PEER_ACCESS_UNSUPPORTED\0"
+    "invalid_ptx\0CUDA_ERROR_INVALID_PTX\0"
+    "invalid_graphics_context\0CUDA_ERROR_INVALID_GRAPHICS_CONTEXT\0"
+    "nvlink_uncorrectable\0CUDA_ERROR_NVLINK_UNCORRECTABLE\0"
+    "jit_compiler_not_found\0CUDA_ERROR_JIT_COMPILER_NOT_FOUND\0"
+    "unsupported_ptx_version\0CUDA_ERROR_UNSUPPORTED_PTX_VERSION\0"
+    "jit_compilation_disabled\0CUDA_ERROR_JIT_COMPILATION_DISABLED\0"
+    "unsupported_exec_affinity\0CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY\0"
+#if CUDA_VERSION >= 12010
+    "unsupported_devside_sync\0CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "contained\0CUDA_ERROR_CONTAINED\0"
+#endif
+    "invalid_source\0CUDA_ERROR_INVALID_SOURCE\0"
+    "file_not_found\0CUDA_ERROR_FILE_NOT_FOUND\0"
+    "shared_object_symbol_not_found\0CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND\0"
+    "shared_object_init_failed\0CUDA_ERROR_SHARED_OBJECT_INIT_FAILED\0"
+    "operating_system\0CUDA_ERROR_OPERATING_SYSTEM\0"
+    "invalid_handle\0CUDA_ERROR_INVALID_HANDLE\0"
+    "illegal_state\0CUDA_ERROR_ILLEGAL_STATE\0"
+#if CUDA_VERSION >= 12030
+    "lossy_query\0CUDA_ERROR_LOSSY_QUERY\0"
+#endif
+    "not_found\0CUDA_ERROR_NOT_FOUND\0"
+    "not_ready\0CUDA_ERROR_NOT_READY\0"
+    "illegal_address\0CUDA_ERROR_ILLEGAL_ADDRESS\0"
+    "launch_out_of_resources\0CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES\0"
+    "launch_timeout\0CUDA_ERROR_LAUNCH_TIMEOUT\0"
+    "launch_incompatible_texturing\0CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING\0"
+    "peer_access_already_enabled\0CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED\0"
+    "peer_access_not_enabled\0CUDA_ERROR_PEER_ACCESS_NOT_ENABLED\0"
+    "primary_context_active\0CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE\0"
+    "context_is_destroyed\0CUDA_ERROR_CONTEXT_IS_DESTROYED\0"
+    "assert\0CUDA_ERROR_ASSERT\0"
+    "too_many_peers\0CUDA_ERROR_TOO_MANY_PEERS\0"
+    "host_memory_already_registered\0CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED\0"
+    "host_memory_not_registered\0CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED\0"
+    "hardware_stack_error\0CUDA_ERROR_HARDWARE_STACK_ERROR\0"
+    "illegal_instruction\0CUDA_ERROR_ILLEGAL_INSTRUCTION\0"
+    "misaligned_address\0CUDA_ERROR_MISALIGNED_ADDRESS\0"
+    "invalid_address_space\0CUDA_ERROR_INVALID_ADDRESS_SPACE\0"
+    "invalid_pc\0CUDA_ERROR_INVALID_PC\0"
+    "launch_failed\0CUDA_ERROR_LAUNCH_FAILED\0"
+    "cooperative_launch_too_large\0CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE\0"
+#if CUDA_VERSION >= 12080
+    "tensor_memory_leak\0CUDA_ERROR_TENSOR_MEMORY_LEAK\0"
+#endif
+    "not_permitted\0CUDA_ERROR_NOT_PERMITTED\0"
+    "not_supported\0CUDA_ERROR_NOT_SUPPORTED\0"
+    "system_not_ready\0CUDA_ERROR_SYSTEM_NOT_READY\0"
+    "system_driver_mismatch\0CUDA_ERROR_SYSTEM_DRIVER_MISMATCH\0"
+    "compat_not_supported_on_device\0CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE\0"
+    "mps_connection_failed\0CUDA_ERROR_MPS_CONNECTION_FAILED\0"
+    "mps_rpc_failure\0CUDA_ERROR_MPS_RPC_FAILURE\0"
+    "mps_server_not_ready\0CUDA_ERROR_MPS_SERVER_NOT_READY\0"
+    "mps_max_clients_reached\0CUDA_ERROR_MPS_MAX_CLIENTS_REACHED\0"
+    "mps_max_connections_reached\0CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED\0"
+    "mps_client_terminated\0CUDA_ERROR_MPS_CLIENT_TERMINATED\0"
+    "cdp_not_supported\0CUDA_ERROR_CDP_NOT_SUPPORTED\0"
+    "cdp_version_mismatch\0CUDA_ERROR_CDP_VERSION_MISMATCH\0"
+    "stream_capture_unsupported\0CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED\0"
+    "stream_capture_invalidated\0CUDA_ERROR_STREAM_CAPTURE_INVALIDATED\0"
+    "stream_capture_merge\0CUDA_ERROR_STREAM_CAPTURE_MERGE\0"
+    "stream_capture_unmatched\0CUDA_ERROR_STREAM_CAPTURE_UNMATCHED\0"
+    "stream_capture_unjoined\0CUDA_ERROR_STREAM_CAPTURE_UNJOINED\0"
+    "stream_capture_isolation\0CUDA_ERROR_STREAM_CAPTURE_ISOLATION\0"
+    "stream_capture_implicit\0CUDA_ERROR_STREAM_CAPTURE_IMPLICIT\0"
+    "captured_event\0CUDA_ERROR_CAPTURED_EVENT\0"
+    "stream_capture_wrong_thread\0CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD\0"
+    "timeout\0CUDA_ERROR_TIMEOUT\0"
+    "graph_exec_update_failure\0CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE\0"
+    "external_device\0CUDA_ERROR_EXTERNAL_DEVICE\0"
+    "invalid_cluster_size\0CUDA_ERROR_INVALID_CLUSTER_SIZE\0"
+#if CUDA_VERSION >= 12040
+    "function_not_loaded\0CUDA_ERROR_FUNCTION_NOT_LOADED\0"
+    "invalid_resource_type\0CUDA_ERROR_INVALID_RESOURCE_TYPE\0"
+    "invalid_resource_configuration\0CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "key_rotation\0CUDA_ERROR_KEY_ROTATION\0"
+#endif
+    "unknown\0CUDA_ERROR_UNKNOWN\0"
+    "profiler_not_initialized\0CUDA_ERROR_PROFILER_NOT_INITIALIZED\0"
+    "profiler_already_started\0CUDA_ERROR_PROFILER_ALREADY_STARTED\0"
+    "profiler_already_stopped\0CUDA_ERROR_PROFILER_ALREADY_STOPPED\0"
+    "context_already_current\0CUDA_ERROR_CONTEXT_ALREADY_CURRENT\0"
+    "";
+
+std::string to_string(driver::status value) {
+  return detail::enum_to_string({driver_status_values, driver_status_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(driver::status value) noexcept {
+  return detail::find_enumerator({driver_status_values, driver_status_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_stream_batch_mem_op_type_values[] = {
+    CU_STREAM_MEM_OP_WAIT_VALUE_32,
+    CU_STREAM_MEM_OP_WRITE_VALUE_32,
+    CU_STREAM_MEM_OP_WAIT_VALUE_64,
+    CU_STREAM_MEM_OP_WRITE_VALUE_64,
+    CU_STREAM_MEM_OP_BARRIER,
+    CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES,
+    0};
+constexpr char driver_stream_batch_mem_op_type_names[] =
+    "wait_value_32\0CU_STREAM_MEM_OP_WAIT_VALUE_32\0"
+    "write_value_32\0CU_STREAM_MEM_OP_WRITE_VALUE_32\0"
+    "wait_value_64\0CU_STREAM_MEM_OP_WAIT_VALUE_64\0"
+    "write_value_64\0CU_STREAM_MEM_OP_WRITE_VALUE_64\0"
+    "barrier\0CU_STREAM_MEM_OP_BARRIER\0"
+    "flush_remote_writes\0CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES\0"
+    "";
+
+std::string to_string(driver::stream_batch_mem_op_type value) {
+  return detail::enum_to_string({driver_stream_batch_mem_op_type_values,
+      driver_stream_batch_mem_op_type_names}, static_cast<long long>(value));
+}
+
+const char* native_name(driver::stream_batch_mem_op_type value) noexcept {
+  return detail::find_enumerator({driver_stream_batch_mem_op_type_values,
+      driver_stream_batch_mem_op_type_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_stream_capture_mode_values[] = {
+    CU_STREAM_CAPTURE_MODE_GLOBAL,
+    CU_STREAM_CAPTURE_MODE_THREAD_LOCAL,
+    CU_STREAM_CAPTURE_MODE_RELAXED,
+    0};
+constexpr char driver_stream_capture_mode_names[] =
+    "global\0CU_STREAM_CAPTURE_MODE_GLOBAL\0"
+    "thread_local_\0CU_STREAM_CAPTURE_MODE_THREAD_LOCAL\0"
+    "relaxed\0CU_STREAM_CAPTURE_MODE_RELAXED\0"
+    "";
+
+std::string to_string(driver::stream_capture_mode value) {
+  return detail::enum_to_string({driver_stream_capture_mode_values,
+      driver_stream_capture_mode_names}, static_cast<long long>(value));
+}
+
+const char* native_name(driver::stream_capture_mode value) noexcept {
+  return detail::find_enumerator({driver_stream_capture_mode_values,
+      driver_stream_capture_mode_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_stream_capture_status_values[] = {
+    CU_STREAM_CAPTURE_STATUS_NONE,
+    CU_STREAM_CAPTURE_STATUS_ACTIVE,
+    CU_STREAM_CAPTURE_STATUS_INVALIDATED,
+    0};
+constexpr char driver_stream_capture_status_names[] =
+    "none\0CU_STREAM_CAPTURE_STATUS_NONE\0"
+    "active\0CU_STREAM_CAPTURE_STATUS_ACTIVE\0"
+    "invalidated\0CU_STREAM_CAPTURE_STATUS_INVALIDATED\0"
+    "";
+
+std::string to_string(driver::stream_capture_status value) {
+  return detail::enum_to_string({driver_stream_capture_status_values,
+      driver_stream_capture_status_names}, static_cast<long long>(value));
+}
+
+const char* native_name(driver::stream_capture_status value) noexcept {
+  return detail::find_enumerator({driver_stream_capture_status_values,
+      driver_stream_capture_status_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_stream_flags_values[] = {
+    CU_STREAM_DEFAULT,
+    CU_STREAM_NON_BLOCKING,
+    0};
+constexpr char driver_stream_flags_names[] =
+    "default_\0CU_STREAM_DEFAULT\0"
+    "non_blocking\0CU_STREAM_NON_BLOCKING\0"
+    "";
+
+std::string to_string(driver::stream_flags value) {
+  return detail::flags_to_string({driver_stream_flags_values, driver_stream_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(driver::stream_flags value) noexcept {
+  return detail::find_enumerator({driver_stream_flags_values, driver_stream_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_stream_memory_barrier_flags_values[] = {
+    CU_STREAM_MEMORY_BARRIER_TYPE_SYS,
+    CU_STREAM_MEMORY_BARRIER_TYPE_GPU,
+    0};
+constexpr char driver_stream_memory_barrier_flags_names[] =
+    "sys\0CU_STREAM_MEMORY_BARRIER_TYPE_SYS\0"
+    "gpu\0CU_STREAM_MEMORY_BARRIER_TYPE_GPU\0"
+    "";
+
+std::string to_string(driver::stream_memory_barrier_flags value) {
+  return detail::flags_to_string({driver_stream_memory_barrier_flags_values,
+      driver_stream_memory_barrier_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(driver::stream_memory_barrier_flags value) noexcept {
+  return detail::find_enumerator({driver_stream_memory_barrier_flags_values,
+      driver_stream_memory_barrier_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_stream_update_capture_dependencies_flags_values[] = {
+    CU_STREAM_ADD_CAPTURE_DEPENDENCIES,
+    CU_STREAM_SET_CAPTURE_DEPENDENCIES,
+    0};
+constexpr char driver_stream_update_capture_dependencies_flags_names[] =
+    "add_capture_dependencies\0CU_STREAM_ADD_CAPTURE_DEPENDENCIES\0"
+    "set_capture_dependencies\0CU_STREAM_SET_CAPTURE_DEPENDENCIES\0"
+    "";
+
+std::string to_string(driver::stream_update_capture_dependencies_flags value) {
+  return detail::flags_to_string({driver_stream_update_capture_dependencies_flags_values,
+      driver_stream_update_capture_dependencies_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(driver::stream_update_capture_dependencies_flags value) noexcept {
+  return detail::find_enumerator({driver_stream_update_capture_dependencies_flags_values,
+      driver_stream_update_capture_dependencies_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long driver_stream_wait_value_flags_values[] = {
+    CU_STREAM_WAIT_VALUE_GEQ,
+    CU_STREAM_WAIT_VALUE_EQ,
+    CU_STREAM_WAIT_VALUE_AND,
+    CU_STREAM_WAIT_VALUE_NOR,
+    CU_STREAM_WAIT_VALUE_FLUSH,
+    0};
+constexpr char driver_stream_wait_value_flags_names[] =
+    "geq\0CU_STREAM_WAIT_VALUE_GEQ\0"
+    "eq\0CU_STREAM_WAIT_VALUE_EQ\0"
+    "and_\0CU_STREAM_WAIT_VALUE_AND\0"
+    "nor\0CU_STREAM_WAIT_VALUE_NOR\0"
+    "flush\0CU_STREAM_WAIT_VALUE_FLUSH\0"
+    "";
 
 std::string to_string(driver::stream_wait_value_flags value) {
-  return detail::flags_to_string(driver_stream_wait_value_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_stream_wait_value_flags_values,
+      driver_stream_wait_value_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_wait_value_flags value) noexcept {
-  return detail::find_enumerator(driver_stream_wait_value_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_stream_wait_value_flags_values,
+      driver_stream_wait_value_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_stream_write_value_flags[] = {
-    {CU_STREAM_WRITE_VALUE_DEFAULT, "default_", "CU_STREAM_WRITE_VALUE_DEFAULT"},
-    {CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER, "no_memory_barrier",
-        "CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER"},
-    {},
-};
+constexpr long long driver_stream_write_value_flags_values[] = {
+    CU_STREAM_WRITE_VALUE_DEFAULT,
+    CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER,
+    0};
+constexpr char driver_stream_write_value_flags_names[] =
+    "default_\0CU_STREAM_WRITE_VALUE_DEFAULT\0"
+    "no_memory_barrier\0CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER\0"
+    "";
 
 std::string to_string(driver::stream_write_value_flags value) {
-  return detail::flags_to_string(driver_stream_write_value_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_stream_write_value_flags_values,
+      driver_stream_write_value_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::stream_write_value_flags value) noexcept {
-  return detail::find_enumerator(driver_stream_write_value_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_stream_write_value_flags_values,
+      driver_stream_write_value_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_synchronization_policy[] = {
-    {CU_SYNC_POLICY_AUTO, "auto_", "CU_SYNC_POLICY_AUTO"},
-    {CU_SYNC_POLICY_SPIN, "spin", "CU_SYNC_POLICY_SPIN"},
-    {CU_SYNC_POLICY_YIELD, "yield", "CU_SYNC_POLICY_YIELD"},
-    {CU_SYNC_POLICY_BLOCKING_SYNC, "blocking_sync", "CU_SYNC_POLICY_BLOCKING_SYNC"},
-    {},
-};
+constexpr long long driver_synchronization_policy_values[] = {
+    CU_SYNC_POLICY_AUTO,
+    CU_SYNC_POLICY_SPIN,
+    CU_SYNC_POLICY_YIELD,
+    CU_SYNC_POLICY_BLOCKING_SYNC,
+    0};
+constexpr char driver_synchronization_policy_names[] =
+    "auto_\0CU_SYNC_POLICY_AUTO\0"
+    "spin\0CU_SYNC_POLICY_SPIN\0"
+    "yield\0CU_SYNC_POLICY_YIELD\0"
+    "blocking_sync\0CU_SYNC_POLICY_BLOCKING_SYNC\0"
+    "";
 
 std::string to_string(driver::synchronization_policy value) {
-  return detail::enum_to_string(driver_synchronization_policy, static_cast<long long>(value));
+  return detail::enum_to_string({driver_synchronization_policy_values,
+      driver_synchronization_policy_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::synchronization_policy value) noexcept {
-  return detail::find_enumerator(driver_synchronization_policy,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_synchronization_policy_values,
+      driver_synchronization_policy_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_tensor_map_data_type[] = {
-    {CU_TENSOR_MAP_DATA_TYPE_UINT8, "uint8", "CU_TENSOR_MAP_DATA_TYPE_UINT8"},
-    {CU_TENSOR_MAP_DATA_TYPE_UINT16, "uint16", "CU_TENSOR_MAP_DATA_TYPE_UINT16"},
-    {CU_TENSOR_MAP_DATA_TYPE_UINT32, "uint32", "CU_TENSOR_MAP_DATA_TYPE_UINT32"},
-    {CU_TENSOR_MAP_DATA_TYPE_INT32, "int32", "CU_TENSOR_MAP_DATA_TYPE_INT32"},
-    {CU_TENSOR_MAP_DATA_TYPE_UINT64, "uint64", "CU_TENSOR_MAP_DATA_TYPE_UINT64"},
-    {CU_TENSOR_MAP_DATA_TYPE_INT64, "int64", "CU_TENSOR_MAP_DATA_TYPE_INT64"},
-    {CU_TENSOR_MAP_DATA_TYPE_FLOAT16, "float16", "CU_TENSOR_MAP_DATA_TYPE_FLOAT16"},
-    {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, "float32", "CU_TENSOR_MAP_DATA_TYPE_FLOAT32"},
-    {CU_TENSOR_MAP_DATA_TYPE_FLOAT64, "float64", "CU_TENSOR_MAP_DATA_TYPE_FLOAT64"},
-    {CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, "bfloat16", "CU_TENSOR_MAP_DATA_TYPE_BFLOAT16"},
-    {CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ, "float32_ftz", "CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ"},
-    {CU_TENSOR_MAP_DATA_TYPE_TFLOAT32, "tfloat32", "CU_TENSOR_MAP_DATA_TYPE_TFLOAT32"},
-    {CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ, "tfloat32_ftz", "CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ"},
+constexpr long long driver_tensor_map_data_type_values[] = {
+    CU_TENSOR_MAP_DATA_TYPE_UINT8,
+    CU_TENSOR_MAP_DATA_TYPE_UINT16,
+    CU_TENSOR_MAP_DATA_TYPE_UINT32,
+    CU_TENSOR_MAP_DATA_TYPE_INT32,
+    CU_TENSOR_MAP_DATA_TYPE_UINT64,
+    CU_TENSOR_MAP_DATA_TYPE_INT64,
+    CU_TENSOR_MAP_DATA_TYPE_FLOAT16,
+    CU_TENSOR_MAP_DATA_TYPE_FLOAT32,
+    CU_TENSOR_MAP_DATA_TYPE_FLOAT64,
+    CU_TENSOR_MAP_DATA_TYPE_BFLOAT16,
+    CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ,
+    CU_TENSOR_MAP_DATA_TYPE_TFLOAT32,
+    CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ,
 #if CUDA_VERSION >= 12080
-    {CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B, "type_16u4_align8b",
-        "CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B"},
-    {CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B, "type_16u4_align16b",
-        "CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B"},
-    {CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B, "type_16u6_align16b",
-        "CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B"},
+    CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B,
+    CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B,
+    CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B,
 #endif
-    {},
-};
+    0};
+constexpr char driver_tensor_map_data_type_names[] =
+    "uint8\0CU_TENSOR_MAP_DATA_TYPE_UINT8\0"
+    "uint16\0CU_TENSOR_MAP_DATA_TYPE_UINT16\0"
+    "uint32\0CU_TENSOR_MAP_DATA_TYPE_UINT32\0"
+    "int32\0CU_TENSOR_MAP_DATA_TYPE_INT32\0"
+    "uint64\0CU_TENSOR_MAP_DATA_TYPE_UINT64\0"
+    "int64\0CU_TENSOR_MAP_DATA_TYPE_INT64\0"
+    "float16\0CU_TENSOR_MAP_DATA_TYPE_FLOAT16\0"
+    "float32\0CU_TENSOR_MAP_DATA_TYPE_FLOAT32\0"
+    "float64\0CU_TENSOR_MAP_DATA_TYPE_FLOAT64\0"
+    "bfloat16\0CU_TENSOR_MAP_DATA_TYPE_BFLOAT16\0"
+    "float32_ftz\0CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ\0"
+    "tfloat32\0CU_TENSOR_MAP_DATA_TYPE_TFLOAT32\0"
+    "tfloat32_ftz\0CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ\0"
+#if CUDA_VERSION >= 12080
+    "type_16u4_align8b\0CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B\0"
+    "type_16u4_align16b\0CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B\0"
+    "type_16u6_align16b\0CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B\0"
+#endif
+    "";
 
 std::string to_string(driver::tensor_map_data_type value) {
-  return detail::enum_to_string(driver_tensor_map_data_type, static_cast<long long>(value));
+  return detail::enum_to_string({driver_tensor_map_data_type_values,
+      driver_tensor_map_data_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_data_type value) noexcept {
-  return detail::find_enumerator(driver_tensor_map_data_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_tensor_map_data_type_values,
+      driver_tensor_map_data_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_tensor_map_float_oob_fill[] = {
-    {CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, "none", "CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE"},
-    {CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA, "nan_request_zero_fma",
-        "CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA"},
-    {},
-};
+constexpr long long driver_tensor_map_float_oob_fill_values[] = {
+    CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE,
+    CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA,
+    0};
+constexpr char driver_tensor_map_float_oob_fill_names[] =
+    "none\0CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE\0"
+    "nan_request_zero_fma\0CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA\0"
+    "";
 
 std::string to_string(driver::tensor_map_float_oob_fill value) {
-  return detail::enum_to_string(driver_tensor_map_float_oob_fill, static_cast<long long>(value));
+  return detail::enum_to_string({driver_tensor_map_float_oob_fill_values,
+      driver_tensor_map_float_oob_fill_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_float_oob_fill value) noexcept {
-  return detail::find_enumerator(driver_tensor_map_float_oob_fill,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_tensor_map_float_oob_fill_values,
+      driver_tensor_map_float_oob_fill_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name driver_tensor_map_im2col_wide_mode[] = {
-    {CU_TENSOR_MAP_IM2COL_WIDE_MODE_W, "w", "CU_TENSOR_MAP_IM2COL_WIDE_MODE_W"},
-    {CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128, "w128", "CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128"},
-    {},
-};
+constexpr long long driver_tensor_map_im2col_wide_mode_values[] = {
+    CU_TENSOR_MAP_IM2COL_WIDE_MODE_W,
+    CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128,
+    0};
+constexpr char driver_tensor_map_im2col_wide_mode_names[] =
+    "w\0CU_TENSOR_MAP_IM2COL_WIDE_MODE_W\0"
+    "w128\0CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128\0"
+    "";
 
 std::string to_string(driver::tensor_map_im2col_wide_mode value) {
-  return detail::enum_to_string(driver_tensor_map_im2col_wide_mode, static_cast<long long>(value));
+  return detail::enum_to_string({driver_tensor_map_im2col_wide_mode_values,
+      driver_tensor_map_im2col_wide_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_im2col_wide_mode value) noexcept {
-  return detail::find_enumerator(driver_tensor_map_im2col_wide_mode,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_tensor_map_im2col_wide_mode_values,
+      driver_tensor_map_im2col_wide_mode_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name driver_tensor_map_interleave[] = {
-    {CU_TENSOR_MAP_INTERLEAVE_NONE, "none", "CU_TENSOR_MAP_INTERLEAVE_NONE"},
-    {CU_TENSOR_MAP_INTERLEAVE_16B, "interleave_16b", "CU_TENSOR_MAP_INTERLEAVE_16B"},
-    {CU_TENSOR_MAP_INTERLEAVE_32B, "interleave_32b", "CU_TENSOR_MAP_INTERLEAVE_32B"},
-    {},
-};
+constexpr long long driver_tensor_map_interleave_values[] = {
+    CU_TENSOR_MAP_INTERLEAVE_NONE,
+    CU_TENSOR_MAP_INTERLEAVE_16B,
+    CU_TENSOR_MAP_INTERLEAVE_32B,
+    0};
+constexpr char driver_tensor_map_interleave_names[] =
+    "none\0CU_TENSOR_MAP_INTERLEAVE_NONE\0"
+    "interleave_16b\0CU_TENSOR_MAP_INTERLEAVE_16B\0"
+    "interleave_32b\0CU_TENSOR_MAP_INTERLEAVE_32B\0"
+    "";
 
 std::string to_string(driver::tensor_map_interleave value) {
-  return detail::enum_to_string(driver_tensor_map_interleave, static_cast<long long>(value));
+  return detail::enum_to_string({driver_tensor_map_interleave_values,
+      driver_tensor_map_interleave_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_interleave value) noexcept {
-  return detail::find_enumerator(driver_tensor_map_interleave,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_tensor_map_interleave_values,
+      driver_tensor_map_interleave_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_tensor_map_l2_promotion[] = {
-    {CU_TENSOR_MAP_L2_PROMOTION_NONE, "none", "CU_TENSOR_MAP_L2_PROMOTION_NONE"},
-    {CU_TENSOR_MAP_L2_PROMOTION_L2_64B, "l2_64b", "CU_TENSOR_MAP_L2_PROMOTION_L2_64B"},
-    {CU_TENSOR_MAP_L2_PROMOTION_L2_128B, "l2_128b", "CU_TENSOR_MAP_L2_PROMOTION_L2_128B"},
-    {CU_TENSOR_MAP_L2_PROMOTION_L2_256B, "l2_256b", "CU_TENSOR_MAP_L2_PROMOTION_L2_256B"},
-    {},
-};
+constexpr long long driver_tensor_map_l2_promotion_values[] = {
+    CU_TENSOR_MAP_L2_PROMOTION_NONE,
+    CU_TENSOR_MAP_L2_PROMOTION_L2_64B,
+    CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+    CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
+    0};
+constexpr char driver_tensor_map_l2_promotion_names[] =
+    "none\0CU_TENSOR_MAP_L2_PROMOTION_NONE\0"
+    "l2_64b\0CU_TENSOR_MAP_L2_PROMOTION_L2_64B\0"
+    "l2_128b\0CU_TENSOR_MAP_L2_PROMOTION_L2_128B\0"
+    "l2_256b\0CU_TENSOR_MAP_L2_PROMOTION_L2_256B\0"
+    "";
 
 std::string to_string(driver::tensor_map_l2_promotion value) {
-  return detail::enum_to_string(driver_tensor_map_l2_promotion, static_cast<long long>(value));
+  return detail::enum_to_string({driver_tensor_map_l2_promotion_values,
+      driver_tensor_map_l2_promotion_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_l2_promotion value) noexcept {
-  return detail::find_enumerator(driver_tensor_map_l2_promotion,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_tensor_map_l2_promotion_values,
+      driver_tensor_map_l2_promotion_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_tensor_map_swizzle[] = {
-    {CU_TENSOR_MAP_SWIZZLE_NONE, "none", "CU_TENSOR_MAP_SWIZZLE_NONE"},
-    {CU_TENSOR_MAP_SWIZZLE_32B, "swizzle_32b", "CU_TENSOR_MAP_SWIZZLE_32B"},
-    {CU_TENSOR_MAP_SWIZZLE_64B, "swizzle_64b", "CU_TENSOR_MAP_SWIZZLE_64B"},
-    {CU_TENSOR_MAP_SWIZZLE_128B, "swizzle_128b", "CU_TENSOR_MAP_SWIZZLE_128B"},
+constexpr long long driver_tensor_map_swizzle_values[] = {
+    CU_TENSOR_MAP_SWIZZLE_NONE,
+    CU_TENSOR_MAP_SWIZZLE_32B,
+    CU_TENSOR_MAP_SWIZZLE_64B,
+    CU_TENSOR_MAP_SWIZZLE_128B,
 #if CUDA_VERSION >= 12080
-    {CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B, "swizzle_128b_atom_32b",
-        "CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B"},
-    {CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B_FLIP_8B, "swizzle_128b_atom_32b_flip_8b",
-        "CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B_FLIP_8B"},
-    {CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B, "swizzle_128b_atom_64b",
-        "CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B"},
+    CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B,
+    CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B_FLIP_8B,
+    CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B,
 #endif
-    {},
-};
+    0};
+constexpr char driver_tensor_map_swizzle_names[] =
+    "none\0CU_TENSOR_MAP_SWIZZLE_NONE\0"
+    "swizzle_32b\0CU_TENSOR_MAP_SWIZZLE_32B\0"
+    "swizzle_64b\0CU_TENSOR_MAP_SWIZZLE_64B\0"
+    "swizzle_128b\0CU_TENSOR_MAP_SWIZZLE_128B\0"
+#if CUDA_VERSION >= 12080
+    "swizzle_128b_atom_32b\0CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B\0"
+    "swizzle_128b_atom_32b_flip_8b\0CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B_FLIP_8B\0"
+    "swizzle_128b_atom_64b\0CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B\0"
+#endif
+    "";
 
 std::string to_string(driver::tensor_map_swizzle value) {
-  return detail::enum_to_string(driver_tensor_map_swizzle, static_cast<long long>(value));
+  return detail::enum_to_string({driver_tensor_map_swizzle_values, driver_tensor_map_swizzle_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::tensor_map_swizzle value) noexcept {
-  return detail::find_enumerator(driver_tensor_map_swizzle, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_tensor_map_swizzle_values,
+      driver_tensor_map_swizzle_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_texture_array_flags[] = {
-    {CU_TRSA_OVERRIDE_FORMAT, "override_format", "CU_TRSA_OVERRIDE_FORMAT"},
-    {},
-};
+constexpr long long driver_texture_array_flags_values[] = {
+    CU_TRSA_OVERRIDE_FORMAT,
+    0};
+constexpr char driver_texture_array_flags_names[] =
+    "override_format\0CU_TRSA_OVERRIDE_FORMAT\0"
+    "";
 
 std::string to_string(driver::texture_array_flags value) {
-  return detail::flags_to_string(driver_texture_array_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_texture_array_flags_values,
+      driver_texture_array_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::texture_array_flags value) noexcept {
-  return detail::find_enumerator(driver_texture_array_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_texture_array_flags_values,
+      driver_texture_array_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_texture_reference_flags[] = {
-    {CU_TRSF_READ_AS_INTEGER, "read_as_integer", "CU_TRSF_READ_AS_INTEGER"},
-    {CU_TRSF_NORMALIZED_COORDINATES, "normalized_coordinates", "CU_TRSF_NORMALIZED_COORDINATES"},
-    {CU_TRSF_SRGB, "srgb", "CU_TRSF_SRGB"},
-    {CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION, "disable_trilinear_optimization",
-        "CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION"},
-    {CU_TRSF_SEAMLESS_CUBEMAP, "seamless_cubemap", "CU_TRSF_SEAMLESS_CUBEMAP"},
-    {},
-};
+constexpr long long driver_texture_reference_flags_values[] = {
+    CU_TRSF_READ_AS_INTEGER,
+    CU_TRSF_NORMALIZED_COORDINATES,
+    CU_TRSF_SRGB,
+    CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION,
+    CU_TRSF_SEAMLESS_CUBEMAP,
+    0};
+constexpr char driver_texture_reference_flags_names[] =
+    "read_as_integer\0CU_TRSF_READ_AS_INTEGER\0"
+    "normalized_coordinates\0CU_TRSF_NORMALIZED_COORDINATES\0"
+    "srgb\0CU_TRSF_SRGB\0"
+    "disable_trilinear_optimization\0CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION\0"
+    "seamless_cubemap\0CU_TRSF_SEAMLESS_CUBEMAP\0"
+    "";
 
 std::string to_string(driver::texture_reference_flags value) {
-  return detail::flags_to_string(driver_texture_reference_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_texture_reference_flags_values,
+      driver_texture_reference_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::texture_reference_flags value) noexcept {
-  return detail::find_enumerator(driver_texture_reference_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_texture_reference_flags_values,
+      driver_texture_reference_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_user_object_flags[] = {
-    {CU_USER_OBJECT_NO_DESTRUCTOR_SYNC, "no_destructor_sync", "CU_USER_OBJECT_NO_DESTRUCTOR_SYNC"},
-    {},
-};
+constexpr long long driver_user_object_flags_values[] = {
+    CU_USER_OBJECT_NO_DESTRUCTOR_SYNC,
+    0};
+constexpr char driver_user_object_flags_names[] =
+    "no_destructor_sync\0CU_USER_OBJECT_NO_DESTRUCTOR_SYNC\0"
+    "";
 
 std::string to_string(driver::user_object_flags value) {
-  return detail::flags_to_string(driver_user_object_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_user_object_flags_values, driver_user_object_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(driver::user_object_flags value) noexcept {
-  return detail::find_enumerator(driver_user_object_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_user_object_flags_values, driver_user_object_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name driver_user_object_retain_flags[] = {
-    {CU_GRAPH_USER_OBJECT_MOVE, "move", "CU_GRAPH_USER_OBJECT_MOVE"},
-    {},
-};
+constexpr long long driver_user_object_retain_flags_values[] = {
+    CU_GRAPH_USER_OBJECT_MOVE,
+    0};
+constexpr char driver_user_object_retain_flags_names[] =
+    "move\0CU_GRAPH_USER_OBJECT_MOVE\0"
+    "";
 
 std::string to_string(driver::user_object_retain_flags value) {
-  return detail::flags_to_string(driver_user_object_retain_flags, static_cast<long long>(value));
+  return detail::flags_to_string({driver_user_object_retain_flags_values,
+      driver_user_object_retain_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(driver::user_object_retain_flags value) noexcept {
-  return detail::find_enumerator(driver_user_object_retain_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({driver_user_object_retain_flags_values,
+      driver_user_object_retain_flags_names}, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

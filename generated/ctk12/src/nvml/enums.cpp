@@ -7,1497 +7,2065 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name nvml_brand_type[] = {
-    {NVML_BRAND_UNKNOWN, "unknown", "NVML_BRAND_UNKNOWN"},
-    {NVML_BRAND_QUADRO, "quadro", "NVML_BRAND_QUADRO"},
-    {NVML_BRAND_TESLA, "tesla", "NVML_BRAND_TESLA"},
-    {NVML_BRAND_NVS, "nvs", "NVML_BRAND_NVS"},
-    {NVML_BRAND_GEFORCE, "geforce", "NVML_BRAND_GEFORCE"},
-    {NVML_BRAND_TITAN, "titan", "NVML_BRAND_TITAN"},
-    {NVML_BRAND_NVIDIA_VAPPS, "nvidia_vapps", "NVML_BRAND_NVIDIA_VAPPS"},
-    {NVML_BRAND_NVIDIA_VPC, "nvidia_vpc", "NVML_BRAND_NVIDIA_VPC"},
-    {NVML_BRAND_NVIDIA_VCS, "nvidia_vcs", "NVML_BRAND_NVIDIA_VCS"},
-    {NVML_BRAND_NVIDIA_VWS, "nvidia_vws", "NVML_BRAND_NVIDIA_VWS"},
-    {NVML_BRAND_NVIDIA_CLOUD_GAMING, "nvidia_cloud_gaming", "NVML_BRAND_NVIDIA_CLOUD_GAMING"},
-    {NVML_BRAND_QUADRO_RTX, "quadro_rtx", "NVML_BRAND_QUADRO_RTX"},
-    {NVML_BRAND_NVIDIA_RTX, "nvidia_rtx", "NVML_BRAND_NVIDIA_RTX"},
-    {NVML_BRAND_NVIDIA, "nvidia", "NVML_BRAND_NVIDIA"},
-    {NVML_BRAND_GEFORCE_RTX, "geforce_rtx", "NVML_BRAND_GEFORCE_RTX"},
-    {NVML_BRAND_TITAN_RTX, "titan_rtx", "NVML_BRAND_TITAN_RTX"},
-    {NVML_BRAND_COUNT, "count", "NVML_BRAND_COUNT"},
-    {NVML_BRAND_GRID, "grid", "NVML_BRAND_GRID"},
-    {NVML_BRAND_NVIDIA_VGAMING, "nvidia_vgaming", "NVML_BRAND_NVIDIA_VGAMING"},
-    {},
-};
+constexpr long long nvml_brand_type_values[] = {
+    NVML_BRAND_UNKNOWN,
+    NVML_BRAND_QUADRO,
+    NVML_BRAND_TESLA,
+    NVML_BRAND_NVS,
+    NVML_BRAND_GEFORCE,
+    NVML_BRAND_TITAN,
+    NVML_BRAND_NVIDIA_VAPPS,
+    NVML_BRAND_NVIDIA_VPC,
+    NVML_BRAND_NVIDIA_VCS,
+    NVML_BRAND_NVIDIA_VWS,
+    NVML_BRAND_NVIDIA_CLOUD_GAMING,
+    NVML_BRAND_QUADRO_RTX,
+    NVML_BRAND_NVIDIA_RTX,
+    NVML_BRAND_NVIDIA,
+    NVML_BRAND_GEFORCE_RTX,
+    NVML_BRAND_TITAN_RTX,
+    NVML_BRAND_COUNT,
+    NVML_BRAND_GRID,
+    NVML_BRAND_NVIDIA_VGAMING,
+    0};
+constexpr char nvml_brand_type_names[] =
+    "unknown\0NVML_BRAND_UNKNOWN\0"
+    "quadro\0NVML_BRAND_QUADRO\0"
+    "tesla\0NVML_BRAND_TESLA\0"
+    "nvs\0NVML_BRAND_NVS\0"
+    "geforce\0NVML_BRAND_GEFORCE\0"
+    "titan\0NVML_BRAND_TITAN\0"
+    "nvidia_vapps\0NVML_BRAND_NVIDIA_VAPPS\0"
+    "nvidia_vpc\0NVML_BRAND_NVIDIA_VPC\0"
+    "nvidia_vcs\0NVML_BRAND_NVIDIA_VCS\0"
+    "nvidia_vws\0NVML_BRAND_NVIDIA_VWS\0"
+    "nvidia_cloud_gaming\0NVML_BRAND_NVIDIA_CLOUD_GAMING\0"
+    "quadro_rtx\0NVML_BRAND_QUADRO_RTX\0"
+    "nvidia_rtx\0NVML_BRAND_NVIDIA_RTX\0"
+    "nvidia\0NVML_BRAND_NVIDIA\0"
+    "geforce_rtx\0NVML_BRAND_GEFORCE_RTX\0"
+    "titan_rtx\0NVML_BRAND_TITAN_RTX\0"
+    "count\0NVML_BRAND_COUNT\0"
+    "grid\0NVML_BRAND_GRID\0"
+    "nvidia_vgaming\0NVML_BRAND_NVIDIA_VGAMING\0"
+    "";
 
 std::string to_string(nvml::brand_type value) {
-  return detail::enum_to_string(nvml_brand_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_brand_type_values, nvml_brand_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::brand_type value) noexcept {
-  return detail::find_enumerator(nvml_brand_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_brand_type_values, nvml_brand_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_bridge_chip_type[] = {
-    {NVML_BRIDGE_CHIP_PLX, "plx", "NVML_BRIDGE_CHIP_PLX"},
-    {NVML_BRIDGE_CHIP_BRO4, "bro4", "NVML_BRIDGE_CHIP_BRO4"},
-    {},
-};
+constexpr long long nvml_bridge_chip_type_values[] = {
+    NVML_BRIDGE_CHIP_PLX,
+    NVML_BRIDGE_CHIP_BRO4,
+    0};
+constexpr char nvml_bridge_chip_type_names[] =
+    "plx\0NVML_BRIDGE_CHIP_PLX\0"
+    "bro4\0NVML_BRIDGE_CHIP_BRO4\0"
+    "";
 
 std::string to_string(nvml::bridge_chip_type value) {
-  return detail::enum_to_string(nvml_bridge_chip_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_bridge_chip_type_values, nvml_bridge_chip_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::bridge_chip_type value) noexcept {
-  return detail::find_enumerator(nvml_bridge_chip_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_bridge_chip_type_values, nvml_bridge_chip_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_change_flags[] = {
-    {nvmlFlagDefault, "default_", "nvmlFlagDefault"},
-    {nvmlFlagForce, "force", "nvmlFlagForce"},
-    {},
-};
+constexpr long long nvml_change_flags_values[] = {
+    nvmlFlagDefault,
+    nvmlFlagForce,
+    0};
+constexpr char nvml_change_flags_names[] =
+    "default_\0nvmlFlagDefault\0"
+    "force\0nvmlFlagForce\0"
+    "";
 
 std::string to_string(nvml::change_flags value) {
-  return detail::flags_to_string(nvml_change_flags, static_cast<long long>(value));
+  return detail::flags_to_string({nvml_change_flags_values, nvml_change_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::change_flags value) noexcept {
-  return detail::find_enumerator(nvml_change_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_change_flags_values, nvml_change_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_clock_id[] = {
-    {NVML_CLOCK_ID_CURRENT, "current", "NVML_CLOCK_ID_CURRENT"},
-    {NVML_CLOCK_ID_APP_CLOCK_TARGET, "app_clock_target", "NVML_CLOCK_ID_APP_CLOCK_TARGET"},
-    {NVML_CLOCK_ID_APP_CLOCK_DEFAULT, "app_clock_default", "NVML_CLOCK_ID_APP_CLOCK_DEFAULT"},
-    {NVML_CLOCK_ID_CUSTOMER_BOOST_MAX, "customer_boost_max", "NVML_CLOCK_ID_CUSTOMER_BOOST_MAX"},
-    {NVML_CLOCK_ID_COUNT, "count", "NVML_CLOCK_ID_COUNT"},
-    {},
-};
+constexpr long long nvml_clock_id_values[] = {
+    NVML_CLOCK_ID_CURRENT,
+    NVML_CLOCK_ID_APP_CLOCK_TARGET,
+    NVML_CLOCK_ID_APP_CLOCK_DEFAULT,
+    NVML_CLOCK_ID_CUSTOMER_BOOST_MAX,
+    NVML_CLOCK_ID_COUNT,
+    0};
+constexpr char nvml_clock_id_names[] =
+    "current\0NVML_CLOCK_ID_CURRENT\0"
+    "app_clock_target\0NVML_CLOCK_ID_APP_CLOCK_TARGET\0"
+    "app_clock_default\0NVML_CLOCK_ID_APP_CLOCK_DEFAULT\0"
+    "customer_boost_max\0NVML_CLOCK_ID_CUSTOMER_BOOST_MAX\0"
+    "count\0NVML_CLOCK_ID_COUNT\0"
+    "";
 
 std::string to_string(nvml::clock_id value) {
-  return detail::enum_to_string(nvml_clock_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_clock_id_values, nvml_clock_id_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_id value) noexcept {
-  return detail::find_enumerator(nvml_clock_id, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_clock_id_values, nvml_clock_id_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_clock_limit_id[] = {
-    {NVML_CLOCK_LIMIT_ID_RANGE_START, "range_start", "NVML_CLOCK_LIMIT_ID_RANGE_START"},
-    {NVML_CLOCK_LIMIT_ID_TDP, "tdp", "NVML_CLOCK_LIMIT_ID_TDP"},
-    {NVML_CLOCK_LIMIT_ID_UNLIMITED, "unlimited", "NVML_CLOCK_LIMIT_ID_UNLIMITED"},
-    {},
-};
+constexpr long long nvml_clock_limit_id_values[] = {
+    NVML_CLOCK_LIMIT_ID_RANGE_START,
+    NVML_CLOCK_LIMIT_ID_TDP,
+    NVML_CLOCK_LIMIT_ID_UNLIMITED,
+    0};
+constexpr char nvml_clock_limit_id_names[] =
+    "range_start\0NVML_CLOCK_LIMIT_ID_RANGE_START\0"
+    "tdp\0NVML_CLOCK_LIMIT_ID_TDP\0"
+    "unlimited\0NVML_CLOCK_LIMIT_ID_UNLIMITED\0"
+    "";
 
 std::string to_string(nvml::clock_limit_id value) {
-  return detail::enum_to_string(nvml_clock_limit_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_clock_limit_id_values, nvml_clock_limit_id_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_limit_id value) noexcept {
-  return detail::find_enumerator(nvml_clock_limit_id, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_clock_limit_id_values, nvml_clock_limit_id_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_clock_type[] = {
-    {NVML_CLOCK_GRAPHICS, "graphics", "NVML_CLOCK_GRAPHICS"},
-    {NVML_CLOCK_SM, "sm", "NVML_CLOCK_SM"},
-    {NVML_CLOCK_MEM, "mem", "NVML_CLOCK_MEM"},
-    {NVML_CLOCK_VIDEO, "video", "NVML_CLOCK_VIDEO"},
-    {NVML_CLOCK_COUNT, "count", "NVML_CLOCK_COUNT"},
-    {},
-};
+constexpr long long nvml_clock_type_values[] = {
+    NVML_CLOCK_GRAPHICS,
+    NVML_CLOCK_SM,
+    NVML_CLOCK_MEM,
+    NVML_CLOCK_VIDEO,
+    NVML_CLOCK_COUNT,
+    0};
+constexpr char nvml_clock_type_names[] =
+    "graphics\0NVML_CLOCK_GRAPHICS\0"
+    "sm\0NVML_CLOCK_SM\0"
+    "mem\0NVML_CLOCK_MEM\0"
+    "video\0NVML_CLOCK_VIDEO\0"
+    "count\0NVML_CLOCK_COUNT\0"
+    "";
 
 std::string to_string(nvml::clock_type value) {
-  return detail::enum_to_string(nvml_clock_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_clock_type_values, nvml_clock_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_type value) noexcept {
-  return detail::find_enumerator(nvml_clock_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_clock_type_values, nvml_clock_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_compute_mode[] = {
-    {NVML_COMPUTEMODE_DEFAULT, "default_", "NVML_COMPUTEMODE_DEFAULT"},
-    {NVML_COMPUTEMODE_EXCLUSIVE_THREAD, "exclusive_thread", "NVML_COMPUTEMODE_EXCLUSIVE_THREAD"},
-    {NVML_COMPUTEMODE_PROHIBITED, "prohibited", "NVML_COMPUTEMODE_PROHIBITED"},
-    {NVML_COMPUTEMODE_EXCLUSIVE_PROCESS, "exclusive_process", "NVML_COMPUTEMODE_EXCLUSIVE_PROCESS"},
-    {NVML_COMPUTEMODE_COUNT, "count", "NVML_COMPUTEMODE_COUNT"},
-    {},
-};
+constexpr long long nvml_compute_mode_values[] = {
+    NVML_COMPUTEMODE_DEFAULT,
+    NVML_COMPUTEMODE_EXCLUSIVE_THREAD,
+    NVML_COMPUTEMODE_PROHIBITED,
+    NVML_COMPUTEMODE_EXCLUSIVE_PROCESS,
+    NVML_COMPUTEMODE_COUNT,
+    0};
+constexpr char nvml_compute_mode_names[] =
+    "default_\0NVML_COMPUTEMODE_DEFAULT\0"
+    "exclusive_thread\0NVML_COMPUTEMODE_EXCLUSIVE_THREAD\0"
+    "prohibited\0NVML_COMPUTEMODE_PROHIBITED\0"
+    "exclusive_process\0NVML_COMPUTEMODE_EXCLUSIVE_PROCESS\0"
+    "count\0NVML_COMPUTEMODE_COUNT\0"
+    "";
 
 std::string to_string(nvml::compute_mode value) {
-  return detail::enum_to_string(nvml_compute_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_compute_mode_values, nvml_compute_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::compute_mode value) noexcept {
-  return detail::find_enumerator(nvml_compute_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_compute_mode_values, nvml_compute_mode_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name nvml_cooler_control[] = {
-    {NVML_THERMAL_COOLER_SIGNAL_NONE, "none", "NVML_THERMAL_COOLER_SIGNAL_NONE"},
-    {NVML_THERMAL_COOLER_SIGNAL_TOGGLE, "toggle", "NVML_THERMAL_COOLER_SIGNAL_TOGGLE"},
-    {NVML_THERMAL_COOLER_SIGNAL_VARIABLE, "variable", "NVML_THERMAL_COOLER_SIGNAL_VARIABLE"},
-    {NVML_THERMAL_COOLER_SIGNAL_COUNT, "count", "NVML_THERMAL_COOLER_SIGNAL_COUNT"},
-    {},
-};
+constexpr long long nvml_cooler_control_values[] = {
+    NVML_THERMAL_COOLER_SIGNAL_NONE,
+    NVML_THERMAL_COOLER_SIGNAL_TOGGLE,
+    NVML_THERMAL_COOLER_SIGNAL_VARIABLE,
+    NVML_THERMAL_COOLER_SIGNAL_COUNT,
+    0};
+constexpr char nvml_cooler_control_names[] =
+    "none\0NVML_THERMAL_COOLER_SIGNAL_NONE\0"
+    "toggle\0NVML_THERMAL_COOLER_SIGNAL_TOGGLE\0"
+    "variable\0NVML_THERMAL_COOLER_SIGNAL_VARIABLE\0"
+    "count\0NVML_THERMAL_COOLER_SIGNAL_COUNT\0"
+    "";
 
 std::string to_string(nvml::cooler_control value) {
-  return detail::enum_to_string(nvml_cooler_control, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_cooler_control_values, nvml_cooler_control_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::cooler_control value) noexcept {
-  return detail::find_enumerator(nvml_cooler_control, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_cooler_control_values, nvml_cooler_control_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_cooler_target[] = {
-    {NVML_THERMAL_COOLER_TARGET_NONE, "none", "NVML_THERMAL_COOLER_TARGET_NONE"},
-    {NVML_THERMAL_COOLER_TARGET_GPU, "gpu", "NVML_THERMAL_COOLER_TARGET_GPU"},
-    {NVML_THERMAL_COOLER_TARGET_MEMORY, "memory", "NVML_THERMAL_COOLER_TARGET_MEMORY"},
-    {NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY, "power_supply",
-        "NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY"},
-    {NVML_THERMAL_COOLER_TARGET_GPU_RELATED, "gpu_related",
-        "NVML_THERMAL_COOLER_TARGET_GPU_RELATED"},
-    {},
-};
+constexpr long long nvml_cooler_target_values[] = {
+    NVML_THERMAL_COOLER_TARGET_NONE,
+    NVML_THERMAL_COOLER_TARGET_GPU,
+    NVML_THERMAL_COOLER_TARGET_MEMORY,
+    NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY,
+    NVML_THERMAL_COOLER_TARGET_GPU_RELATED,
+    0};
+constexpr char nvml_cooler_target_names[] =
+    "none\0NVML_THERMAL_COOLER_TARGET_NONE\0"
+    "gpu\0NVML_THERMAL_COOLER_TARGET_GPU\0"
+    "memory\0NVML_THERMAL_COOLER_TARGET_MEMORY\0"
+    "power_supply\0NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY\0"
+    "gpu_related\0NVML_THERMAL_COOLER_TARGET_GPU_RELATED\0"
+    "";
 
 std::string to_string(nvml::cooler_target value) {
-  return detail::enum_to_string(nvml_cooler_target, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_cooler_target_values, nvml_cooler_target_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::cooler_target value) noexcept {
-  return detail::find_enumerator(nvml_cooler_target, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_cooler_target_values, nvml_cooler_target_names},
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name nvml_detach_gpu_state[] = {
-    {NVML_DETACH_GPU_KEEP, "keep", "NVML_DETACH_GPU_KEEP"},
-    {NVML_DETACH_GPU_REMOVE, "remove", "NVML_DETACH_GPU_REMOVE"},
-    {},
-};
+constexpr long long nvml_detach_gpu_state_values[] = {
+    NVML_DETACH_GPU_KEEP,
+    NVML_DETACH_GPU_REMOVE,
+    0};
+constexpr char nvml_detach_gpu_state_names[] =
+    "keep\0NVML_DETACH_GPU_KEEP\0"
+    "remove\0NVML_DETACH_GPU_REMOVE\0"
+    "";
 
 std::string to_string(nvml::detach_gpu_state value) {
-  return detail::enum_to_string(nvml_detach_gpu_state, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_detach_gpu_state_values, nvml_detach_gpu_state_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::detach_gpu_state value) noexcept {
-  return detail::find_enumerator(nvml_detach_gpu_state, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_detach_gpu_state_values, nvml_detach_gpu_state_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name nvml_device_gpu_recovery_action[] = {
-    {NVML_GPU_RECOVERY_ACTION_NONE, "none", "NVML_GPU_RECOVERY_ACTION_NONE"},
-    {NVML_GPU_RECOVERY_ACTION_GPU_RESET, "gpu_reset", "NVML_GPU_RECOVERY_ACTION_GPU_RESET"},
-    {NVML_GPU_RECOVERY_ACTION_NODE_REBOOT, "node_reboot", "NVML_GPU_RECOVERY_ACTION_NODE_REBOOT"},
-    {NVML_GPU_RECOVERY_ACTION_DRAIN_P2P, "drain_p2p", "NVML_GPU_RECOVERY_ACTION_DRAIN_P2P"},
-    {NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET, "drain_and_reset",
-        "NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET"},
-    {},
-};
+constexpr long long nvml_device_gpu_recovery_action_values[] = {
+    NVML_GPU_RECOVERY_ACTION_NONE,
+    NVML_GPU_RECOVERY_ACTION_GPU_RESET,
+    NVML_GPU_RECOVERY_ACTION_NODE_REBOOT,
+    NVML_GPU_RECOVERY_ACTION_DRAIN_P2P,
+    NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET,
+    0};
+constexpr char nvml_device_gpu_recovery_action_names[] =
+    "none\0NVML_GPU_RECOVERY_ACTION_NONE\0"
+    "gpu_reset\0NVML_GPU_RECOVERY_ACTION_GPU_RESET\0"
+    "node_reboot\0NVML_GPU_RECOVERY_ACTION_NODE_REBOOT\0"
+    "drain_p2p\0NVML_GPU_RECOVERY_ACTION_DRAIN_P2P\0"
+    "drain_and_reset\0NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET\0"
+    "";
 
 std::string to_string(nvml::device_gpu_recovery_action value) {
-  return detail::enum_to_string(nvml_device_gpu_recovery_action, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_device_gpu_recovery_action_values,
+      nvml_device_gpu_recovery_action_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::device_gpu_recovery_action value) noexcept {
-  return detail::find_enumerator(nvml_device_gpu_recovery_action,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_device_gpu_recovery_action_values,
+      nvml_device_gpu_recovery_action_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name nvml_device_vgpu_capability[] = {
-    {NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU, "fractional_multi_vgpu",
-        "NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU"},
-    {NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES, "heterogeneous_timeslice_profiles",
-        "NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES"},
-    {NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES, "heterogeneous_timeslice_sizes",
-        "NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES"},
-    {NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW, "read_device_buffer_bw",
-        "NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW"},
-    {NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW, "write_device_buffer_bw",
-        "NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW"},
+constexpr long long nvml_device_vgpu_capability_values[] = {
+    NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU,
+    NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES,
+    NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES,
+    NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW,
+    NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW,
 #if CUDA_VERSION >= 12040
-    {NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING, "device_streaming",
-        "NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING"},
-    {NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU, "mini_quarter_gpu",
-        "NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU"},
-    {NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU, "compute_media_engine_gpu",
-        "NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU"},
+    NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING,
+    NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU,
+    NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU,
 #endif
 #if CUDA_VERSION >= 12060
-    {NVML_DEVICE_VGPU_CAP_WARM_UPDATE, "warm_update", "NVML_DEVICE_VGPU_CAP_WARM_UPDATE"},
+    NVML_DEVICE_VGPU_CAP_WARM_UPDATE,
 #endif
 #if CUDA_VERSION >= 12080
-    {NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS, "homogeneous_placements",
-        "NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS"},
+    NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS,
 #endif
 #if CUDA_VERSION >= 12090
-    {NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED, "mig_timeslicing_supported",
-        "NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED"},
-    {NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED, "mig_timeslicing_enabled",
-        "NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED"},
+    NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED,
+    NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED,
 #endif
-    {NVML_DEVICE_VGPU_CAP_COUNT, "count", "NVML_DEVICE_VGPU_CAP_COUNT"},
-    {},
-};
+    NVML_DEVICE_VGPU_CAP_COUNT,
+    0};
+constexpr char nvml_device_vgpu_capability_names[] =
+    "fractional_multi_vgpu\0NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU\0"
+    "heterogeneous_timeslice_profiles\0NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES\0"
+    "heterogeneous_timeslice_sizes\0NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES\0"
+    "read_device_buffer_bw\0NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW\0"
+    "write_device_buffer_bw\0NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW\0"
+#if CUDA_VERSION >= 12040
+    "device_streaming\0NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING\0"
+    "mini_quarter_gpu\0NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU\0"
+    "compute_media_engine_gpu\0NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU\0"
+#endif
+#if CUDA_VERSION >= 12060
+    "warm_update\0NVML_DEVICE_VGPU_CAP_WARM_UPDATE\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "homogeneous_placements\0NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS\0"
+#endif
+#if CUDA_VERSION >= 12090
+    "mig_timeslicing_supported\0NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED\0"
+    "mig_timeslicing_enabled\0NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED\0"
+#endif
+    "count\0NVML_DEVICE_VGPU_CAP_COUNT\0"
+    "";
 
 std::string to_string(nvml::device_vgpu_capability value) {
-  return detail::enum_to_string(nvml_device_vgpu_capability, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_device_vgpu_capability_values,
+      nvml_device_vgpu_capability_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::device_vgpu_capability value) noexcept {
-  return detail::find_enumerator(nvml_device_vgpu_capability, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_device_vgpu_capability_values,
+      nvml_device_vgpu_capability_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_driver_model[] = {
-    {NVML_DRIVER_WDDM, "wddm", "NVML_DRIVER_WDDM"},
-    {NVML_DRIVER_WDM, "wdm", "NVML_DRIVER_WDM"},
+constexpr long long nvml_driver_model_values[] = {
+    NVML_DRIVER_WDDM,
+    NVML_DRIVER_WDM,
 #if CUDA_VERSION >= 12050
-    {NVML_DRIVER_MCDM, "mcdm", "NVML_DRIVER_MCDM"},
+    NVML_DRIVER_MCDM,
 #endif
-    {},
-};
+    0};
+constexpr char nvml_driver_model_names[] =
+    "wddm\0NVML_DRIVER_WDDM\0"
+    "wdm\0NVML_DRIVER_WDM\0"
+#if CUDA_VERSION >= 12050
+    "mcdm\0NVML_DRIVER_MCDM\0"
+#endif
+    "";
 
 std::string to_string(nvml::driver_model value) {
-  return detail::enum_to_string(nvml_driver_model, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_driver_model_values, nvml_driver_model_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::driver_model value) noexcept {
-  return detail::find_enumerator(nvml_driver_model, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_driver_model_values, nvml_driver_model_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_ecc_counter_type[] = {
-    {NVML_VOLATILE_ECC, "volatile_ecc", "NVML_VOLATILE_ECC"},
-    {NVML_AGGREGATE_ECC, "aggregate_ecc", "NVML_AGGREGATE_ECC"},
-    {NVML_ECC_COUNTER_TYPE_COUNT, "ecc_counter_type_count", "NVML_ECC_COUNTER_TYPE_COUNT"},
-    {},
-};
+constexpr long long nvml_ecc_counter_type_values[] = {
+    NVML_VOLATILE_ECC,
+    NVML_AGGREGATE_ECC,
+    NVML_ECC_COUNTER_TYPE_COUNT,
+    0};
+constexpr char nvml_ecc_counter_type_names[] =
+    "volatile_ecc\0NVML_VOLATILE_ECC\0"
+    "aggregate_ecc\0NVML_AGGREGATE_ECC\0"
+    "ecc_counter_type_count\0NVML_ECC_COUNTER_TYPE_COUNT\0"
+    "";
 
 std::string to_string(nvml::ecc_counter_type value) {
-  return detail::enum_to_string(nvml_ecc_counter_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_ecc_counter_type_values, nvml_ecc_counter_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::ecc_counter_type value) noexcept {
-  return detail::find_enumerator(nvml_ecc_counter_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_ecc_counter_type_values, nvml_ecc_counter_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_enable_state[] = {
-    {NVML_FEATURE_DISABLED, "disabled", "NVML_FEATURE_DISABLED"},
-    {NVML_FEATURE_ENABLED, "enabled", "NVML_FEATURE_ENABLED"},
-    {},
-};
+constexpr long long nvml_enable_state_values[] = {
+    NVML_FEATURE_DISABLED,
+    NVML_FEATURE_ENABLED,
+    0};
+constexpr char nvml_enable_state_names[] =
+    "disabled\0NVML_FEATURE_DISABLED\0"
+    "enabled\0NVML_FEATURE_ENABLED\0"
+    "";
 
 std::string to_string(nvml::enable_state value) {
-  return detail::enum_to_string(nvml_enable_state, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_enable_state_values, nvml_enable_state_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::enable_state value) noexcept {
-  return detail::find_enumerator(nvml_enable_state, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_enable_state_values, nvml_enable_state_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_encoder_type[] = {
-    {NVML_ENCODER_QUERY_H264, "h264", "NVML_ENCODER_QUERY_H264"},
-    {NVML_ENCODER_QUERY_HEVC, "hevc", "NVML_ENCODER_QUERY_HEVC"},
+constexpr long long nvml_encoder_type_values[] = {
+    NVML_ENCODER_QUERY_H264,
+    NVML_ENCODER_QUERY_HEVC,
 #if CUDA_VERSION >= 12030
-    {NVML_ENCODER_QUERY_AV1, "av1", "NVML_ENCODER_QUERY_AV1"},
+    NVML_ENCODER_QUERY_AV1,
 #endif
 #if CUDA_VERSION >= 12040
-    {NVML_ENCODER_QUERY_UNKNOWN, "unknown", "NVML_ENCODER_QUERY_UNKNOWN"},
+    NVML_ENCODER_QUERY_UNKNOWN,
 #endif
-    {},
-};
+    0};
+constexpr char nvml_encoder_type_names[] =
+    "h264\0NVML_ENCODER_QUERY_H264\0"
+    "hevc\0NVML_ENCODER_QUERY_HEVC\0"
+#if CUDA_VERSION >= 12030
+    "av1\0NVML_ENCODER_QUERY_AV1\0"
+#endif
+#if CUDA_VERSION >= 12040
+    "unknown\0NVML_ENCODER_QUERY_UNKNOWN\0"
+#endif
+    "";
 
 std::string to_string(nvml::encoder_type value) {
-  return detail::enum_to_string(nvml_encoder_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_encoder_type_values, nvml_encoder_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::encoder_type value) noexcept {
-  return detail::find_enumerator(nvml_encoder_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_encoder_type_values, nvml_encoder_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_fan_state[] = {
-    {NVML_FAN_NORMAL, "normal", "NVML_FAN_NORMAL"},
-    {NVML_FAN_FAILED, "failed", "NVML_FAN_FAILED"},
-    {},
-};
+constexpr long long nvml_fan_state_values[] = {
+    NVML_FAN_NORMAL,
+    NVML_FAN_FAILED,
+    0};
+constexpr char nvml_fan_state_names[] =
+    "normal\0NVML_FAN_NORMAL\0"
+    "failed\0NVML_FAN_FAILED\0"
+    "";
 
 std::string to_string(nvml::fan_state value) {
-  return detail::enum_to_string(nvml_fan_state, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_fan_state_values, nvml_fan_state_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::fan_state value) noexcept {
-  return detail::find_enumerator(nvml_fan_state, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_fan_state_values, nvml_fan_state_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_fbc_session_type[] = {
-    {NVML_FBC_SESSION_TYPE_UNKNOWN, "unknown", "NVML_FBC_SESSION_TYPE_UNKNOWN"},
-    {NVML_FBC_SESSION_TYPE_TOSYS, "tosys", "NVML_FBC_SESSION_TYPE_TOSYS"},
-    {NVML_FBC_SESSION_TYPE_CUDA, "cuda", "NVML_FBC_SESSION_TYPE_CUDA"},
-    {NVML_FBC_SESSION_TYPE_VID, "vid", "NVML_FBC_SESSION_TYPE_VID"},
-    {NVML_FBC_SESSION_TYPE_HWENC, "hwenc", "NVML_FBC_SESSION_TYPE_HWENC"},
-    {},
-};
+constexpr long long nvml_fbc_session_type_values[] = {
+    NVML_FBC_SESSION_TYPE_UNKNOWN,
+    NVML_FBC_SESSION_TYPE_TOSYS,
+    NVML_FBC_SESSION_TYPE_CUDA,
+    NVML_FBC_SESSION_TYPE_VID,
+    NVML_FBC_SESSION_TYPE_HWENC,
+    0};
+constexpr char nvml_fbc_session_type_names[] =
+    "unknown\0NVML_FBC_SESSION_TYPE_UNKNOWN\0"
+    "tosys\0NVML_FBC_SESSION_TYPE_TOSYS\0"
+    "cuda\0NVML_FBC_SESSION_TYPE_CUDA\0"
+    "vid\0NVML_FBC_SESSION_TYPE_VID\0"
+    "hwenc\0NVML_FBC_SESSION_TYPE_HWENC\0"
+    "";
 
 std::string to_string(nvml::fbc_session_type value) {
-  return detail::enum_to_string(nvml_fbc_session_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_fbc_session_type_values, nvml_fbc_session_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::fbc_session_type value) noexcept {
-  return detail::find_enumerator(nvml_fbc_session_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_fbc_session_type_values, nvml_fbc_session_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpm_metric_id[] = {
-    {NVML_GPM_METRIC_GRAPHICS_UTIL, "graphics_util", "NVML_GPM_METRIC_GRAPHICS_UTIL"},
-    {NVML_GPM_METRIC_SM_UTIL, "sm_util", "NVML_GPM_METRIC_SM_UTIL"},
-    {NVML_GPM_METRIC_SM_OCCUPANCY, "sm_occupancy", "NVML_GPM_METRIC_SM_OCCUPANCY"},
-    {NVML_GPM_METRIC_INTEGER_UTIL, "integer_util", "NVML_GPM_METRIC_INTEGER_UTIL"},
-    {NVML_GPM_METRIC_ANY_TENSOR_UTIL, "any_tensor_util", "NVML_GPM_METRIC_ANY_TENSOR_UTIL"},
-    {NVML_GPM_METRIC_DFMA_TENSOR_UTIL, "dfma_tensor_util", "NVML_GPM_METRIC_DFMA_TENSOR_UTIL"},
-    {NVML_GPM_METRIC_HMMA_TENSOR_UTIL, "hmma_tensor_util", "NVML_GPM_METRIC_HMMA_TENSOR_UTIL"},
-    {NVML_GPM_METRIC_IMMA_TENSOR_UTIL, "imma_tensor_util", "NVML_GPM_METRIC_IMMA_TENSOR_UTIL"},
-    {NVML_GPM_METRIC_DRAM_BW_UTIL, "dram_bw_util", "NVML_GPM_METRIC_DRAM_BW_UTIL"},
-    {NVML_GPM_METRIC_FP64_UTIL, "fp64_util", "NVML_GPM_METRIC_FP64_UTIL"},
-    {NVML_GPM_METRIC_FP32_UTIL, "fp32_util", "NVML_GPM_METRIC_FP32_UTIL"},
-    {NVML_GPM_METRIC_FP16_UTIL, "fp16_util", "NVML_GPM_METRIC_FP16_UTIL"},
-    {NVML_GPM_METRIC_PCIE_TX_PER_SEC, "pcie_tx_per_sec", "NVML_GPM_METRIC_PCIE_TX_PER_SEC"},
-    {NVML_GPM_METRIC_PCIE_RX_PER_SEC, "pcie_rx_per_sec", "NVML_GPM_METRIC_PCIE_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVDEC_0_UTIL, "nvdec_0_util", "NVML_GPM_METRIC_NVDEC_0_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_1_UTIL, "nvdec_1_util", "NVML_GPM_METRIC_NVDEC_1_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_2_UTIL, "nvdec_2_util", "NVML_GPM_METRIC_NVDEC_2_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_3_UTIL, "nvdec_3_util", "NVML_GPM_METRIC_NVDEC_3_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_4_UTIL, "nvdec_4_util", "NVML_GPM_METRIC_NVDEC_4_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_5_UTIL, "nvdec_5_util", "NVML_GPM_METRIC_NVDEC_5_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_6_UTIL, "nvdec_6_util", "NVML_GPM_METRIC_NVDEC_6_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_7_UTIL, "nvdec_7_util", "NVML_GPM_METRIC_NVDEC_7_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_0_UTIL, "nvjpg_0_util", "NVML_GPM_METRIC_NVJPG_0_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_1_UTIL, "nvjpg_1_util", "NVML_GPM_METRIC_NVJPG_1_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_2_UTIL, "nvjpg_2_util", "NVML_GPM_METRIC_NVJPG_2_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_3_UTIL, "nvjpg_3_util", "NVML_GPM_METRIC_NVJPG_3_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_4_UTIL, "nvjpg_4_util", "NVML_GPM_METRIC_NVJPG_4_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_5_UTIL, "nvjpg_5_util", "NVML_GPM_METRIC_NVJPG_5_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_6_UTIL, "nvjpg_6_util", "NVML_GPM_METRIC_NVJPG_6_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_7_UTIL, "nvjpg_7_util", "NVML_GPM_METRIC_NVJPG_7_UTIL"},
-    {NVML_GPM_METRIC_NVOFA_0_UTIL, "nvofa_0_util", "NVML_GPM_METRIC_NVOFA_0_UTIL"},
+constexpr long long nvml_gpm_metric_id_values[] = {
+    NVML_GPM_METRIC_GRAPHICS_UTIL,
+    NVML_GPM_METRIC_SM_UTIL,
+    NVML_GPM_METRIC_SM_OCCUPANCY,
+    NVML_GPM_METRIC_INTEGER_UTIL,
+    NVML_GPM_METRIC_ANY_TENSOR_UTIL,
+    NVML_GPM_METRIC_DFMA_TENSOR_UTIL,
+    NVML_GPM_METRIC_HMMA_TENSOR_UTIL,
+    NVML_GPM_METRIC_IMMA_TENSOR_UTIL,
+    NVML_GPM_METRIC_DRAM_BW_UTIL,
+    NVML_GPM_METRIC_FP64_UTIL,
+    NVML_GPM_METRIC_FP32_UTIL,
+    NVML_GPM_METRIC_FP16_UTIL,
+    NVML_GPM_METRIC_PCIE_TX_PER_SEC,
+    NVML_GPM_METRIC_PCIE_RX_PER_SEC,
+    NVML_GPM_METRIC_NVDEC_0_UTIL,
+    NVML_GPM_METRIC_NVDEC_1_UTIL,
+    NVML_GPM_METRIC_NVDEC_2_UTIL,
+    NVML_GPM_METRIC_NVDEC_3_UTIL,
+    NVML_GPM_METRIC_NVDEC_4_UTIL,
+    NVML_GPM_METRIC_NVDEC_5_UTIL,
+    NVML_GPM_METRIC_NVDEC_6_UTIL,
+    NVML_GPM_METRIC_NVDEC_7_UTIL,
+    NVML_GPM_METRIC_NVJPG_0_UTIL,
+    NVML_GPM_METRIC_NVJPG_1_UTIL,
+    NVML_GPM_METRIC_NVJPG_2_UTIL,
+    NVML_GPM_METRIC_NVJPG_3_UTIL,
+    NVML_GPM_METRIC_NVJPG_4_UTIL,
+    NVML_GPM_METRIC_NVJPG_5_UTIL,
+    NVML_GPM_METRIC_NVJPG_6_UTIL,
+    NVML_GPM_METRIC_NVJPG_7_UTIL,
+    NVML_GPM_METRIC_NVOFA_0_UTIL,
 #if CUDA_VERSION >= 12060
-    {NVML_GPM_METRIC_NVOFA_1_UTIL, "nvofa_1_util", "NVML_GPM_METRIC_NVOFA_1_UTIL"},
+    NVML_GPM_METRIC_NVOFA_1_UTIL,
 #endif
-    {NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC, "nvlink_total_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC, "nvlink_total_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC, "nvlink_l0_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC, "nvlink_l0_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC, "nvlink_l1_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC, "nvlink_l1_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC, "nvlink_l2_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC, "nvlink_l2_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC, "nvlink_l3_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC, "nvlink_l3_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC, "nvlink_l4_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC, "nvlink_l4_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC, "nvlink_l5_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC, "nvlink_l5_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC, "nvlink_l6_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC, "nvlink_l6_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC, "nvlink_l7_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC, "nvlink_l7_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC, "nvlink_l8_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC, "nvlink_l8_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC, "nvlink_l9_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC, "nvlink_l9_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC, "nvlink_l10_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC, "nvlink_l10_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC, "nvlink_l11_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC, "nvlink_l11_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC, "nvlink_l12_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC, "nvlink_l12_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC, "nvlink_l13_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC, "nvlink_l13_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC, "nvlink_l14_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC, "nvlink_l14_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC, "nvlink_l15_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC, "nvlink_l15_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC, "nvlink_l16_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC, "nvlink_l16_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC, "nvlink_l17_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC, "nvlink_l17_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC"},
+    NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC,
 #if CUDA_VERSION >= 12090
-    {NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC, "c2c_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC, "c2c_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC, "c2c_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC, "c2c_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC, "c2c_link0_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC, "c2c_link0_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC, "c2c_link0_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC, "c2c_link0_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC, "c2c_link1_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC, "c2c_link1_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC, "c2c_link1_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC, "c2c_link1_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC, "c2c_link2_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC, "c2c_link2_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC, "c2c_link2_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC, "c2c_link2_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC, "c2c_link3_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC, "c2c_link3_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC, "c2c_link3_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC, "c2c_link3_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC, "c2c_link4_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC, "c2c_link4_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC, "c2c_link4_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC, "c2c_link4_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC, "c2c_link5_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC, "c2c_link5_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC, "c2c_link5_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC, "c2c_link5_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC, "c2c_link6_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC, "c2c_link6_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC, "c2c_link6_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC, "c2c_link6_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC, "c2c_link7_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC, "c2c_link7_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC, "c2c_link7_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC, "c2c_link7_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC, "c2c_link8_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC, "c2c_link8_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC, "c2c_link8_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC, "c2c_link8_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC, "c2c_link9_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC, "c2c_link9_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC, "c2c_link9_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC, "c2c_link9_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC, "c2c_link10_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC, "c2c_link10_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC, "c2c_link10_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC, "c2c_link10_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC, "c2c_link11_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC, "c2c_link11_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC, "c2c_link11_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC, "c2c_link11_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC, "c2c_link12_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC, "c2c_link12_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC, "c2c_link12_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC, "c2c_link12_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC, "c2c_link13_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC, "c2c_link13_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC, "c2c_link13_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC, "c2c_link13_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_HOSTMEM_CACHE_HIT, "hostmem_cache_hit", "NVML_GPM_METRIC_HOSTMEM_CACHE_HIT"},
-    {NVML_GPM_METRIC_HOSTMEM_CACHE_MISS, "hostmem_cache_miss",
-        "NVML_GPM_METRIC_HOSTMEM_CACHE_MISS"},
-    {NVML_GPM_METRIC_PEERMEM_CACHE_HIT, "peermem_cache_hit", "NVML_GPM_METRIC_PEERMEM_CACHE_HIT"},
-    {NVML_GPM_METRIC_PEERMEM_CACHE_MISS, "peermem_cache_miss",
-        "NVML_GPM_METRIC_PEERMEM_CACHE_MISS"},
-    {NVML_GPM_METRIC_DRAM_CACHE_HIT, "dram_cache_hit", "NVML_GPM_METRIC_DRAM_CACHE_HIT"},
-    {NVML_GPM_METRIC_DRAM_CACHE_MISS, "dram_cache_miss", "NVML_GPM_METRIC_DRAM_CACHE_MISS"},
-    {NVML_GPM_METRIC_NVENC_0_UTIL, "nvenc_0_util", "NVML_GPM_METRIC_NVENC_0_UTIL"},
-    {NVML_GPM_METRIC_NVENC_1_UTIL, "nvenc_1_util", "NVML_GPM_METRIC_NVENC_1_UTIL"},
-    {NVML_GPM_METRIC_NVENC_2_UTIL, "nvenc_2_util", "NVML_GPM_METRIC_NVENC_2_UTIL"},
-    {NVML_GPM_METRIC_NVENC_3_UTIL, "nvenc_3_util", "NVML_GPM_METRIC_NVENC_3_UTIL"},
-    {NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED, "gr0_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE, "gr0_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR0_CTXSW_REQUESTS, "gr0_ctxsw_requests",
-        "NVML_GPM_METRIC_GR0_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ, "gr0_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT, "gr0_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED, "gr1_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE, "gr1_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR1_CTXSW_REQUESTS, "gr1_ctxsw_requests",
-        "NVML_GPM_METRIC_GR1_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ, "gr1_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT, "gr1_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED, "gr2_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE, "gr2_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR2_CTXSW_REQUESTS, "gr2_ctxsw_requests",
-        "NVML_GPM_METRIC_GR2_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ, "gr2_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT, "gr2_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED, "gr3_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE, "gr3_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR3_CTXSW_REQUESTS, "gr3_ctxsw_requests",
-        "NVML_GPM_METRIC_GR3_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ, "gr3_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT, "gr3_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED, "gr4_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE, "gr4_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR4_CTXSW_REQUESTS, "gr4_ctxsw_requests",
-        "NVML_GPM_METRIC_GR4_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ, "gr4_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT, "gr4_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED, "gr5_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE, "gr5_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR5_CTXSW_REQUESTS, "gr5_ctxsw_requests",
-        "NVML_GPM_METRIC_GR5_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ, "gr5_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT, "gr5_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED, "gr6_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE, "gr6_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR6_CTXSW_REQUESTS, "gr6_ctxsw_requests",
-        "NVML_GPM_METRIC_GR6_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ, "gr6_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT, "gr6_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED, "gr7_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE, "gr7_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR7_CTXSW_REQUESTS, "gr7_ctxsw_requests",
-        "NVML_GPM_METRIC_GR7_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ, "gr7_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT, "gr7_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT"},
+    NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_HOSTMEM_CACHE_HIT,
+    NVML_GPM_METRIC_HOSTMEM_CACHE_MISS,
+    NVML_GPM_METRIC_PEERMEM_CACHE_HIT,
+    NVML_GPM_METRIC_PEERMEM_CACHE_MISS,
+    NVML_GPM_METRIC_DRAM_CACHE_HIT,
+    NVML_GPM_METRIC_DRAM_CACHE_MISS,
+    NVML_GPM_METRIC_NVENC_0_UTIL,
+    NVML_GPM_METRIC_NVENC_1_UTIL,
+    NVML_GPM_METRIC_NVENC_2_UTIL,
+    NVML_GPM_METRIC_NVENC_3_UTIL,
+    NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR0_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR1_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR2_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR3_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR4_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR5_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR6_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR7_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT,
 #endif
-    {NVML_GPM_METRIC_MAX, "max", "NVML_GPM_METRIC_MAX"},
-    {},
-};
+    NVML_GPM_METRIC_MAX,
+    0};
+constexpr char nvml_gpm_metric_id_names[] =
+    "graphics_util\0NVML_GPM_METRIC_GRAPHICS_UTIL\0"
+    "sm_util\0NVML_GPM_METRIC_SM_UTIL\0"
+    "sm_occupancy\0NVML_GPM_METRIC_SM_OCCUPANCY\0"
+    "integer_util\0NVML_GPM_METRIC_INTEGER_UTIL\0"
+    "any_tensor_util\0NVML_GPM_METRIC_ANY_TENSOR_UTIL\0"
+    "dfma_tensor_util\0NVML_GPM_METRIC_DFMA_TENSOR_UTIL\0"
+    "hmma_tensor_util\0NVML_GPM_METRIC_HMMA_TENSOR_UTIL\0"
+    "imma_tensor_util\0NVML_GPM_METRIC_IMMA_TENSOR_UTIL\0"
+    "dram_bw_util\0NVML_GPM_METRIC_DRAM_BW_UTIL\0"
+    "fp64_util\0NVML_GPM_METRIC_FP64_UTIL\0"
+    "fp32_util\0NVML_GPM_METRIC_FP32_UTIL\0"
+    "fp16_util\0NVML_GPM_METRIC_FP16_UTIL\0"
+    "pcie_tx_per_sec\0NVML_GPM_METRIC_PCIE_TX_PER_SEC\0"
+    "pcie_rx_per_sec\0NVML_GPM_METRIC_PCIE_RX_PER_SEC\0"
+    "nvdec_0_util\0NVML_GPM_METRIC_NVDEC_0_UTIL\0"
+    "nvdec_1_util\0NVML_GPM_METRIC_NVDEC_1_UTIL\0"
+    "nvdec_2_util\0NVML_GPM_METRIC_NVDEC_2_UTIL\0"
+    "nvdec_3_util\0NVML_GPM_METRIC_NVDEC_3_UTIL\0"
+    "nvdec_4_util\0NVML_GPM_METRIC_NVDEC_4_UTIL\0"
+    "nvdec_5_util\0NVML_GPM_METRIC_NVDEC_5_UTIL\0"
+    "nvdec_6_util\0NVML_GPM_METRIC_NVDEC_6_UTIL\0"
+    "nvdec_7_util\0NVML_GPM_METRIC_NVDEC_7_UTIL\0"
+    "nvjpg_0_util\0NVML_GPM_METRIC_NVJPG_0_UTIL\0"
+    "nvjpg_1_util\0NVML_GPM_METRIC_NVJPG_1_UTIL\0"
+    "nvjpg_2_util\0NVML_GPM_METRIC_NVJPG_2_UTIL\0"
+    "nvjpg_3_util\0NVML_GPM_METRIC_NVJPG_3_UTIL\0"
+    "nvjpg_4_util\0NVML_GPM_METRIC_NVJPG_4_UTIL\0"
+    "nvjpg_5_util\0NVML_GPM_METRIC_NVJPG_5_UTIL\0"
+    "nvjpg_6_util\0NVML_GPM_METRIC_NVJPG_6_UTIL\0"
+    "nvjpg_7_util\0NVML_GPM_METRIC_NVJPG_7_UTIL\0"
+    "nvofa_0_util\0NVML_GPM_METRIC_NVOFA_0_UTIL\0"
+#if CUDA_VERSION >= 12060
+    "nvofa_1_util\0NVML_GPM_METRIC_NVOFA_1_UTIL\0"
+#endif
+    "nvlink_total_rx_per_sec\0NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC\0"
+    "nvlink_total_tx_per_sec\0NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC\0"
+    "nvlink_l0_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC\0"
+    "nvlink_l0_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC\0"
+    "nvlink_l1_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC\0"
+    "nvlink_l1_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC\0"
+    "nvlink_l2_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC\0"
+    "nvlink_l2_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC\0"
+    "nvlink_l3_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC\0"
+    "nvlink_l3_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC\0"
+    "nvlink_l4_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC\0"
+    "nvlink_l4_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC\0"
+    "nvlink_l5_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC\0"
+    "nvlink_l5_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC\0"
+    "nvlink_l6_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC\0"
+    "nvlink_l6_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC\0"
+    "nvlink_l7_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC\0"
+    "nvlink_l7_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC\0"
+    "nvlink_l8_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC\0"
+    "nvlink_l8_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC\0"
+    "nvlink_l9_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC\0"
+    "nvlink_l9_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC\0"
+    "nvlink_l10_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC\0"
+    "nvlink_l10_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC\0"
+    "nvlink_l11_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC\0"
+    "nvlink_l11_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC\0"
+    "nvlink_l12_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC\0"
+    "nvlink_l12_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC\0"
+    "nvlink_l13_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC\0"
+    "nvlink_l13_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC\0"
+    "nvlink_l14_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC\0"
+    "nvlink_l14_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC\0"
+    "nvlink_l15_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC\0"
+    "nvlink_l15_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC\0"
+    "nvlink_l16_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC\0"
+    "nvlink_l16_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC\0"
+    "nvlink_l17_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC\0"
+    "nvlink_l17_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC\0"
+#if CUDA_VERSION >= 12090
+    "c2c_total_tx_per_sec\0NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC\0"
+    "c2c_total_rx_per_sec\0NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC\0"
+    "c2c_data_tx_per_sec\0NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC\0"
+    "c2c_data_rx_per_sec\0NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC\0"
+    "c2c_link0_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC\0"
+    "c2c_link0_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC\0"
+    "c2c_link0_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC\0"
+    "c2c_link0_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC\0"
+    "c2c_link1_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC\0"
+    "c2c_link1_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC\0"
+    "c2c_link1_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC\0"
+    "c2c_link1_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC\0"
+    "c2c_link2_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC\0"
+    "c2c_link2_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC\0"
+    "c2c_link2_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC\0"
+    "c2c_link2_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC\0"
+    "c2c_link3_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC\0"
+    "c2c_link3_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC\0"
+    "c2c_link3_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC\0"
+    "c2c_link3_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC\0"
+    "c2c_link4_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC\0"
+    "c2c_link4_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC\0"
+    "c2c_link4_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC\0"
+    "c2c_link4_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC\0"
+    "c2c_link5_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC\0"
+    "c2c_link5_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC\0"
+    "c2c_link5_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC\0"
+    "c2c_link5_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC\0"
+    "c2c_link6_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC\0"
+    "c2c_link6_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC\0"
+    "c2c_link6_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC\0"
+    "c2c_link6_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC\0"
+    "c2c_link7_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC\0"
+    "c2c_link7_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC\0"
+    "c2c_link7_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC\0"
+    "c2c_link7_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC\0"
+    "c2c_link8_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC\0"
+    "c2c_link8_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC\0"
+    "c2c_link8_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC\0"
+    "c2c_link8_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC\0"
+    "c2c_link9_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC\0"
+    "c2c_link9_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC\0"
+    "c2c_link9_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC\0"
+    "c2c_link9_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC\0"
+    "c2c_link10_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC\0"
+    "c2c_link10_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC\0"
+    "c2c_link10_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC\0"
+    "c2c_link10_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC\0"
+    "c2c_link11_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC\0"
+    "c2c_link11_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC\0"
+    "c2c_link11_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC\0"
+    "c2c_link11_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC\0"
+    "c2c_link12_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC\0"
+    "c2c_link12_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC\0"
+    "c2c_link12_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC\0"
+    "c2c_link12_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC\0"
+    "c2c_link13_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC\0"
+    "c2c_link13_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC\0"
+    "c2c_link13_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC\0"
+    "c2c_link13_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC\0"
+    "hostmem_cache_hit\0NVML_GPM_METRIC_HOSTMEM_CACHE_HIT\0"
+    "hostmem_cache_miss\0NVML_GPM_METRIC_HOSTMEM_CACHE_MISS\0"
+    "peermem_cache_hit\0NVML_GPM_METRIC_PEERMEM_CACHE_HIT\0"
+    "peermem_cache_miss\0NVML_GPM_METRIC_PEERMEM_CACHE_MISS\0"
+    "dram_cache_hit\0NVML_GPM_METRIC_DRAM_CACHE_HIT\0"
+    "dram_cache_miss\0NVML_GPM_METRIC_DRAM_CACHE_MISS\0"
+    "nvenc_0_util\0NVML_GPM_METRIC_NVENC_0_UTIL\0"
+    "nvenc_1_util\0NVML_GPM_METRIC_NVENC_1_UTIL\0"
+    "nvenc_2_util\0NVML_GPM_METRIC_NVENC_2_UTIL\0"
+    "nvenc_3_util\0NVML_GPM_METRIC_NVENC_3_UTIL\0"
+    "gr0_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED\0"
+    "gr0_ctxsw_cycles_active\0NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE\0"
+    "gr0_ctxsw_requests\0NVML_GPM_METRIC_GR0_CTXSW_REQUESTS\0"
+    "gr0_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ\0"
+    "gr0_ctxsw_active_pct\0NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT\0"
+    "gr1_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED\0"
+    "gr1_ctxsw_cycles_active\0NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE\0"
+    "gr1_ctxsw_requests\0NVML_GPM_METRIC_GR1_CTXSW_REQUESTS\0"
+    "gr1_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ\0"
+    "gr1_ctxsw_active_pct\0NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT\0"
+    "gr2_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED\0"
+    "gr2_ctxsw_cycles_active\0NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE\0"
+    "gr2_ctxsw_requests\0NVML_GPM_METRIC_GR2_CTXSW_REQUESTS\0"
+    "gr2_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ\0"
+    "gr2_ctxsw_active_pct\0NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT\0"
+    "gr3_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED\0"
+    "gr3_ctxsw_cycles_active\0NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE\0"
+    "gr3_ctxsw_requests\0NVML_GPM_METRIC_GR3_CTXSW_REQUESTS\0"
+    "gr3_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ\0"
+    "gr3_ctxsw_active_pct\0NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT\0"
+    "gr4_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED\0"
+    "gr4_ctxsw_cycles_active\0NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE\0"
+    "gr4_ctxsw_requests\0NVML_GPM_METRIC_GR4_CTXSW_REQUESTS\0"
+    "gr4_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ\0"
+    "gr4_ctxsw_active_pct\0NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT\0"
+    "gr5_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED\0"
+    "gr5_ctxsw_cycles_active\0NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE\0"
+    "gr5_ctxsw_requests\0NVML_GPM_METRIC_GR5_CTXSW_REQUESTS\0"
+    "gr5_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ\0"
+    "gr5_ctxsw_active_pct\0NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT\0"
+    "gr6_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED\0"
+    "gr6_ctxsw_cycles_active\0NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE\0"
+    "gr6_ctxsw_requests\0NVML_GPM_METRIC_GR6_CTXSW_REQUESTS\0"
+    "gr6_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ\0"
+    "gr6_ctxsw_active_pct\0NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT\0"
+    "gr7_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED\0"
+    "gr7_ctxsw_cycles_active\0NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE\0"
+    "gr7_ctxsw_requests\0NVML_GPM_METRIC_GR7_CTXSW_REQUESTS\0"
+    "gr7_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ\0"
+    "gr7_ctxsw_active_pct\0NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT\0"
+#endif
+    "max\0NVML_GPM_METRIC_MAX\0"
+    "";
 
 std::string to_string(nvml::gpm_metric_id value) {
-  return detail::enum_to_string(nvml_gpm_metric_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpm_metric_id_values, nvml_gpm_metric_id_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpm_metric_id value) noexcept {
-  return detail::find_enumerator(nvml_gpm_metric_id, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpm_metric_id_values, nvml_gpm_metric_id_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_operation_mode[] = {
-    {NVML_GOM_ALL_ON, "all_on", "NVML_GOM_ALL_ON"},
-    {NVML_GOM_COMPUTE, "compute", "NVML_GOM_COMPUTE"},
-    {NVML_GOM_LOW_DP, "low_dp", "NVML_GOM_LOW_DP"},
-    {},
-};
+constexpr long long nvml_gpu_operation_mode_values[] = {
+    NVML_GOM_ALL_ON,
+    NVML_GOM_COMPUTE,
+    NVML_GOM_LOW_DP,
+    0};
+constexpr char nvml_gpu_operation_mode_names[] =
+    "all_on\0NVML_GOM_ALL_ON\0"
+    "compute\0NVML_GOM_COMPUTE\0"
+    "low_dp\0NVML_GOM_LOW_DP\0"
+    "";
 
 std::string to_string(nvml::gpu_operation_mode value) {
-  return detail::enum_to_string(nvml_gpu_operation_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_operation_mode_values, nvml_gpu_operation_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_operation_mode value) noexcept {
-  return detail::find_enumerator(nvml_gpu_operation_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_operation_mode_values, nvml_gpu_operation_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_p2p_caps_index[] = {
-    {NVML_P2P_CAPS_INDEX_READ, "read", "NVML_P2P_CAPS_INDEX_READ"},
-    {NVML_P2P_CAPS_INDEX_WRITE, "write", "NVML_P2P_CAPS_INDEX_WRITE"},
-    {NVML_P2P_CAPS_INDEX_NVLINK, "nvlink", "NVML_P2P_CAPS_INDEX_NVLINK"},
-    {NVML_P2P_CAPS_INDEX_ATOMICS, "atomics", "NVML_P2P_CAPS_INDEX_ATOMICS"},
+constexpr long long nvml_gpu_p2p_caps_index_values[] = {
+    NVML_P2P_CAPS_INDEX_READ,
+    NVML_P2P_CAPS_INDEX_WRITE,
+    NVML_P2P_CAPS_INDEX_NVLINK,
+    NVML_P2P_CAPS_INDEX_ATOMICS,
 #if CUDA_VERSION >= 12040
-    {NVML_P2P_CAPS_INDEX_PCI, "pci", "NVML_P2P_CAPS_INDEX_PCI"},
+    NVML_P2P_CAPS_INDEX_PCI,
 #endif
-    {NVML_P2P_CAPS_INDEX_PROP, "prop", "NVML_P2P_CAPS_INDEX_PROP"},
-    {NVML_P2P_CAPS_INDEX_UNKNOWN, "unknown", "NVML_P2P_CAPS_INDEX_UNKNOWN"},
-    {},
-};
+    NVML_P2P_CAPS_INDEX_PROP,
+    NVML_P2P_CAPS_INDEX_UNKNOWN,
+    0};
+constexpr char nvml_gpu_p2p_caps_index_names[] =
+    "read\0NVML_P2P_CAPS_INDEX_READ\0"
+    "write\0NVML_P2P_CAPS_INDEX_WRITE\0"
+    "nvlink\0NVML_P2P_CAPS_INDEX_NVLINK\0"
+    "atomics\0NVML_P2P_CAPS_INDEX_ATOMICS\0"
+#if CUDA_VERSION >= 12040
+    "pci\0NVML_P2P_CAPS_INDEX_PCI\0"
+#endif
+    "prop\0NVML_P2P_CAPS_INDEX_PROP\0"
+    "unknown\0NVML_P2P_CAPS_INDEX_UNKNOWN\0"
+    "";
 
 std::string to_string(nvml::gpu_p2p_caps_index value) {
-  return detail::enum_to_string(nvml_gpu_p2p_caps_index, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_p2p_caps_index_values, nvml_gpu_p2p_caps_index_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_p2p_caps_index value) noexcept {
-  return detail::find_enumerator(nvml_gpu_p2p_caps_index, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_p2p_caps_index_values, nvml_gpu_p2p_caps_index_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_p2p_status[] = {
-    {NVML_P2P_STATUS_OK, "ok", "NVML_P2P_STATUS_OK"},
-    {NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED, "chipset_not_suppored",
-        "NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED"},
+constexpr long long nvml_gpu_p2p_status_values[] = {
+    NVML_P2P_STATUS_OK,
+    NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED,
 #if CUDA_VERSION >= 12010
-    {NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED, "chipset_not_supported",
-        "NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED"},
+    NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED,
 #endif
-    {NVML_P2P_STATUS_GPU_NOT_SUPPORTED, "gpu_not_supported", "NVML_P2P_STATUS_GPU_NOT_SUPPORTED"},
-    {NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED, "ioh_topology_not_supported",
-        "NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED"},
-    {NVML_P2P_STATUS_DISABLED_BY_REGKEY, "disabled_by_regkey",
-        "NVML_P2P_STATUS_DISABLED_BY_REGKEY"},
-    {NVML_P2P_STATUS_NOT_SUPPORTED, "not_supported", "NVML_P2P_STATUS_NOT_SUPPORTED"},
-    {NVML_P2P_STATUS_UNKNOWN, "unknown", "NVML_P2P_STATUS_UNKNOWN"},
-    {},
-};
+    NVML_P2P_STATUS_GPU_NOT_SUPPORTED,
+    NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED,
+    NVML_P2P_STATUS_DISABLED_BY_REGKEY,
+    NVML_P2P_STATUS_NOT_SUPPORTED,
+    NVML_P2P_STATUS_UNKNOWN,
+    0};
+constexpr char nvml_gpu_p2p_status_names[] =
+    "ok\0NVML_P2P_STATUS_OK\0"
+    "chipset_not_suppored\0NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED\0"
+#if CUDA_VERSION >= 12010
+    "chipset_not_supported\0NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED\0"
+#endif
+    "gpu_not_supported\0NVML_P2P_STATUS_GPU_NOT_SUPPORTED\0"
+    "ioh_topology_not_supported\0NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED\0"
+    "disabled_by_regkey\0NVML_P2P_STATUS_DISABLED_BY_REGKEY\0"
+    "not_supported\0NVML_P2P_STATUS_NOT_SUPPORTED\0"
+    "unknown\0NVML_P2P_STATUS_UNKNOWN\0"
+    "";
 
 std::string to_string(nvml::gpu_p2p_status value) {
-  return detail::enum_to_string(nvml_gpu_p2p_status, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_p2p_status_values, nvml_gpu_p2p_status_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_p2p_status value) noexcept {
-  return detail::find_enumerator(nvml_gpu_p2p_status, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_p2p_status_values, nvml_gpu_p2p_status_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_topology_level[] = {
-    {NVML_TOPOLOGY_INTERNAL, "internal", "NVML_TOPOLOGY_INTERNAL"},
-    {NVML_TOPOLOGY_SINGLE, "single", "NVML_TOPOLOGY_SINGLE"},
-    {NVML_TOPOLOGY_MULTIPLE, "multiple", "NVML_TOPOLOGY_MULTIPLE"},
-    {NVML_TOPOLOGY_HOSTBRIDGE, "hostbridge", "NVML_TOPOLOGY_HOSTBRIDGE"},
-    {NVML_TOPOLOGY_NODE, "node", "NVML_TOPOLOGY_NODE"},
-    {NVML_TOPOLOGY_SYSTEM, "system", "NVML_TOPOLOGY_SYSTEM"},
-    {},
-};
+constexpr long long nvml_gpu_topology_level_values[] = {
+    NVML_TOPOLOGY_INTERNAL,
+    NVML_TOPOLOGY_SINGLE,
+    NVML_TOPOLOGY_MULTIPLE,
+    NVML_TOPOLOGY_HOSTBRIDGE,
+    NVML_TOPOLOGY_NODE,
+    NVML_TOPOLOGY_SYSTEM,
+    0};
+constexpr char nvml_gpu_topology_level_names[] =
+    "internal\0NVML_TOPOLOGY_INTERNAL\0"
+    "single\0NVML_TOPOLOGY_SINGLE\0"
+    "multiple\0NVML_TOPOLOGY_MULTIPLE\0"
+    "hostbridge\0NVML_TOPOLOGY_HOSTBRIDGE\0"
+    "node\0NVML_TOPOLOGY_NODE\0"
+    "system\0NVML_TOPOLOGY_SYSTEM\0"
+    "";
 
 std::string to_string(nvml::gpu_topology_level value) {
-  return detail::enum_to_string(nvml_gpu_topology_level, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_topology_level_values, nvml_gpu_topology_level_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_topology_level value) noexcept {
-  return detail::find_enumerator(nvml_gpu_topology_level, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_topology_level_values, nvml_gpu_topology_level_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_utilization_domain_id[] = {
-    {NVML_GPU_UTILIZATION_DOMAIN_GPU, "gpu", "NVML_GPU_UTILIZATION_DOMAIN_GPU"},
-    {NVML_GPU_UTILIZATION_DOMAIN_FB, "fb", "NVML_GPU_UTILIZATION_DOMAIN_FB"},
-    {NVML_GPU_UTILIZATION_DOMAIN_VID, "vid", "NVML_GPU_UTILIZATION_DOMAIN_VID"},
-    {NVML_GPU_UTILIZATION_DOMAIN_BUS, "bus", "NVML_GPU_UTILIZATION_DOMAIN_BUS"},
-    {},
-};
+constexpr long long nvml_gpu_utilization_domain_id_values[] = {
+    NVML_GPU_UTILIZATION_DOMAIN_GPU,
+    NVML_GPU_UTILIZATION_DOMAIN_FB,
+    NVML_GPU_UTILIZATION_DOMAIN_VID,
+    NVML_GPU_UTILIZATION_DOMAIN_BUS,
+    0};
+constexpr char nvml_gpu_utilization_domain_id_names[] =
+    "gpu\0NVML_GPU_UTILIZATION_DOMAIN_GPU\0"
+    "fb\0NVML_GPU_UTILIZATION_DOMAIN_FB\0"
+    "vid\0NVML_GPU_UTILIZATION_DOMAIN_VID\0"
+    "bus\0NVML_GPU_UTILIZATION_DOMAIN_BUS\0"
+    "";
 
 std::string to_string(nvml::gpu_utilization_domain_id value) {
-  return detail::enum_to_string(nvml_gpu_utilization_domain_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_utilization_domain_id_values,
+      nvml_gpu_utilization_domain_id_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_utilization_domain_id value) noexcept {
-  return detail::find_enumerator(nvml_gpu_utilization_domain_id,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_utilization_domain_id_values,
+      nvml_gpu_utilization_domain_id_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_virtualization_mode[] = {
-    {NVML_GPU_VIRTUALIZATION_MODE_NONE, "none", "NVML_GPU_VIRTUALIZATION_MODE_NONE"},
-    {NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH, "passthrough",
-        "NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH"},
-    {NVML_GPU_VIRTUALIZATION_MODE_VGPU, "vgpu", "NVML_GPU_VIRTUALIZATION_MODE_VGPU"},
-    {NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU, "host_vgpu", "NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU"},
-    {NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA, "host_vsga", "NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA"},
-    {},
-};
+constexpr long long nvml_gpu_virtualization_mode_values[] = {
+    NVML_GPU_VIRTUALIZATION_MODE_NONE,
+    NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH,
+    NVML_GPU_VIRTUALIZATION_MODE_VGPU,
+    NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU,
+    NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA,
+    0};
+constexpr char nvml_gpu_virtualization_mode_names[] =
+    "none\0NVML_GPU_VIRTUALIZATION_MODE_NONE\0"
+    "passthrough\0NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH\0"
+    "vgpu\0NVML_GPU_VIRTUALIZATION_MODE_VGPU\0"
+    "host_vgpu\0NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU\0"
+    "host_vsga\0NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA\0"
+    "";
 
 std::string to_string(nvml::gpu_virtualization_mode value) {
-  return detail::enum_to_string(nvml_gpu_virtualization_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_virtualization_mode_values,
+      nvml_gpu_virtualization_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_virtualization_mode value) noexcept {
-  return detail::find_enumerator(nvml_gpu_virtualization_mode,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_virtualization_mode_values,
+      nvml_gpu_virtualization_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_grid_license_feature_code[] = {
-    {NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN, "unknown", "NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_VGPU, "vgpu", "NVML_GRID_LICENSE_FEATURE_CODE_VGPU"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX, "nvidia_rtx",
-        "NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_GAMING, "gaming", "NVML_GRID_LICENSE_FEATURE_CODE_GAMING"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE, "compute", "NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION, "vworkstation",
-        "NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION"},
-    {},
-};
+constexpr long long nvml_grid_license_feature_code_values[] = {
+    NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN,
+    NVML_GRID_LICENSE_FEATURE_CODE_VGPU,
+    NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX,
+    NVML_GRID_LICENSE_FEATURE_CODE_GAMING,
+    NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE,
+    NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION,
+    0};
+constexpr char nvml_grid_license_feature_code_names[] =
+    "unknown\0NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN\0"
+    "vgpu\0NVML_GRID_LICENSE_FEATURE_CODE_VGPU\0"
+    "nvidia_rtx\0NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX\0"
+    "gaming\0NVML_GRID_LICENSE_FEATURE_CODE_GAMING\0"
+    "compute\0NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE\0"
+    "vworkstation\0NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION\0"
+    "";
 
 std::string to_string(nvml::grid_license_feature_code value) {
-  return detail::enum_to_string(nvml_grid_license_feature_code, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_grid_license_feature_code_values,
+      nvml_grid_license_feature_code_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::grid_license_feature_code value) noexcept {
-  return detail::find_enumerator(nvml_grid_license_feature_code,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_grid_license_feature_code_values,
+      nvml_grid_license_feature_code_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_host_vgpu_mode[] = {
-    {NVML_HOST_VGPU_MODE_NON_SRIOV, "non_sriov", "NVML_HOST_VGPU_MODE_NON_SRIOV"},
-    {NVML_HOST_VGPU_MODE_SRIOV, "sriov", "NVML_HOST_VGPU_MODE_SRIOV"},
-    {},
-};
+constexpr long long nvml_host_vgpu_mode_values[] = {
+    NVML_HOST_VGPU_MODE_NON_SRIOV,
+    NVML_HOST_VGPU_MODE_SRIOV,
+    0};
+constexpr char nvml_host_vgpu_mode_names[] =
+    "non_sriov\0NVML_HOST_VGPU_MODE_NON_SRIOV\0"
+    "sriov\0NVML_HOST_VGPU_MODE_SRIOV\0"
+    "";
 
 std::string to_string(nvml::host_vgpu_mode value) {
-  return detail::enum_to_string(nvml_host_vgpu_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_host_vgpu_mode_values, nvml_host_vgpu_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::host_vgpu_mode value) noexcept {
-  return detail::find_enumerator(nvml_host_vgpu_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_host_vgpu_mode_values, nvml_host_vgpu_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_inforom_object[] = {
-    {NVML_INFOROM_OEM, "oem", "NVML_INFOROM_OEM"},
-    {NVML_INFOROM_ECC, "ecc", "NVML_INFOROM_ECC"},
-    {NVML_INFOROM_POWER, "power", "NVML_INFOROM_POWER"},
+constexpr long long nvml_inforom_object_values[] = {
+    NVML_INFOROM_OEM,
+    NVML_INFOROM_ECC,
+    NVML_INFOROM_POWER,
 #if CUDA_VERSION >= 12080
-    {NVML_INFOROM_DEN, "den", "NVML_INFOROM_DEN"},
+    NVML_INFOROM_DEN,
 #endif
-    {NVML_INFOROM_COUNT, "count", "NVML_INFOROM_COUNT"},
-    {},
-};
+    NVML_INFOROM_COUNT,
+    0};
+constexpr char nvml_inforom_object_names[] =
+    "oem\0NVML_INFOROM_OEM\0"
+    "ecc\0NVML_INFOROM_ECC\0"
+    "power\0NVML_INFOROM_POWER\0"
+#if CUDA_VERSION >= 12080
+    "den\0NVML_INFOROM_DEN\0"
+#endif
+    "count\0NVML_INFOROM_COUNT\0"
+    "";
 
 std::string to_string(nvml::inforom_object value) {
-  return detail::enum_to_string(nvml_inforom_object, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_inforom_object_values, nvml_inforom_object_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::inforom_object value) noexcept {
-  return detail::find_enumerator(nvml_inforom_object, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_inforom_object_values, nvml_inforom_object_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_init_flags[] = {
-    {NVML_INIT_FLAG_NO_GPUS, "no_gpus", "NVML_INIT_FLAG_NO_GPUS"},
-    {NVML_INIT_FLAG_NO_ATTACH, "no_attach", "NVML_INIT_FLAG_NO_ATTACH"},
-    {},
-};
+constexpr long long nvml_init_flags_values[] = {
+    NVML_INIT_FLAG_NO_GPUS,
+    NVML_INIT_FLAG_NO_ATTACH,
+    0};
+constexpr char nvml_init_flags_names[] =
+    "no_gpus\0NVML_INIT_FLAG_NO_GPUS\0"
+    "no_attach\0NVML_INIT_FLAG_NO_ATTACH\0"
+    "";
 
 std::string to_string(nvml::init_flags value) {
-  return detail::flags_to_string(nvml_init_flags, static_cast<long long>(value));
+  return detail::flags_to_string({nvml_init_flags_values, nvml_init_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::init_flags value) noexcept {
-  return detail::find_enumerator(nvml_init_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_init_flags_values, nvml_init_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_int_nvlink_device_type[] = {
-    {NVML_NVLINK_DEVICE_TYPE_GPU, "gpu", "NVML_NVLINK_DEVICE_TYPE_GPU"},
-    {NVML_NVLINK_DEVICE_TYPE_IBMNPU, "ibmnpu", "NVML_NVLINK_DEVICE_TYPE_IBMNPU"},
-    {NVML_NVLINK_DEVICE_TYPE_SWITCH, "switch_", "NVML_NVLINK_DEVICE_TYPE_SWITCH"},
-    {NVML_NVLINK_DEVICE_TYPE_UNKNOWN, "unknown", "NVML_NVLINK_DEVICE_TYPE_UNKNOWN"},
-    {},
-};
+constexpr long long nvml_int_nvlink_device_type_values[] = {
+    NVML_NVLINK_DEVICE_TYPE_GPU,
+    NVML_NVLINK_DEVICE_TYPE_IBMNPU,
+    NVML_NVLINK_DEVICE_TYPE_SWITCH,
+    NVML_NVLINK_DEVICE_TYPE_UNKNOWN,
+    0};
+constexpr char nvml_int_nvlink_device_type_names[] =
+    "gpu\0NVML_NVLINK_DEVICE_TYPE_GPU\0"
+    "ibmnpu\0NVML_NVLINK_DEVICE_TYPE_IBMNPU\0"
+    "switch_\0NVML_NVLINK_DEVICE_TYPE_SWITCH\0"
+    "unknown\0NVML_NVLINK_DEVICE_TYPE_UNKNOWN\0"
+    "";
 
 std::string to_string(nvml::int_nvlink_device_type value) {
-  return detail::enum_to_string(nvml_int_nvlink_device_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_int_nvlink_device_type_values,
+      nvml_int_nvlink_device_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::int_nvlink_device_type value) noexcept {
-  return detail::find_enumerator(nvml_int_nvlink_device_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_int_nvlink_device_type_values,
+      nvml_int_nvlink_device_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_led_color[] = {
-    {NVML_LED_COLOR_GREEN, "green", "NVML_LED_COLOR_GREEN"},
-    {NVML_LED_COLOR_AMBER, "amber", "NVML_LED_COLOR_AMBER"},
-    {},
-};
+constexpr long long nvml_led_color_values[] = {
+    NVML_LED_COLOR_GREEN,
+    NVML_LED_COLOR_AMBER,
+    0};
+constexpr char nvml_led_color_names[] =
+    "green\0NVML_LED_COLOR_GREEN\0"
+    "amber\0NVML_LED_COLOR_AMBER\0"
+    "";
 
 std::string to_string(nvml::led_color value) {
-  return detail::enum_to_string(nvml_led_color, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_led_color_values, nvml_led_color_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::led_color value) noexcept {
-  return detail::find_enumerator(nvml_led_color, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_led_color_values, nvml_led_color_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_memory_error_type[] = {
-    {NVML_MEMORY_ERROR_TYPE_CORRECTED, "corrected", "NVML_MEMORY_ERROR_TYPE_CORRECTED"},
-    {NVML_MEMORY_ERROR_TYPE_UNCORRECTED, "uncorrected", "NVML_MEMORY_ERROR_TYPE_UNCORRECTED"},
-    {NVML_MEMORY_ERROR_TYPE_COUNT, "count", "NVML_MEMORY_ERROR_TYPE_COUNT"},
-    {},
-};
+constexpr long long nvml_memory_error_type_values[] = {
+    NVML_MEMORY_ERROR_TYPE_CORRECTED,
+    NVML_MEMORY_ERROR_TYPE_UNCORRECTED,
+    NVML_MEMORY_ERROR_TYPE_COUNT,
+    0};
+constexpr char nvml_memory_error_type_names[] =
+    "corrected\0NVML_MEMORY_ERROR_TYPE_CORRECTED\0"
+    "uncorrected\0NVML_MEMORY_ERROR_TYPE_UNCORRECTED\0"
+    "count\0NVML_MEMORY_ERROR_TYPE_COUNT\0"
+    "";
 
 std::string to_string(nvml::memory_error_type value) {
-  return detail::enum_to_string(nvml_memory_error_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_memory_error_type_values, nvml_memory_error_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::memory_error_type value) noexcept {
-  return detail::find_enumerator(nvml_memory_error_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_memory_error_type_values, nvml_memory_error_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_memory_location[] = {
-    {NVML_MEMORY_LOCATION_L1_CACHE, "l1_cache", "NVML_MEMORY_LOCATION_L1_CACHE"},
-    {NVML_MEMORY_LOCATION_L2_CACHE, "l2_cache", "NVML_MEMORY_LOCATION_L2_CACHE"},
-    {NVML_MEMORY_LOCATION_DRAM, "dram", "NVML_MEMORY_LOCATION_DRAM"},
-    {NVML_MEMORY_LOCATION_DEVICE_MEMORY, "device_memory", "NVML_MEMORY_LOCATION_DEVICE_MEMORY"},
-    {NVML_MEMORY_LOCATION_REGISTER_FILE, "register_file", "NVML_MEMORY_LOCATION_REGISTER_FILE"},
-    {NVML_MEMORY_LOCATION_TEXTURE_MEMORY, "texture_memory", "NVML_MEMORY_LOCATION_TEXTURE_MEMORY"},
-    {NVML_MEMORY_LOCATION_TEXTURE_SHM, "texture_shm", "NVML_MEMORY_LOCATION_TEXTURE_SHM"},
-    {NVML_MEMORY_LOCATION_CBU, "cbu", "NVML_MEMORY_LOCATION_CBU"},
-    {NVML_MEMORY_LOCATION_SRAM, "sram", "NVML_MEMORY_LOCATION_SRAM"},
-    {NVML_MEMORY_LOCATION_COUNT, "count", "NVML_MEMORY_LOCATION_COUNT"},
-    {},
-};
+constexpr long long nvml_memory_location_values[] = {
+    NVML_MEMORY_LOCATION_L1_CACHE,
+    NVML_MEMORY_LOCATION_L2_CACHE,
+    NVML_MEMORY_LOCATION_DRAM,
+    NVML_MEMORY_LOCATION_DEVICE_MEMORY,
+    NVML_MEMORY_LOCATION_REGISTER_FILE,
+    NVML_MEMORY_LOCATION_TEXTURE_MEMORY,
+    NVML_MEMORY_LOCATION_TEXTURE_SHM,
+    NVML_MEMORY_LOCATION_CBU,
+    NVML_MEMORY_LOCATION_SRAM,
+    NVML_MEMORY_LOCATION_COUNT,
+    0};
+constexpr char nvml_memory_location_names[] =
+    "l1_cache\0NVML_MEMORY_LOCATION_L1_CACHE\0"
+    "l2_cache\0NVML_MEMORY_LOCATION_L2_CACHE\0"
+    "dram\0NVML_MEMORY_LOCATION_DRAM\0"
+    "device_memory\0NVML_MEMORY_LOCATION_DEVICE_MEMORY\0"
+    "register_file\0NVML_MEMORY_LOCATION_REGISTER_FILE\0"
+    "texture_memory\0NVML_MEMORY_LOCATION_TEXTURE_MEMORY\0"
+    "texture_shm\0NVML_MEMORY_LOCATION_TEXTURE_SHM\0"
+    "cbu\0NVML_MEMORY_LOCATION_CBU\0"
+    "sram\0NVML_MEMORY_LOCATION_SRAM\0"
+    "count\0NVML_MEMORY_LOCATION_COUNT\0"
+    "";
 
 std::string to_string(nvml::memory_location value) {
-  return detail::enum_to_string(nvml_memory_location, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_memory_location_values, nvml_memory_location_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::memory_location value) noexcept {
-  return detail::find_enumerator(nvml_memory_location, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_memory_location_values, nvml_memory_location_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_capability[] = {
-    {NVML_NVLINK_CAP_P2P_SUPPORTED, "p2p_supported", "NVML_NVLINK_CAP_P2P_SUPPORTED"},
-    {NVML_NVLINK_CAP_SYSMEM_ACCESS, "sysmem_access", "NVML_NVLINK_CAP_SYSMEM_ACCESS"},
-    {NVML_NVLINK_CAP_P2P_ATOMICS, "p2p_atomics", "NVML_NVLINK_CAP_P2P_ATOMICS"},
-    {NVML_NVLINK_CAP_SYSMEM_ATOMICS, "sysmem_atomics", "NVML_NVLINK_CAP_SYSMEM_ATOMICS"},
-    {NVML_NVLINK_CAP_SLI_BRIDGE, "sli_bridge", "NVML_NVLINK_CAP_SLI_BRIDGE"},
-    {NVML_NVLINK_CAP_VALID, "valid", "NVML_NVLINK_CAP_VALID"},
-    {NVML_NVLINK_CAP_COUNT, "count", "NVML_NVLINK_CAP_COUNT"},
-    {},
-};
+constexpr long long nvml_nvlink_capability_values[] = {
+    NVML_NVLINK_CAP_P2P_SUPPORTED,
+    NVML_NVLINK_CAP_SYSMEM_ACCESS,
+    NVML_NVLINK_CAP_P2P_ATOMICS,
+    NVML_NVLINK_CAP_SYSMEM_ATOMICS,
+    NVML_NVLINK_CAP_SLI_BRIDGE,
+    NVML_NVLINK_CAP_VALID,
+    NVML_NVLINK_CAP_COUNT,
+    0};
+constexpr char nvml_nvlink_capability_names[] =
+    "p2p_supported\0NVML_NVLINK_CAP_P2P_SUPPORTED\0"
+    "sysmem_access\0NVML_NVLINK_CAP_SYSMEM_ACCESS\0"
+    "p2p_atomics\0NVML_NVLINK_CAP_P2P_ATOMICS\0"
+    "sysmem_atomics\0NVML_NVLINK_CAP_SYSMEM_ATOMICS\0"
+    "sli_bridge\0NVML_NVLINK_CAP_SLI_BRIDGE\0"
+    "valid\0NVML_NVLINK_CAP_VALID\0"
+    "count\0NVML_NVLINK_CAP_COUNT\0"
+    "";
 
 std::string to_string(nvml::nvlink_capability value) {
-  return detail::enum_to_string(nvml_nvlink_capability, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_capability_values, nvml_nvlink_capability_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_capability value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_capability, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_capability_values, nvml_nvlink_capability_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_error_counter[] = {
-    {NVML_NVLINK_ERROR_DL_REPLAY, "dl_replay", "NVML_NVLINK_ERROR_DL_REPLAY"},
-    {NVML_NVLINK_ERROR_DL_RECOVERY, "dl_recovery", "NVML_NVLINK_ERROR_DL_RECOVERY"},
-    {NVML_NVLINK_ERROR_DL_CRC_FLIT, "dl_crc_flit", "NVML_NVLINK_ERROR_DL_CRC_FLIT"},
-    {NVML_NVLINK_ERROR_DL_CRC_DATA, "dl_crc_data", "NVML_NVLINK_ERROR_DL_CRC_DATA"},
-    {NVML_NVLINK_ERROR_DL_ECC_DATA, "dl_ecc_data", "NVML_NVLINK_ERROR_DL_ECC_DATA"},
-    {NVML_NVLINK_ERROR_COUNT, "count", "NVML_NVLINK_ERROR_COUNT"},
-    {},
-};
+constexpr long long nvml_nvlink_error_counter_values[] = {
+    NVML_NVLINK_ERROR_DL_REPLAY,
+    NVML_NVLINK_ERROR_DL_RECOVERY,
+    NVML_NVLINK_ERROR_DL_CRC_FLIT,
+    NVML_NVLINK_ERROR_DL_CRC_DATA,
+    NVML_NVLINK_ERROR_DL_ECC_DATA,
+    NVML_NVLINK_ERROR_COUNT,
+    0};
+constexpr char nvml_nvlink_error_counter_names[] =
+    "dl_replay\0NVML_NVLINK_ERROR_DL_REPLAY\0"
+    "dl_recovery\0NVML_NVLINK_ERROR_DL_RECOVERY\0"
+    "dl_crc_flit\0NVML_NVLINK_ERROR_DL_CRC_FLIT\0"
+    "dl_crc_data\0NVML_NVLINK_ERROR_DL_CRC_DATA\0"
+    "dl_ecc_data\0NVML_NVLINK_ERROR_DL_ECC_DATA\0"
+    "count\0NVML_NVLINK_ERROR_COUNT\0"
+    "";
 
 std::string to_string(nvml::nvlink_error_counter value) {
-  return detail::enum_to_string(nvml_nvlink_error_counter, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_error_counter_values, nvml_nvlink_error_counter_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_error_counter value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_error_counter, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_error_counter_values,
+      nvml_nvlink_error_counter_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_utilization_count_pkt_types[] = {
-    {NVML_NVLINK_COUNTER_PKTFILTER_NOP, "nop", "NVML_NVLINK_COUNTER_PKTFILTER_NOP"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_READ, "read", "NVML_NVLINK_COUNTER_PKTFILTER_READ"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_WRITE, "write", "NVML_NVLINK_COUNTER_PKTFILTER_WRITE"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_RATOM, "ratom", "NVML_NVLINK_COUNTER_PKTFILTER_RATOM"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_NRATOM, "nratom", "NVML_NVLINK_COUNTER_PKTFILTER_NRATOM"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_FLUSH, "flush", "NVML_NVLINK_COUNTER_PKTFILTER_FLUSH"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA, "respdata", "NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA, "respnodata",
-        "NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_ALL, "all", "NVML_NVLINK_COUNTER_PKTFILTER_ALL"},
-    {},
-};
+constexpr long long nvml_nvlink_utilization_count_pkt_types_values[] = {
+    NVML_NVLINK_COUNTER_PKTFILTER_NOP,
+    NVML_NVLINK_COUNTER_PKTFILTER_READ,
+    NVML_NVLINK_COUNTER_PKTFILTER_WRITE,
+    NVML_NVLINK_COUNTER_PKTFILTER_RATOM,
+    NVML_NVLINK_COUNTER_PKTFILTER_NRATOM,
+    NVML_NVLINK_COUNTER_PKTFILTER_FLUSH,
+    NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA,
+    NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA,
+    NVML_NVLINK_COUNTER_PKTFILTER_ALL,
+    0};
+constexpr char nvml_nvlink_utilization_count_pkt_types_names[] =
+    "nop\0NVML_NVLINK_COUNTER_PKTFILTER_NOP\0"
+    "read\0NVML_NVLINK_COUNTER_PKTFILTER_READ\0"
+    "write\0NVML_NVLINK_COUNTER_PKTFILTER_WRITE\0"
+    "ratom\0NVML_NVLINK_COUNTER_PKTFILTER_RATOM\0"
+    "nratom\0NVML_NVLINK_COUNTER_PKTFILTER_NRATOM\0"
+    "flush\0NVML_NVLINK_COUNTER_PKTFILTER_FLUSH\0"
+    "respdata\0NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA\0"
+    "respnodata\0NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA\0"
+    "all\0NVML_NVLINK_COUNTER_PKTFILTER_ALL\0"
+    "";
 
 std::string to_string(nvml::nvlink_utilization_count_pkt_types value) {
-  return detail::enum_to_string(nvml_nvlink_utilization_count_pkt_types,
-      static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_utilization_count_pkt_types_values,
+      nvml_nvlink_utilization_count_pkt_types_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_utilization_count_pkt_types value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_utilization_count_pkt_types,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_utilization_count_pkt_types_values,
+      nvml_nvlink_utilization_count_pkt_types_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_utilization_count_units[] = {
-    {NVML_NVLINK_COUNTER_UNIT_CYCLES, "cycles", "NVML_NVLINK_COUNTER_UNIT_CYCLES"},
-    {NVML_NVLINK_COUNTER_UNIT_PACKETS, "packets", "NVML_NVLINK_COUNTER_UNIT_PACKETS"},
-    {NVML_NVLINK_COUNTER_UNIT_BYTES, "bytes", "NVML_NVLINK_COUNTER_UNIT_BYTES"},
-    {NVML_NVLINK_COUNTER_UNIT_RESERVED, "reserved", "NVML_NVLINK_COUNTER_UNIT_RESERVED"},
-    {NVML_NVLINK_COUNTER_UNIT_COUNT, "count", "NVML_NVLINK_COUNTER_UNIT_COUNT"},
-    {},
-};
+constexpr long long nvml_nvlink_utilization_count_units_values[] = {
+    NVML_NVLINK_COUNTER_UNIT_CYCLES,
+    NVML_NVLINK_COUNTER_UNIT_PACKETS,
+    NVML_NVLINK_COUNTER_UNIT_BYTES,
+    NVML_NVLINK_COUNTER_UNIT_RESERVED,
+    NVML_NVLINK_COUNTER_UNIT_COUNT,
+    0};
+constexpr char nvml_nvlink_utilization_count_units_names[] =
+    "cycles\0NVML_NVLINK_COUNTER_UNIT_CYCLES\0"
+    "packets\0NVML_NVLINK_COUNTER_UNIT_PACKETS\0"
+    "bytes\0NVML_NVLINK_COUNTER_UNIT_BYTES\0"
+    "reserved\0NVML_NVLINK_COUNTER_UNIT_RESERVED\0"
+    "count\0NVML_NVLINK_COUNTER_UNIT_COUNT\0"
+    "";
 
 std::string to_string(nvml::nvlink_utilization_count_units value) {
-  return detail::enum_to_string(nvml_nvlink_utilization_count_units, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_utilization_count_units_values,
+      nvml_nvlink_utilization_count_units_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_utilization_count_units value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_utilization_count_units,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_utilization_count_units_values,
+      nvml_nvlink_utilization_count_units_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name nvml_nvlink_version[] = {
-    {NVML_NVLINK_VERSION_INVALID, "invalid", "NVML_NVLINK_VERSION_INVALID"},
-    {NVML_NVLINK_VERSION_1_0, "version_1_0", "NVML_NVLINK_VERSION_1_0"},
-    {NVML_NVLINK_VERSION_2_0, "version_2_0", "NVML_NVLINK_VERSION_2_0"},
-    {NVML_NVLINK_VERSION_2_2, "version_2_2", "NVML_NVLINK_VERSION_2_2"},
-    {NVML_NVLINK_VERSION_3_0, "version_3_0", "NVML_NVLINK_VERSION_3_0"},
-    {NVML_NVLINK_VERSION_3_1, "version_3_1", "NVML_NVLINK_VERSION_3_1"},
-    {NVML_NVLINK_VERSION_4_0, "version_4_0", "NVML_NVLINK_VERSION_4_0"},
-    {NVML_NVLINK_VERSION_5_0, "version_5_0", "NVML_NVLINK_VERSION_5_0"},
-    {},
-};
+constexpr long long nvml_nvlink_version_values[] = {
+    NVML_NVLINK_VERSION_INVALID,
+    NVML_NVLINK_VERSION_1_0,
+    NVML_NVLINK_VERSION_2_0,
+    NVML_NVLINK_VERSION_2_2,
+    NVML_NVLINK_VERSION_3_0,
+    NVML_NVLINK_VERSION_3_1,
+    NVML_NVLINK_VERSION_4_0,
+    NVML_NVLINK_VERSION_5_0,
+    0};
+constexpr char nvml_nvlink_version_names[] =
+    "invalid\0NVML_NVLINK_VERSION_INVALID\0"
+    "version_1_0\0NVML_NVLINK_VERSION_1_0\0"
+    "version_2_0\0NVML_NVLINK_VERSION_2_0\0"
+    "version_2_2\0NVML_NVLINK_VERSION_2_2\0"
+    "version_3_0\0NVML_NVLINK_VERSION_3_0\0"
+    "version_3_1\0NVML_NVLINK_VERSION_3_1\0"
+    "version_4_0\0NVML_NVLINK_VERSION_4_0\0"
+    "version_5_0\0NVML_NVLINK_VERSION_5_0\0"
+    "";
 
 std::string to_string(nvml::nvlink_version value) {
-  return detail::enum_to_string(nvml_nvlink_version, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::nvlink_version value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_version, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name nvml_page_retirement_cause[] = {
-    {NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS, "multiple_single_bit_ecc_errors",
-        "NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS"},
-    {NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR, "double_bit_ecc_error",
-        "NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR"},
-    {NVML_PAGE_RETIREMENT_CAUSE_COUNT, "count", "NVML_PAGE_RETIREMENT_CAUSE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::page_retirement_cause value) {
-  return detail::enum_to_string(nvml_page_retirement_cause, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::page_retirement_cause value) noexcept {
-  return detail::find_enumerator(nvml_page_retirement_cause, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_pcie_link_state[] = {
-    {NVML_PCIE_LINK_KEEP, "keep", "NVML_PCIE_LINK_KEEP"},
-    {NVML_PCIE_LINK_SHUT_DOWN, "shut_down", "NVML_PCIE_LINK_SHUT_DOWN"},
-    {},
-};
-
-std::string to_string(nvml::pcie_link_state value) {
-  return detail::enum_to_string(nvml_pcie_link_state, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::pcie_link_state value) noexcept {
-  return detail::find_enumerator(nvml_pcie_link_state, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_pcie_util_counter[] = {
-    {NVML_PCIE_UTIL_TX_BYTES, "tx_bytes", "NVML_PCIE_UTIL_TX_BYTES"},
-    {NVML_PCIE_UTIL_RX_BYTES, "rx_bytes", "NVML_PCIE_UTIL_RX_BYTES"},
-    {NVML_PCIE_UTIL_COUNT, "count", "NVML_PCIE_UTIL_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::pcie_util_counter value) {
-  return detail::enum_to_string(nvml_pcie_util_counter, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::pcie_util_counter value) noexcept {
-  return detail::find_enumerator(nvml_pcie_util_counter, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_perf_policy_type[] = {
-    {NVML_PERF_POLICY_POWER, "power", "NVML_PERF_POLICY_POWER"},
-    {NVML_PERF_POLICY_THERMAL, "thermal", "NVML_PERF_POLICY_THERMAL"},
-    {NVML_PERF_POLICY_SYNC_BOOST, "sync_boost", "NVML_PERF_POLICY_SYNC_BOOST"},
-    {NVML_PERF_POLICY_BOARD_LIMIT, "board_limit", "NVML_PERF_POLICY_BOARD_LIMIT"},
-    {NVML_PERF_POLICY_LOW_UTILIZATION, "low_utilization", "NVML_PERF_POLICY_LOW_UTILIZATION"},
-    {NVML_PERF_POLICY_RELIABILITY, "reliability", "NVML_PERF_POLICY_RELIABILITY"},
-    {NVML_PERF_POLICY_TOTAL_APP_CLOCKS, "total_app_clocks", "NVML_PERF_POLICY_TOTAL_APP_CLOCKS"},
-    {NVML_PERF_POLICY_TOTAL_BASE_CLOCKS, "total_base_clocks", "NVML_PERF_POLICY_TOTAL_BASE_CLOCKS"},
-    {NVML_PERF_POLICY_COUNT, "count", "NVML_PERF_POLICY_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::perf_policy_type value) {
-  return detail::enum_to_string(nvml_perf_policy_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::perf_policy_type value) noexcept {
-  return detail::find_enumerator(nvml_perf_policy_type, static_cast<long long>(value)).native;
-}
-
-#if CUDA_VERSION >= 12080
-constexpr detail::enumerator_name nvml_power_profile_type[] = {
-    {NVML_POWER_PROFILE_MAX_P, "max_p", "NVML_POWER_PROFILE_MAX_P"},
-    {NVML_POWER_PROFILE_MAX_Q, "max_q", "NVML_POWER_PROFILE_MAX_Q"},
-    {NVML_POWER_PROFILE_COMPUTE, "compute", "NVML_POWER_PROFILE_COMPUTE"},
-    {NVML_POWER_PROFILE_MEMORY_BOUND, "memory_bound", "NVML_POWER_PROFILE_MEMORY_BOUND"},
-    {NVML_POWER_PROFILE_NETWORK, "network", "NVML_POWER_PROFILE_NETWORK"},
-    {NVML_POWER_PROFILE_BALANCED, "balanced", "NVML_POWER_PROFILE_BALANCED"},
-    {NVML_POWER_PROFILE_LLM_INFERENCE, "llm_inference", "NVML_POWER_PROFILE_LLM_INFERENCE"},
-    {NVML_POWER_PROFILE_LLM_TRAINING, "llm_training", "NVML_POWER_PROFILE_LLM_TRAINING"},
-    {NVML_POWER_PROFILE_RBM, "rbm", "NVML_POWER_PROFILE_RBM"},
-    {NVML_POWER_PROFILE_DCPCIE, "dcpcie", "NVML_POWER_PROFILE_DCPCIE"},
-    {NVML_POWER_PROFILE_HMMA_SPARSE, "hmma_sparse", "NVML_POWER_PROFILE_HMMA_SPARSE"},
-    {NVML_POWER_PROFILE_HMMA_DENSE, "hmma_dense", "NVML_POWER_PROFILE_HMMA_DENSE"},
-    {NVML_POWER_PROFILE_SYNC_BALANCED, "sync_balanced", "NVML_POWER_PROFILE_SYNC_BALANCED"},
-    {NVML_POWER_PROFILE_HPC, "hpc", "NVML_POWER_PROFILE_HPC"},
-    {NVML_POWER_PROFILE_MIG, "mig", "NVML_POWER_PROFILE_MIG"},
-    {NVML_POWER_PROFILE_MAX, "max", "NVML_POWER_PROFILE_MAX"},
-    {},
-};
-
-std::string to_string(nvml::power_profile_type value) {
-  return detail::enum_to_string(nvml_power_profile_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::power_profile_type value) noexcept {
-  return detail::find_enumerator(nvml_power_profile_type, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name nvml_pstates[] = {
-    {NVML_PSTATE_0, "pstate_0", "NVML_PSTATE_0"},
-    {NVML_PSTATE_1, "pstate_1", "NVML_PSTATE_1"},
-    {NVML_PSTATE_2, "pstate_2", "NVML_PSTATE_2"},
-    {NVML_PSTATE_3, "pstate_3", "NVML_PSTATE_3"},
-    {NVML_PSTATE_4, "pstate_4", "NVML_PSTATE_4"},
-    {NVML_PSTATE_5, "pstate_5", "NVML_PSTATE_5"},
-    {NVML_PSTATE_6, "pstate_6", "NVML_PSTATE_6"},
-    {NVML_PSTATE_7, "pstate_7", "NVML_PSTATE_7"},
-    {NVML_PSTATE_8, "pstate_8", "NVML_PSTATE_8"},
-    {NVML_PSTATE_9, "pstate_9", "NVML_PSTATE_9"},
-    {NVML_PSTATE_10, "pstate_10", "NVML_PSTATE_10"},
-    {NVML_PSTATE_11, "pstate_11", "NVML_PSTATE_11"},
-    {NVML_PSTATE_12, "pstate_12", "NVML_PSTATE_12"},
-    {NVML_PSTATE_13, "pstate_13", "NVML_PSTATE_13"},
-    {NVML_PSTATE_14, "pstate_14", "NVML_PSTATE_14"},
-    {NVML_PSTATE_15, "pstate_15", "NVML_PSTATE_15"},
-    {NVML_PSTATE_UNKNOWN, "unknown", "NVML_PSTATE_UNKNOWN"},
-    {},
-};
-
-std::string to_string(nvml::pstates value) {
-  return detail::enum_to_string(nvml_pstates, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::pstates value) noexcept {
-  return detail::find_enumerator(nvml_pstates, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_restricted_api[] = {
-    {NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS, "set_application_clocks",
-        "NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS"},
-    {NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS, "set_auto_boosted_clocks",
-        "NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS"},
-    {NVML_RESTRICTED_API_COUNT, "count", "NVML_RESTRICTED_API_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::restricted_api value) {
-  return detail::enum_to_string(nvml_restricted_api, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::restricted_api value) noexcept {
-  return detail::find_enumerator(nvml_restricted_api, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_sampling_type[] = {
-    {NVML_TOTAL_POWER_SAMPLES, "total_power_samples", "NVML_TOTAL_POWER_SAMPLES"},
-    {NVML_GPU_UTILIZATION_SAMPLES, "gpu_utilization_samples", "NVML_GPU_UTILIZATION_SAMPLES"},
-    {NVML_MEMORY_UTILIZATION_SAMPLES, "memory_utilization_samples",
-        "NVML_MEMORY_UTILIZATION_SAMPLES"},
-    {NVML_ENC_UTILIZATION_SAMPLES, "enc_utilization_samples", "NVML_ENC_UTILIZATION_SAMPLES"},
-    {NVML_DEC_UTILIZATION_SAMPLES, "dec_utilization_samples", "NVML_DEC_UTILIZATION_SAMPLES"},
-    {NVML_PROCESSOR_CLK_SAMPLES, "processor_clk_samples", "NVML_PROCESSOR_CLK_SAMPLES"},
-    {NVML_MEMORY_CLK_SAMPLES, "memory_clk_samples", "NVML_MEMORY_CLK_SAMPLES"},
-#if CUDA_VERSION >= 12020
-    {NVML_MODULE_POWER_SAMPLES, "module_power_samples", "NVML_MODULE_POWER_SAMPLES"},
-#endif
-#if CUDA_VERSION >= 12040
-    {NVML_JPG_UTILIZATION_SAMPLES, "jpg_utilization_samples", "NVML_JPG_UTILIZATION_SAMPLES"},
-    {NVML_OFA_UTILIZATION_SAMPLES, "ofa_utilization_samples", "NVML_OFA_UTILIZATION_SAMPLES"},
-#endif
-    {NVML_SAMPLINGTYPE_COUNT, "samplingtype_count", "NVML_SAMPLINGTYPE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::sampling_type value) {
-  return detail::enum_to_string(nvml_sampling_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::sampling_type value) noexcept {
-  return detail::find_enumerator(nvml_sampling_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_status[] = {
-    {NVML_SUCCESS, "success", "NVML_SUCCESS"},
-    {NVML_ERROR_UNINITIALIZED, "uninitialized", "NVML_ERROR_UNINITIALIZED"},
-    {NVML_ERROR_INVALID_ARGUMENT, "invalid_argument", "NVML_ERROR_INVALID_ARGUMENT"},
-    {NVML_ERROR_NOT_SUPPORTED, "not_supported", "NVML_ERROR_NOT_SUPPORTED"},
-    {NVML_ERROR_NO_PERMISSION, "no_permission", "NVML_ERROR_NO_PERMISSION"},
-    {NVML_ERROR_NOT_FOUND, "not_found", "NVML_ERROR_NOT_FOUND"},
-    {NVML_ERROR_INSUFFICIENT_SIZE, "insufficient_size", "NVML_ERROR_INSUFFICIENT_SIZE"},
-    {NVML_ERROR_INSUFFICIENT_POWER, "insufficient_power", "NVML_ERROR_INSUFFICIENT_POWER"},
-    {NVML_ERROR_DRIVER_NOT_LOADED, "driver_not_loaded", "NVML_ERROR_DRIVER_NOT_LOADED"},
-    {NVML_ERROR_TIMEOUT, "timeout", "NVML_ERROR_TIMEOUT"},
-    {NVML_ERROR_IRQ_ISSUE, "irq_issue", "NVML_ERROR_IRQ_ISSUE"},
-    {NVML_ERROR_LIBRARY_NOT_FOUND, "library_not_found", "NVML_ERROR_LIBRARY_NOT_FOUND"},
-    {NVML_ERROR_FUNCTION_NOT_FOUND, "function_not_found", "NVML_ERROR_FUNCTION_NOT_FOUND"},
-    {NVML_ERROR_CORRUPTED_INFOROM, "corrupted_inforom", "NVML_ERROR_CORRUPTED_INFOROM"},
-    {NVML_ERROR_GPU_IS_LOST, "gpu_is_lost", "NVML_ERROR_GPU_IS_LOST"},
-    {NVML_ERROR_RESET_REQUIRED, "reset_required", "NVML_ERROR_RESET_REQUIRED"},
-    {NVML_ERROR_OPERATING_SYSTEM, "operating_system", "NVML_ERROR_OPERATING_SYSTEM"},
-    {NVML_ERROR_LIB_RM_VERSION_MISMATCH, "lib_rm_version_mismatch",
-        "NVML_ERROR_LIB_RM_VERSION_MISMATCH"},
-    {NVML_ERROR_IN_USE, "in_use", "NVML_ERROR_IN_USE"},
-    {NVML_ERROR_MEMORY, "memory", "NVML_ERROR_MEMORY"},
-    {NVML_ERROR_NO_DATA, "no_data", "NVML_ERROR_NO_DATA"},
-    {NVML_ERROR_VGPU_ECC_NOT_SUPPORTED, "vgpu_ecc_not_supported",
-        "NVML_ERROR_VGPU_ECC_NOT_SUPPORTED"},
-    {NVML_ERROR_INSUFFICIENT_RESOURCES, "insufficient_resources",
-        "NVML_ERROR_INSUFFICIENT_RESOURCES"},
-    {NVML_ERROR_FREQ_NOT_SUPPORTED, "freq_not_supported", "NVML_ERROR_FREQ_NOT_SUPPORTED"},
-    {NVML_ERROR_ARGUMENT_VERSION_MISMATCH, "argument_version_mismatch",
-        "NVML_ERROR_ARGUMENT_VERSION_MISMATCH"},
-    {NVML_ERROR_DEPRECATED, "deprecated", "NVML_ERROR_DEPRECATED"},
-#if CUDA_VERSION >= 12020
-    {NVML_ERROR_NOT_READY, "not_ready", "NVML_ERROR_NOT_READY"},
-#endif
-#if CUDA_VERSION >= 12030
-    {NVML_ERROR_GPU_NOT_FOUND, "gpu_not_found", "NVML_ERROR_GPU_NOT_FOUND"},
-#endif
-#if CUDA_VERSION >= 12040
-    {NVML_ERROR_INVALID_STATE, "invalid_state", "NVML_ERROR_INVALID_STATE"},
-#endif
-    {NVML_ERROR_UNKNOWN, "unknown", "NVML_ERROR_UNKNOWN"},
-    {NVML_ERROR_ALREADY_INITIALIZED, "already_initialized", "NVML_ERROR_ALREADY_INITIALIZED"},
-    {},
-};
-
-std::string to_string(nvml::status value) {
-  return detail::enum_to_string(nvml_status, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::status value) noexcept {
-  return detail::find_enumerator(nvml_status, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_temperature_sensors[] = {
-    {NVML_TEMPERATURE_GPU, "gpu", "NVML_TEMPERATURE_GPU"},
-    {NVML_TEMPERATURE_COUNT, "count", "NVML_TEMPERATURE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::temperature_sensors value) {
-  return detail::enum_to_string(nvml_temperature_sensors, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::temperature_sensors value) noexcept {
-  return detail::find_enumerator(nvml_temperature_sensors, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_temperature_thresholds[] = {
-    {NVML_TEMPERATURE_THRESHOLD_SHUTDOWN, "shutdown", "NVML_TEMPERATURE_THRESHOLD_SHUTDOWN"},
-    {NVML_TEMPERATURE_THRESHOLD_SLOWDOWN, "slowdown", "NVML_TEMPERATURE_THRESHOLD_SLOWDOWN"},
-    {NVML_TEMPERATURE_THRESHOLD_MEM_MAX, "mem_max", "NVML_TEMPERATURE_THRESHOLD_MEM_MAX"},
-    {NVML_TEMPERATURE_THRESHOLD_GPU_MAX, "gpu_max", "NVML_TEMPERATURE_THRESHOLD_GPU_MAX"},
-    {NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN, "acoustic_min",
-        "NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN"},
-    {NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR, "acoustic_curr",
-        "NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR"},
-    {NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX, "acoustic_max",
-        "NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX"},
-#if CUDA_VERSION >= 12050
-    {NVML_TEMPERATURE_THRESHOLD_GPS_CURR, "gps_curr", "NVML_TEMPERATURE_THRESHOLD_GPS_CURR"},
-#endif
-    {NVML_TEMPERATURE_THRESHOLD_COUNT, "count", "NVML_TEMPERATURE_THRESHOLD_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::temperature_thresholds value) {
-  return detail::enum_to_string(nvml_temperature_thresholds, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::temperature_thresholds value) noexcept {
-  return detail::find_enumerator(nvml_temperature_thresholds, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_thermal_controller[] = {
-    {NVML_THERMAL_CONTROLLER_NONE, "none", "NVML_THERMAL_CONTROLLER_NONE"},
-    {NVML_THERMAL_CONTROLLER_GPU_INTERNAL, "gpu_internal", "NVML_THERMAL_CONTROLLER_GPU_INTERNAL"},
-    {NVML_THERMAL_CONTROLLER_ADM1032, "adm1032", "NVML_THERMAL_CONTROLLER_ADM1032"},
-    {NVML_THERMAL_CONTROLLER_ADT7461, "adt7461", "NVML_THERMAL_CONTROLLER_ADT7461"},
-    {NVML_THERMAL_CONTROLLER_MAX6649, "max6649", "NVML_THERMAL_CONTROLLER_MAX6649"},
-    {NVML_THERMAL_CONTROLLER_MAX1617, "max1617", "NVML_THERMAL_CONTROLLER_MAX1617"},
-    {NVML_THERMAL_CONTROLLER_LM99, "lm99", "NVML_THERMAL_CONTROLLER_LM99"},
-    {NVML_THERMAL_CONTROLLER_LM89, "lm89", "NVML_THERMAL_CONTROLLER_LM89"},
-    {NVML_THERMAL_CONTROLLER_LM64, "lm64", "NVML_THERMAL_CONTROLLER_LM64"},
-    {NVML_THERMAL_CONTROLLER_G781, "g781", "NVML_THERMAL_CONTROLLER_G781"},
-    {NVML_THERMAL_CONTROLLER_ADT7473, "adt7473", "NVML_THERMAL_CONTROLLER_ADT7473"},
-    {NVML_THERMAL_CONTROLLER_SBMAX6649, "sbmax6649", "NVML_THERMAL_CONTROLLER_SBMAX6649"},
-    {NVML_THERMAL_CONTROLLER_VBIOSEVT, "vbiosevt", "NVML_THERMAL_CONTROLLER_VBIOSEVT"},
-    {NVML_THERMAL_CONTROLLER_OS, "os", "NVML_THERMAL_CONTROLLER_OS"},
-    {NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS, "nvsyscon_canoas",
-        "NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS"},
-    {NVML_THERMAL_CONTROLLER_NVSYSCON_E551, "nvsyscon_e551",
-        "NVML_THERMAL_CONTROLLER_NVSYSCON_E551"},
-    {NVML_THERMAL_CONTROLLER_MAX6649R, "max6649r", "NVML_THERMAL_CONTROLLER_MAX6649R"},
-    {NVML_THERMAL_CONTROLLER_ADT7473S, "adt7473s", "NVML_THERMAL_CONTROLLER_ADT7473S"},
-    {NVML_THERMAL_CONTROLLER_UNKNOWN, "unknown", "NVML_THERMAL_CONTROLLER_UNKNOWN"},
-    {},
-};
-
-std::string to_string(nvml::thermal_controller value) {
-  return detail::enum_to_string(nvml_thermal_controller, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::thermal_controller value) noexcept {
-  return detail::find_enumerator(nvml_thermal_controller, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_thermal_target[] = {
-    {NVML_THERMAL_TARGET_NONE, "none", "NVML_THERMAL_TARGET_NONE"},
-    {NVML_THERMAL_TARGET_GPU, "gpu", "NVML_THERMAL_TARGET_GPU"},
-    {NVML_THERMAL_TARGET_MEMORY, "memory", "NVML_THERMAL_TARGET_MEMORY"},
-    {NVML_THERMAL_TARGET_POWER_SUPPLY, "power_supply", "NVML_THERMAL_TARGET_POWER_SUPPLY"},
-    {NVML_THERMAL_TARGET_BOARD, "board", "NVML_THERMAL_TARGET_BOARD"},
-    {NVML_THERMAL_TARGET_VCD_BOARD, "vcd_board", "NVML_THERMAL_TARGET_VCD_BOARD"},
-    {NVML_THERMAL_TARGET_VCD_INLET, "vcd_inlet", "NVML_THERMAL_TARGET_VCD_INLET"},
-    {NVML_THERMAL_TARGET_VCD_OUTLET, "vcd_outlet", "NVML_THERMAL_TARGET_VCD_OUTLET"},
-    {NVML_THERMAL_TARGET_ALL, "all", "NVML_THERMAL_TARGET_ALL"},
-    {NVML_THERMAL_TARGET_UNKNOWN, "unknown", "NVML_THERMAL_TARGET_UNKNOWN"},
-    {},
-};
-
-std::string to_string(nvml::thermal_target value) {
-  return detail::enum_to_string(nvml_thermal_target, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::thermal_target value) noexcept {
-  return detail::find_enumerator(nvml_thermal_target, static_cast<long long>(value)).native;
-}
-
-#if CUDA_VERSION >= 12090
-constexpr detail::enumerator_name nvml_uuid_type[] = {
-    {NVML_UUID_TYPE_NONE, "none", "NVML_UUID_TYPE_NONE"},
-    {NVML_UUID_TYPE_ASCII, "ascii", "NVML_UUID_TYPE_ASCII"},
-    {NVML_UUID_TYPE_BINARY, "binary", "NVML_UUID_TYPE_BINARY"},
-    {},
-};
-
-std::string to_string(nvml::uuid_type value) {
-  return detail::enum_to_string(nvml_uuid_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::uuid_type value) noexcept {
-  return detail::find_enumerator(nvml_uuid_type, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name nvml_value_type[] = {
-    {NVML_VALUE_TYPE_DOUBLE, "double_", "NVML_VALUE_TYPE_DOUBLE"},
-    {NVML_VALUE_TYPE_UNSIGNED_INT, "unsigned_int", "NVML_VALUE_TYPE_UNSIGNED_INT"},
-    {NVML_VALUE_TYPE_UNSIGNED_LONG, "unsigned_long", "NVML_VALUE_TYPE_UNSIGNED_LONG"},
-    {NVML_VALUE_TYPE_UNSIGNED_LONG_LONG, "unsigned_long_long",
-        "NVML_VALUE_TYPE_UNSIGNED_LONG_LONG"},
-    {NVML_VALUE_TYPE_SIGNED_LONG_LONG, "signed_long_long", "NVML_VALUE_TYPE_SIGNED_LONG_LONG"},
-#if CUDA_VERSION >= 12020
-    {NVML_VALUE_TYPE_SIGNED_INT, "signed_int", "NVML_VALUE_TYPE_SIGNED_INT"},
-#endif
-#if CUDA_VERSION >= 12060
-    {NVML_VALUE_TYPE_UNSIGNED_SHORT, "unsigned_short", "NVML_VALUE_TYPE_UNSIGNED_SHORT"},
-#endif
-    {NVML_VALUE_TYPE_COUNT, "count", "NVML_VALUE_TYPE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::value_type value) {
-  return detail::enum_to_string(nvml_value_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::value_type value) noexcept {
-  return detail::find_enumerator(nvml_value_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_capability[] = {
-    {NVML_VGPU_CAP_NVLINK_P2P, "nvlink_p2p", "NVML_VGPU_CAP_NVLINK_P2P"},
-    {NVML_VGPU_CAP_GPUDIRECT, "gpudirect", "NVML_VGPU_CAP_GPUDIRECT"},
-    {NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE, "multi_vgpu_exclusive",
-        "NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE"},
-    {NVML_VGPU_CAP_EXCLUSIVE_TYPE, "exclusive_type", "NVML_VGPU_CAP_EXCLUSIVE_TYPE"},
-    {NVML_VGPU_CAP_EXCLUSIVE_SIZE, "exclusive_size", "NVML_VGPU_CAP_EXCLUSIVE_SIZE"},
-    {NVML_VGPU_CAP_COUNT, "count", "NVML_VGPU_CAP_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_capability value) {
-  return detail::enum_to_string(nvml_vgpu_capability, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::vgpu_capability value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_capability, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_driver_capability[] = {
-    {NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU, "heterogeneous_multi_vgpu",
-        "NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU"},
-#if CUDA_VERSION >= 12060
-    {NVML_VGPU_DRIVER_CAP_WARM_UPDATE, "warm_update", "NVML_VGPU_DRIVER_CAP_WARM_UPDATE"},
-#endif
-    {NVML_VGPU_DRIVER_CAP_COUNT, "count", "NVML_VGPU_DRIVER_CAP_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_driver_capability value) {
-  return detail::enum_to_string(nvml_vgpu_driver_capability, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::vgpu_driver_capability value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_driver_capability, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_guest_info_state[] = {
-    {NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED, "uninitialized",
-        "NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED"},
-    {NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED, "initialized",
-        "NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_guest_info_state value) {
-  return detail::enum_to_string(nvml_vgpu_guest_info_state, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::vgpu_guest_info_state value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_guest_info_state, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_pgpu_compatibility_limit_code[] = {
-    {NVML_VGPU_COMPATIBILITY_LIMIT_NONE, "none", "NVML_VGPU_COMPATIBILITY_LIMIT_NONE"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER, "host_driver",
-        "NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER, "guest_driver",
-        "NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_GPU, "gpu", "NVML_VGPU_COMPATIBILITY_LIMIT_GPU"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_OTHER, "other", "NVML_VGPU_COMPATIBILITY_LIMIT_OTHER"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_pgpu_compatibility_limit_code value) {
-  return detail::enum_to_string(nvml_vgpu_pgpu_compatibility_limit_code,
+  return detail::enum_to_string({nvml_nvlink_version_values, nvml_nvlink_version_names},
       static_cast<long long>(value));
 }
 
-const char* native_name(nvml::vgpu_pgpu_compatibility_limit_code value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_pgpu_compatibility_limit_code,
+const char* native_name(nvml::nvlink_version value) noexcept {
+  return detail::find_enumerator({nvml_nvlink_version_values, nvml_nvlink_version_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long nvml_page_retirement_cause_values[] = {
+    NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS,
+    NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR,
+    NVML_PAGE_RETIREMENT_CAUSE_COUNT,
+    0};
+constexpr char nvml_page_retirement_cause_names[] =
+    "multiple_single_bit_ecc_errors\0NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS\0"
+    "double_bit_ecc_error\0NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR\0"
+    "count\0NVML_PAGE_RETIREMENT_CAUSE_COUNT\0"
+    "";
+
+std::string to_string(nvml::page_retirement_cause value) {
+  return detail::enum_to_string({nvml_page_retirement_cause_values,
+      nvml_page_retirement_cause_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::page_retirement_cause value) noexcept {
+  return detail::find_enumerator({nvml_page_retirement_cause_values,
+      nvml_page_retirement_cause_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_pcie_link_state_values[] = {
+    NVML_PCIE_LINK_KEEP,
+    NVML_PCIE_LINK_SHUT_DOWN,
+    0};
+constexpr char nvml_pcie_link_state_names[] =
+    "keep\0NVML_PCIE_LINK_KEEP\0"
+    "shut_down\0NVML_PCIE_LINK_SHUT_DOWN\0"
+    "";
+
+std::string to_string(nvml::pcie_link_state value) {
+  return detail::enum_to_string({nvml_pcie_link_state_values, nvml_pcie_link_state_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::pcie_link_state value) noexcept {
+  return detail::find_enumerator({nvml_pcie_link_state_values, nvml_pcie_link_state_names},
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_vgpu_vm_compatibility[] = {
-    {NVML_VGPU_VM_COMPATIBILITY_NONE, "none", "NVML_VGPU_VM_COMPATIBILITY_NONE"},
-    {NVML_VGPU_VM_COMPATIBILITY_COLD, "cold", "NVML_VGPU_VM_COMPATIBILITY_COLD"},
-    {NVML_VGPU_VM_COMPATIBILITY_HIBERNATE, "hibernate", "NVML_VGPU_VM_COMPATIBILITY_HIBERNATE"},
-    {NVML_VGPU_VM_COMPATIBILITY_SLEEP, "sleep", "NVML_VGPU_VM_COMPATIBILITY_SLEEP"},
-    {NVML_VGPU_VM_COMPATIBILITY_LIVE, "live", "NVML_VGPU_VM_COMPATIBILITY_LIVE"},
-    {},
-};
+constexpr long long nvml_pcie_util_counter_values[] = {
+    NVML_PCIE_UTIL_TX_BYTES,
+    NVML_PCIE_UTIL_RX_BYTES,
+    NVML_PCIE_UTIL_COUNT,
+    0};
+constexpr char nvml_pcie_util_counter_names[] =
+    "tx_bytes\0NVML_PCIE_UTIL_TX_BYTES\0"
+    "rx_bytes\0NVML_PCIE_UTIL_RX_BYTES\0"
+    "count\0NVML_PCIE_UTIL_COUNT\0"
+    "";
+
+std::string to_string(nvml::pcie_util_counter value) {
+  return detail::enum_to_string({nvml_pcie_util_counter_values, nvml_pcie_util_counter_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::pcie_util_counter value) noexcept {
+  return detail::find_enumerator({nvml_pcie_util_counter_values, nvml_pcie_util_counter_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_perf_policy_type_values[] = {
+    NVML_PERF_POLICY_POWER,
+    NVML_PERF_POLICY_THERMAL,
+    NVML_PERF_POLICY_SYNC_BOOST,
+    NVML_PERF_POLICY_BOARD_LIMIT,
+    NVML_PERF_POLICY_LOW_UTILIZATION,
+    NVML_PERF_POLICY_RELIABILITY,
+    NVML_PERF_POLICY_TOTAL_APP_CLOCKS,
+    NVML_PERF_POLICY_TOTAL_BASE_CLOCKS,
+    NVML_PERF_POLICY_COUNT,
+    0};
+constexpr char nvml_perf_policy_type_names[] =
+    "power\0NVML_PERF_POLICY_POWER\0"
+    "thermal\0NVML_PERF_POLICY_THERMAL\0"
+    "sync_boost\0NVML_PERF_POLICY_SYNC_BOOST\0"
+    "board_limit\0NVML_PERF_POLICY_BOARD_LIMIT\0"
+    "low_utilization\0NVML_PERF_POLICY_LOW_UTILIZATION\0"
+    "reliability\0NVML_PERF_POLICY_RELIABILITY\0"
+    "total_app_clocks\0NVML_PERF_POLICY_TOTAL_APP_CLOCKS\0"
+    "total_base_clocks\0NVML_PERF_POLICY_TOTAL_BASE_CLOCKS\0"
+    "count\0NVML_PERF_POLICY_COUNT\0"
+    "";
+
+std::string to_string(nvml::perf_policy_type value) {
+  return detail::enum_to_string({nvml_perf_policy_type_values, nvml_perf_policy_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::perf_policy_type value) noexcept {
+  return detail::find_enumerator({nvml_perf_policy_type_values, nvml_perf_policy_type_names},
+      static_cast<long long>(value)).native;
+}
+
+#if CUDA_VERSION >= 12080
+constexpr long long nvml_power_profile_type_values[] = {
+    NVML_POWER_PROFILE_MAX_P,
+    NVML_POWER_PROFILE_MAX_Q,
+    NVML_POWER_PROFILE_COMPUTE,
+    NVML_POWER_PROFILE_MEMORY_BOUND,
+    NVML_POWER_PROFILE_NETWORK,
+    NVML_POWER_PROFILE_BALANCED,
+    NVML_POWER_PROFILE_LLM_INFERENCE,
+    NVML_POWER_PROFILE_LLM_TRAINING,
+    NVML_POWER_PROFILE_RBM,
+    NVML_POWER_PROFILE_DCPCIE,
+    NVML_POWER_PROFILE_HMMA_SPARSE,
+    NVML_POWER_PROFILE_HMMA_DENSE,
+    NVML_POWER_PROFILE_SYNC_BALANCED,
+    NVML_POWER_PROFILE_HPC,
+    NVML_POWER_PROFILE_MIG,
+    NVML_POWER_PROFILE_MAX,
+    0};
+constexpr char nvml_power_profile_type_names[] =
+    "max_p\0NVML_POWER_PROFILE_MAX_P\0"
+    "max_q\0NVML_POWER_PROFILE_MAX_Q\0"
+    "compute\0NVML_POWER_PROFILE_COMPUTE\0"
+    "memory_bound\0NVML_POWER_PROFILE_MEMORY_BOUND\0"
+    "network\0NVML_POWER_PROFILE_NETWORK\0"
+    "balanced\0NVML_POWER_PROFILE_BALANCED\0"
+    "llm_inference\0NVML_POWER_PROFILE_LLM_INFERENCE\0"
+    "llm_training\0NVML_POWER_PROFILE_LLM_TRAINING\0"
+    "rbm\0NVML_POWER_PROFILE_RBM\0"
+    "dcpcie\0NVML_POWER_PROFILE_DCPCIE\0"
+    "hmma_sparse\0NVML_POWER_PROFILE_HMMA_SPARSE\0"
+    "hmma_dense\0NVML_POWER_PROFILE_HMMA_DENSE\0"
+    "sync_balanced\0NVML_POWER_PROFILE_SYNC_BALANCED\0"
+    "hpc\0NVML_POWER_PROFILE_HPC\0"
+    "mig\0NVML_POWER_PROFILE_MIG\0"
+    "max\0NVML_POWER_PROFILE_MAX\0"
+    "";
+
+std::string to_string(nvml::power_profile_type value) {
+  return detail::enum_to_string({nvml_power_profile_type_values, nvml_power_profile_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::power_profile_type value) noexcept {
+  return detail::find_enumerator({nvml_power_profile_type_values, nvml_power_profile_type_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long nvml_pstates_values[] = {
+    NVML_PSTATE_0,
+    NVML_PSTATE_1,
+    NVML_PSTATE_2,
+    NVML_PSTATE_3,
+    NVML_PSTATE_4,
+    NVML_PSTATE_5,
+    NVML_PSTATE_6,
+    NVML_PSTATE_7,
+    NVML_PSTATE_8,
+    NVML_PSTATE_9,
+    NVML_PSTATE_10,
+    NVML_PSTATE_11,
+    NVML_PSTATE_12,
+    NVML_PSTATE_13,
+    NVML_PSTATE_14,
+    NVML_PSTATE_15,
+    NVML_PSTATE_UNKNOWN,
+    0};
+constexpr char nvml_pstates_names[] =
+    "pstate_0\0NVML_PSTATE_0\0"
+    "pstate_1\0NVML_PSTATE_1\0"
+    "pstate_2\0NVML_PSTATE_2\0"
+    "pstate_3\0NVML_PSTATE_3\0"
+    "pstate_4\0NVML_PSTATE_4\0"
+    "pstate_5\0NVML_PSTATE_5\0"
+    "pstate_6\0NVML_PSTATE_6\0"
+    "pstate_7\0NVML_PSTATE_7\0"
+    "pstate_8\0NVML_PSTATE_8\0"
+    "pstate_9\0NVML_PSTATE_9\0"
+    "pstate_10\0NVML_PSTATE_10\0"
+    "pstate_11\0NVML_PSTATE_11\0"
+    "pstate_12\0NVML_PSTATE_12\0"
+    "pstate_13\0NVML_PSTATE_13\0"
+    "pstate_14\0NVML_PSTATE_14\0"
+    "pstate_15\0NVML_PSTATE_15\0"
+    "unknown\0NVML_PSTATE_UNKNOWN\0"
+    "";
+
+std::string to_string(nvml::pstates value) {
+  return detail::enum_to_string({nvml_pstates_values, nvml_pstates_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::pstates value) noexcept {
+  return detail::find_enumerator({nvml_pstates_values, nvml_pstates_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_restricted_api_values[] = {
+    NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS,
+    NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS,
+    NVML_RESTRICTED_API_COUNT,
+    0};
+constexpr char nvml_restricted_api_names[] =
+    "set_application_clocks\0NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS\0"
+    "set_auto_boosted_clocks\0NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS\0"
+    "count\0NVML_RESTRICTED_API_COUNT\0"
+    "";
+
+std::string to_string(nvml::restricted_api value) {
+  return detail::enum_to_string({nvml_restricted_api_values, nvml_restricted_api_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::restricted_api value) noexcept {
+  return detail::find_enumerator({nvml_restricted_api_values, nvml_restricted_api_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_sampling_type_values[] = {
+    NVML_TOTAL_POWER_SAMPLES,
+    NVML_GPU_UTILIZATION_SAMPLES,
+    NVML_MEMORY_UTILIZATION_SAMPLES,
+    NVML_ENC_UTILIZATION_SAMPLES,
+    NVML_DEC_UTILIZATION_SAMPLES,
+    NVML_PROCESSOR_CLK_SAMPLES,
+    NVML_MEMORY_CLK_SAMPLES,
+#if CUDA_VERSION >= 12020
+    NVML_MODULE_POWER_SAMPLES,
+#endif
+#if CUDA_VERSION >= 12040
+    NVML_JPG_UTILIZATION_SAMPLES,
+    NVML_OFA_UTILIZATION_SAMPLES,
+#endif
+    NVML_SAMPLINGTYPE_COUNT,
+    0};
+constexpr char nvml_sampling_type_names[] =
+    "total_power_samples\0NVML_TOTAL_POWER_SAMPLES\0"
+    "gpu_utilization_samples\0NVML_GPU_UTILIZATION_SAMPLES\0"
+    "memory_utilization_samples\0NVML_MEMORY_UTILIZATION_SAMPLES\0"
+    "enc_utilization_samples\0NVML_ENC_UTILIZATION_SAMPLES\0"
+    "dec_utilization_samples\0NVML_DEC_UTILIZATION_SAMPLES\0"
+    "processor_clk_samples\0NVML_PROCESSOR_CLK_SAMPLES\0"
+    "memory_clk_samples\0NVML_MEMORY_CLK_SAMPLES\0"
+#if CUDA_VERSION >= 12020
+    "module_power_samples\0NVML_MODULE_POWER_SAMPLES\0"
+#endif
+#if CUDA_VERSION >= 12040
+    "jpg_utilization_samples\0NVML_JPG_UTILIZATION_SAMPLES\0"
+    "ofa_utilization_samples\0NVML_OFA_UTILIZATION_SAMPLES\0"
+#endif
+    "samplingtype_count\0NVML_SAMPLINGTYPE_COUNT\0"
+    "";
+
+std::string to_string(nvml::sampling_type value) {
+  return detail::enum_to_string({nvml_sampling_type_values, nvml_sampling_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::sampling_type value) noexcept {
+  return detail::find_enumerator({nvml_sampling_type_values, nvml_sampling_type_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_status_values[] = {
+    NVML_SUCCESS,
+    NVML_ERROR_UNINITIALIZED,
+    NVML_ERROR_INVALID_ARGUMENT,
+    NVML_ERROR_NOT_SUPPORTED,
+    NVML_ERROR_NO_PERMISSION,
+    NVML_ERROR_NOT_FOUND,
+    NVML_ERROR_INSUFFICIENT_SIZE,
+    NVML_ERROR_INSUFFICIENT_POWER,
+    NVML_ERROR_DRIVER_NOT_LOADED,
+    NVML_ERROR_TIMEOUT,
+    NVML_ERROR_IRQ_ISSUE,
+    NVML_ERROR_LIBRARY_NOT_FOUND,
+    NVML_ERROR_FUNCTION_NOT_FOUND,
+    NVML_ERROR_CORRUPTED_INFOROM,
+    NVML_ERROR_GPU_IS_LOST,
+    NVML_ERROR_RESET_REQUIRED,
+    NVML_ERROR_OPERATING_SYSTEM,
+    NVML_ERROR_LIB_RM_VERSION_MISMATCH,
+    NVML_ERROR_IN_USE,
+    NVML_ERROR_MEMORY,
+    NVML_ERROR_NO_DATA,
+    NVML_ERROR_VGPU_ECC_NOT_SUPPORTED,
+    NVML_ERROR_INSUFFICIENT_RESOURCES,
+    NVML_ERROR_FREQ_NOT_SUPPORTED,
+    NVML_ERROR_ARGUMENT_VERSION_MISMATCH,
+    NVML_ERROR_DEPRECATED,
+#if CUDA_VERSION >= 12020
+    NVML_ERROR_NOT_READY,
+#endif
+#if CUDA_VERSION >= 12030
+    NVML_ERROR_GPU_NOT_FOUND,
+#endif
+#if CUDA_VERSION >= 12040
+    NVML_ERROR_INVALID_STATE,
+#endif
+    NVML_ERROR_UNKNOWN,
+    NVML_ERROR_ALREADY_INITIALIZED,
+    0};
+constexpr char nvml_status_names[] =
+    "success\0NVML_SUCCESS\0"
+    "uninitialized\0NVML_ERROR_UNINITIALIZED\0"
+    "invalid_argument\0NVML_ERROR_INVALID_ARGUMENT\0"
+    "not_supported\0NVML_ERROR_NOT_SUPPORTED\0"
+    "no_permission\0NVML_ERROR_NO_PERMISSION\0"
+    "not_found\0NVML_ERROR_NOT_FOUND\0"
+    "insufficient_size\0NVML_ERROR_INSUFFICIENT_SIZE\0"
+    "insufficient_power\0NVML_ERROR_INSUFFICIENT_POWER\0"
+    "driver_not_loaded\0NVML_ERROR_DRIVER_NOT_LOADED\0"
+    "timeout\0NVML_ERROR_TIMEOUT\0"
+    "irq_issue\0NVML_ERROR_IRQ_ISSUE\0"
+    "library_not_found\0NVML_ERROR_LIBRARY_NOT_FOUND\0"
+    "function_not_found\0NVML_ERROR_FUNCTION_NOT_FOUND\0"
+    "corrupted_inforom\0NVML_ERROR_CORRUPTED_INFOROM\0"
+    "gpu_is_lost\0NVML_ERROR_GPU_IS_LOST\0"
+    "reset_required\0NVML_ERROR_RESET_REQUIRED\0"
+    "operating_system\0NVML_ERROR_OPERATING_SYSTEM\0"
+    "lib_rm_version_mismatch\0NVML_ERROR_LIB_RM_VERSION_MISMATCH\0"
+    "in_use\0NVML_ERROR_IN_USE\0"
+    "memory\0NVML_ERROR_MEMORY\0"
+    "no_data\0NVML_ERROR_NO_DATA\0"
+    "vgpu_ecc_not_supported\0NVML_ERROR_VGPU_ECC_NOT_SUPPORTED\0"
+    "insufficient_resources\0NVML_ERROR_INSUFFICIENT_RESOURCES\0"
+    "freq_not_supported\0NVML_ERROR_FREQ_NOT_SUPPORTED\0"
+    "argument_version_mismatch\0NVML_ERROR_ARGUMENT_VERSION_MISMATCH\0"
+    "deprecated\0NVML_ERROR_DEPRECATED\0"
+#if CUDA_VERSION >= 12020
+    "not_ready\0NVML_ERROR_NOT_READY\0"
+#endif
+#if CUDA_VERSION >= 12030
+    "gpu_not_found\0NVML_ERROR_GPU_NOT_FOUND\0"
+#endif
+#if CUDA_VERSION >= 12040
+    "invalid_state\0NVML_ERROR_INVALID_STATE\0"
+#endif
+    "unknown\0NVML_ERROR_UNKNOWN\0"
+    "already_initialized\0NVML_ERROR_ALREADY_INITIALIZED\0"
+    "";
+
+std::string to_string(nvml::status value) {
+  return detail::enum_to_string({nvml_status_values, nvml_status_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::status value) noexcept {
+  return detail::find_enumerator({nvml_status_values, nvml_status_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_temperature_sensors_values[] = {
+    NVML_TEMPERATURE_GPU,
+    NVML_TEMPERATURE_COUNT,
+    0};
+constexpr char nvml_temperature_sensors_names[] =
+    "gpu\0NVML_TEMPERATURE_GPU\0"
+    "count\0NVML_TEMPERATURE_COUNT\0"
+    "";
+
+std::string to_string(nvml::temperature_sensors value) {
+  return detail::enum_to_string({nvml_temperature_sensors_values, nvml_temperature_sensors_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::temperature_sensors value) noexcept {
+  return detail::find_enumerator({nvml_temperature_sensors_values, nvml_temperature_sensors_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_temperature_thresholds_values[] = {
+    NVML_TEMPERATURE_THRESHOLD_SHUTDOWN,
+    NVML_TEMPERATURE_THRESHOLD_SLOWDOWN,
+    NVML_TEMPERATURE_THRESHOLD_MEM_MAX,
+    NVML_TEMPERATURE_THRESHOLD_GPU_MAX,
+    NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN,
+    NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR,
+    NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX,
+#if CUDA_VERSION >= 12050
+    NVML_TEMPERATURE_THRESHOLD_GPS_CURR,
+#endif
+    NVML_TEMPERATURE_THRESHOLD_COUNT,
+    0};
+constexpr char nvml_temperature_thresholds_names[] =
+    "shutdown\0NVML_TEMPERATURE_THRESHOLD_SHUTDOWN\0"
+    "slowdown\0NVML_TEMPERATURE_THRESHOLD_SLOWDOWN\0"
+    "mem_max\0NVML_TEMPERATURE_THRESHOLD_MEM_MAX\0"
+    "gpu_max\0NVML_TEMPERATURE_THRESHOLD_GPU_MAX\0"
+    "acoustic_min\0NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN\0"
+    "acoustic_curr\0NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR\0"
+    "acoustic_max\0NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX\0"
+#if CUDA_VERSION >= 12050
+    "gps_curr\0NVML_TEMPERATURE_THRESHOLD_GPS_CURR\0"
+#endif
+    "count\0NVML_TEMPERATURE_THRESHOLD_COUNT\0"
+    "";
+
+std::string to_string(nvml::temperature_thresholds value) {
+  return detail::enum_to_string({nvml_temperature_thresholds_values,
+      nvml_temperature_thresholds_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::temperature_thresholds value) noexcept {
+  return detail::find_enumerator({nvml_temperature_thresholds_values,
+      nvml_temperature_thresholds_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_thermal_controller_values[] = {
+    NVML_THERMAL_CONTROLLER_NONE,
+    NVML_THERMAL_CONTROLLER_GPU_INTERNAL,
+    NVML_THERMAL_CONTROLLER_ADM1032,
+    NVML_THERMAL_CONTROLLER_ADT7461,
+    NVML_THERMAL_CONTROLLER_MAX6649,
+    NVML_THERMAL_CONTROLLER_MAX1617,
+    NVML_THERMAL_CONTROLLER_LM99,
+    NVML_THERMAL_CONTROLLER_LM89,
+    NVML_THERMAL_CONTROLLER_LM64,
+    NVML_THERMAL_CONTROLLER_G781,
+    NVML_THERMAL_CONTROLLER_ADT7473,
+    NVML_THERMAL_CONTROLLER_SBMAX6649,
+    NVML_THERMAL_CONTROLLER_VBIOSEVT,
+    NVML_THERMAL_CONTROLLER_OS,
+    NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS,
+    NVML_THERMAL_CONTROLLER_NVSYSCON_E551,
+    NVML_THERMAL_CONTROLLER_MAX6649R,
+    NVML_THERMAL_CONTROLLER_ADT7473S,
+    NVML_THERMAL_CONTROLLER_UNKNOWN,
+    0};
+constexpr char nvml_thermal_controller_names[] =
+    "none\0NVML_THERMAL_CONTROLLER_NONE\0"
+    "gpu_internal\0NVML_THERMAL_CONTROLLER_GPU_INTERNAL\0"
+    "adm1032\0NVML_THERMAL_CONTROLLER_ADM1032\0"
+    "adt7461\0NVML_THERMAL_CONTROLLER_ADT7461\0"
+    "max6649\0NVML_THERMAL_CONTROLLER_MAX6649\0"
+    "max1617\0NVML_THERMAL_CONTROLLER_MAX1617\0"
+    "lm99\0NVML_THERMAL_CONTROLLER_LM99\0"
+    "lm89\0NVML_THERMAL_CONTROLLER_LM89\0"
+    "lm64\0NVML_THERMAL_CONTROLLER_LM64\0"
+    "g781\0NVML_THERMAL_CONTROLLER_G781\0"
+    "adt7473\0NVML_THERMAL_CONTROLLER_ADT7473\0"
+    "sbmax6649\0NVML_THERMAL_CONTROLLER_SBMAX6649\0"
+    "vbiosevt\0NVML_THERMAL_CONTROLLER_VBIOSEVT\0"
+    "os\0NVML_THERMAL_CONTROLLER_OS\0"
+    "nvsyscon_canoas\0NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS\0"
+    "nvsyscon_e551\0NVML_THERMAL_CONTROLLER_NVSYSCON_E551\0"
+    "max6649r\0NVML_THERMAL_CONTROLLER_MAX6649R\0"
+    "adt7473s\0NVML_THERMAL_CONTROLLER_ADT7473S\0"
+    "unknown\0NVML_THERMAL_CONTROLLER_UNKNOWN\0"
+    "";
+
+std::string to_string(nvml::thermal_controller value) {
+  return detail::enum_to_string({nvml_thermal_controller_values, nvml_thermal_controller_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::thermal_controller value) noexcept {
+  return detail::find_enumerator({nvml_thermal_controller_values, nvml_thermal_controller_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_thermal_target_values[] = {
+    NVML_THERMAL_TARGET_NONE,
+    NVML_THERMAL_TARGET_GPU,
+    NVML_THERMAL_TARGET_MEMORY,
+    NVML_THERMAL_TARGET_POWER_SUPPLY,
+    NVML_THERMAL_TARGET_BOARD,
+    NVML_THERMAL_TARGET_VCD_BOARD,
+    NVML_THERMAL_TARGET_VCD_INLET,
+    NVML_THERMAL_TARGET_VCD_OUTLET,
+    NVML_THERMAL_TARGET_ALL,
+    NVML_THERMAL_TARGET_UNKNOWN,
+    0};
+constexpr char nvml_thermal_target_names[] =
+    "none\0NVML_THERMAL_TARGET_NONE\0"
+    "gpu\0NVML_THERMAL_TARGET_GPU\0"
+    "memory\0NVML_THERMAL_TARGET_MEMORY\0"
+    "power_supply\0NVML_THERMAL_TARGET_POWER_SUPPLY\0"
+    "board\0NVML_THERMAL_TARGET_BOARD\0"
+    "vcd_board\0NVML_THERMAL_TARGET_VCD_BOARD\0"
+    "vcd_inlet\0NVML_THERMAL_TARGET_VCD_INLET\0"
+    "vcd_outlet\0NVML_THERMAL_TARGET_VCD_OUTLET\0"
+    "all\0NVML_THERMAL_TARGET_ALL\0"
+    "unknown\0NVML_THERMAL_TARGET_UNKNOWN\0"
+    "";
+
+std::string to_string(nvml::thermal_target value) {
+  return detail::enum_to_string({nvml_thermal_target_values, nvml_thermal_target_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::thermal_target value) noexcept {
+  return detail::find_enumerator({nvml_thermal_target_values, nvml_thermal_target_names},
+      static_cast<long long>(value)).native;
+}
+
+#if CUDA_VERSION >= 12090
+constexpr long long nvml_uuid_type_values[] = {
+    NVML_UUID_TYPE_NONE,
+    NVML_UUID_TYPE_ASCII,
+    NVML_UUID_TYPE_BINARY,
+    0};
+constexpr char nvml_uuid_type_names[] =
+    "none\0NVML_UUID_TYPE_NONE\0"
+    "ascii\0NVML_UUID_TYPE_ASCII\0"
+    "binary\0NVML_UUID_TYPE_BINARY\0"
+    "";
+
+std::string to_string(nvml::uuid_type value) {
+  return detail::enum_to_string({nvml_uuid_type_values, nvml_uuid_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::uuid_type value) noexcept {
+  return detail::find_enumerator({nvml_uuid_type_values, nvml_uuid_type_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long nvml_value_type_values[] = {
+    NVML_VALUE_TYPE_DOUBLE,
+    NVML_VALUE_TYPE_UNSIGNED_INT,
+    NVML_VALUE_TYPE_UNSIGNED_LONG,
+    NVML_VALUE_TYPE_UNSIGNED_LONG_LONG,
+    NVML_VALUE_TYPE_SIGNED_LONG_LONG,
+#if CUDA_VERSION >= 12020
+    NVML_VALUE_TYPE_SIGNED_INT,
+#endif
+#if CUDA_VERSION >= 12060
+    NVML_VALUE_TYPE_UNSIGNED_SHORT,
+#endif
+    NVML_VALUE_TYPE_COUNT,
+    0};
+constexpr char nvml_value_type_names[] =
+    "double_\0NVML_VALUE_TYPE_DOUBLE\0"
+    "unsigned_int\0NVML_VALUE_TYPE_UNSIGNED_INT\0"
+    "unsigned_long\0NVML_VALUE_TYPE_UNSIGNED_LONG\0"
+    "unsigned_long_long\0NVML_VALUE_TYPE_UNSIGNED_LONG_LONG\0"
+    "signed_long_long\0NVML_VALUE_TYPE_SIGNED_LONG_LONG\0"
+#if CUDA_VERSION >= 12020
+    "signed_int\0NVML_VALUE_TYPE_SIGNED_INT\0"
+#endif
+#if CUDA_VERSION >= 12060
+    "unsigned_short\0NVML_VALUE_TYPE_UNSIGNED_SHORT\0"
+#endif
+    "count\0NVML_VALUE_TYPE_COUNT\0"
+    "";
+
+std::string to_string(nvml::value_type value) {
+  return detail::enum_to_string({nvml_value_type_values, nvml_value_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::value_type value) noexcept {
+  return detail::find_enumerator({nvml_value_type_values, nvml_value_type_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_capability_values[] = {
+    NVML_VGPU_CAP_NVLINK_P2P,
+    NVML_VGPU_CAP_GPUDIRECT,
+    NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE,
+    NVML_VGPU_CAP_EXCLUSIVE_TYPE,
+    NVML_VGPU_CAP_EXCLUSIVE_SIZE,
+    NVML_VGPU_CAP_COUNT,
+    0};
+constexpr char nvml_vgpu_capability_names[] =
+    "nvlink_p2p\0NVML_VGPU_CAP_NVLINK_P2P\0"
+    "gpudirect\0NVML_VGPU_CAP_GPUDIRECT\0"
+    "multi_vgpu_exclusive\0NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE\0"
+    "exclusive_type\0NVML_VGPU_CAP_EXCLUSIVE_TYPE\0"
+    "exclusive_size\0NVML_VGPU_CAP_EXCLUSIVE_SIZE\0"
+    "count\0NVML_VGPU_CAP_COUNT\0"
+    "";
+
+std::string to_string(nvml::vgpu_capability value) {
+  return detail::enum_to_string({nvml_vgpu_capability_values, nvml_vgpu_capability_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_capability value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_capability_values, nvml_vgpu_capability_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_driver_capability_values[] = {
+    NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU,
+#if CUDA_VERSION >= 12060
+    NVML_VGPU_DRIVER_CAP_WARM_UPDATE,
+#endif
+    NVML_VGPU_DRIVER_CAP_COUNT,
+    0};
+constexpr char nvml_vgpu_driver_capability_names[] =
+    "heterogeneous_multi_vgpu\0NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU\0"
+#if CUDA_VERSION >= 12060
+    "warm_update\0NVML_VGPU_DRIVER_CAP_WARM_UPDATE\0"
+#endif
+    "count\0NVML_VGPU_DRIVER_CAP_COUNT\0"
+    "";
+
+std::string to_string(nvml::vgpu_driver_capability value) {
+  return detail::enum_to_string({nvml_vgpu_driver_capability_values,
+      nvml_vgpu_driver_capability_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_driver_capability value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_driver_capability_values,
+      nvml_vgpu_driver_capability_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_guest_info_state_values[] = {
+    NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED,
+    NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED,
+    0};
+constexpr char nvml_vgpu_guest_info_state_names[] =
+    "uninitialized\0NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED\0"
+    "initialized\0NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED\0"
+    "";
+
+std::string to_string(nvml::vgpu_guest_info_state value) {
+  return detail::enum_to_string({nvml_vgpu_guest_info_state_values,
+      nvml_vgpu_guest_info_state_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_guest_info_state value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_guest_info_state_values,
+      nvml_vgpu_guest_info_state_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_pgpu_compatibility_limit_code_values[] = {
+    NVML_VGPU_COMPATIBILITY_LIMIT_NONE,
+    NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER,
+    NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER,
+    NVML_VGPU_COMPATIBILITY_LIMIT_GPU,
+    NVML_VGPU_COMPATIBILITY_LIMIT_OTHER,
+    0};
+constexpr char nvml_vgpu_pgpu_compatibility_limit_code_names[] =
+    "none\0NVML_VGPU_COMPATIBILITY_LIMIT_NONE\0"
+    "host_driver\0NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER\0"
+    "guest_driver\0NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER\0"
+    "gpu\0NVML_VGPU_COMPATIBILITY_LIMIT_GPU\0"
+    "other\0NVML_VGPU_COMPATIBILITY_LIMIT_OTHER\0"
+    "";
+
+std::string to_string(nvml::vgpu_pgpu_compatibility_limit_code value) {
+  return detail::enum_to_string({nvml_vgpu_pgpu_compatibility_limit_code_values,
+      nvml_vgpu_pgpu_compatibility_limit_code_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_pgpu_compatibility_limit_code value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_pgpu_compatibility_limit_code_values,
+      nvml_vgpu_pgpu_compatibility_limit_code_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_vm_compatibility_values[] = {
+    NVML_VGPU_VM_COMPATIBILITY_NONE,
+    NVML_VGPU_VM_COMPATIBILITY_COLD,
+    NVML_VGPU_VM_COMPATIBILITY_HIBERNATE,
+    NVML_VGPU_VM_COMPATIBILITY_SLEEP,
+    NVML_VGPU_VM_COMPATIBILITY_LIVE,
+    0};
+constexpr char nvml_vgpu_vm_compatibility_names[] =
+    "none\0NVML_VGPU_VM_COMPATIBILITY_NONE\0"
+    "cold\0NVML_VGPU_VM_COMPATIBILITY_COLD\0"
+    "hibernate\0NVML_VGPU_VM_COMPATIBILITY_HIBERNATE\0"
+    "sleep\0NVML_VGPU_VM_COMPATIBILITY_SLEEP\0"
+    "live\0NVML_VGPU_VM_COMPATIBILITY_LIVE\0"
+    "";
 
 std::string to_string(nvml::vgpu_vm_compatibility value) {
-  return detail::enum_to_string(nvml_vgpu_vm_compatibility, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_vgpu_vm_compatibility_values,
+      nvml_vgpu_vm_compatibility_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_vm_compatibility value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_vm_compatibility, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_vgpu_vm_compatibility_values,
+      nvml_vgpu_vm_compatibility_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_vgpu_vm_id_type[] = {
-    {NVML_VGPU_VM_ID_DOMAIN_ID, "domain_id", "NVML_VGPU_VM_ID_DOMAIN_ID"},
-    {NVML_VGPU_VM_ID_UUID, "uuid", "NVML_VGPU_VM_ID_UUID"},
-    {},
-};
+constexpr long long nvml_vgpu_vm_id_type_values[] = {
+    NVML_VGPU_VM_ID_DOMAIN_ID,
+    NVML_VGPU_VM_ID_UUID,
+    0};
+constexpr char nvml_vgpu_vm_id_type_names[] =
+    "domain_id\0NVML_VGPU_VM_ID_DOMAIN_ID\0"
+    "uuid\0NVML_VGPU_VM_ID_UUID\0"
+    "";
 
 std::string to_string(nvml::vgpu_vm_id_type value) {
-  return detail::enum_to_string(nvml_vgpu_vm_id_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_vgpu_vm_id_type_values, nvml_vgpu_vm_id_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_vm_id_type value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_vm_id_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_vgpu_vm_id_type_values, nvml_vgpu_vm_id_type_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

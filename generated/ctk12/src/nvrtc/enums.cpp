@@ -7,57 +7,76 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name nvrtc_install_headers_flags[] = {
-    {},
-};
+constexpr long long nvrtc_install_headers_flags_values[] = {
+    0};
+constexpr char nvrtc_install_headers_flags_names[] =
+    "";
 
 std::string to_string(nvrtc::install_headers_flags value) {
-  return detail::flags_to_string(nvrtc_install_headers_flags, static_cast<long long>(value));
+  return detail::flags_to_string({nvrtc_install_headers_flags_values,
+      nvrtc_install_headers_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvrtc::install_headers_flags value) noexcept {
-  return detail::find_enumerator(nvrtc_install_headers_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvrtc_install_headers_flags_values,
+      nvrtc_install_headers_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvrtc_status[] = {
-    {NVRTC_SUCCESS, "success", "NVRTC_SUCCESS"},
-    {NVRTC_ERROR_OUT_OF_MEMORY, "out_of_memory", "NVRTC_ERROR_OUT_OF_MEMORY"},
-    {NVRTC_ERROR_PROGRAM_CREATION_FAILURE, "program_creation_failure",
-        "NVRTC_ERROR_PROGRAM_CREATION_FAILURE"},
-    {NVRTC_ERROR_INVALID_INPUT, "invalid_input", "NVRTC_ERROR_INVALID_INPUT"},
-    {NVRTC_ERROR_INVALID_PROGRAM, "invalid_program", "NVRTC_ERROR_INVALID_PROGRAM"},
-    {NVRTC_ERROR_INVALID_OPTION, "invalid_option", "NVRTC_ERROR_INVALID_OPTION"},
-    {NVRTC_ERROR_COMPILATION, "compilation", "NVRTC_ERROR_COMPILATION"},
-    {NVRTC_ERROR_BUILTIN_OPERATION_FAILURE, "builtin_operation_failure",
-        "NVRTC_ERROR_BUILTIN_OPERATION_FAILURE"},
-    {NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION, "no_name_expressions_after_compilation",
-        "NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION"},
-    {NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION, "no_lowered_names_before_compilation",
-        "NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION"},
-    {NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID, "name_expression_not_valid",
-        "NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID"},
-    {NVRTC_ERROR_INTERNAL_ERROR, "internal_error", "NVRTC_ERROR_INTERNAL_ERROR"},
+constexpr long long nvrtc_status_values[] = {
+    NVRTC_SUCCESS,
+    NVRTC_ERROR_OUT_OF_MEMORY,
+    NVRTC_ERROR_PROGRAM_CREATION_FAILURE,
+    NVRTC_ERROR_INVALID_INPUT,
+    NVRTC_ERROR_INVALID_PROGRAM,
+    NVRTC_ERROR_INVALID_OPTION,
+    NVRTC_ERROR_COMPILATION,
+    NVRTC_ERROR_BUILTIN_OPERATION_FAILURE,
+    NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION,
+    NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION,
+    NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID,
+    NVRTC_ERROR_INTERNAL_ERROR,
 #if CUDA_VERSION >= 12010
-    {NVRTC_ERROR_TIME_FILE_WRITE_FAILED, "time_file_write_failed",
-        "NVRTC_ERROR_TIME_FILE_WRITE_FAILED"},
+    NVRTC_ERROR_TIME_FILE_WRITE_FAILED,
 #endif
 #if CUDA_VERSION >= 12080
-    {NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED, "no_pch_create_attempted",
-        "NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED"},
-    {NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED, "pch_create_heap_exhausted",
-        "NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED"},
-    {NVRTC_ERROR_PCH_CREATE, "pch_create", "NVRTC_ERROR_PCH_CREATE"},
-    {NVRTC_ERROR_CANCELLED, "cancelled", "NVRTC_ERROR_CANCELLED"},
+    NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED,
+    NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED,
+    NVRTC_ERROR_PCH_CREATE,
+    NVRTC_ERROR_CANCELLED,
 #endif
-    {},
-};
+    0};
+constexpr char nvrtc_status_names[] =
+    "success\0NVRTC_SUCCESS\0"
+    "out_of_memory\0NVRTC_ERROR_OUT_OF_MEMORY\0"
+    "program_creation_failure\0NVRTC_ERROR_PROGRAM_CREATION_FAILURE\0"
+    "invalid_input\0NVRTC_ERROR_INVALID_INPUT\0"
+    "invalid_program\0NVRTC_ERROR_INVALID_PROGRAM\0"
+    "invalid_option\0NVRTC_ERROR_INVALID_OPTION\0"
+    "compilation\0NVRTC_ERROR_COMPILATION\0"
+    "builtin_operation_failure\0NVRTC_ERROR_BUILTIN_OPERATION_FAILURE\0"
+    "no_name_expressions_after_compilation\0NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION\0"
+    "no_lowered_names_before_compilation\0NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION\0"
+    "name_expression_not_valid\0NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID\0"
+    "internal_error\0NVRTC_ERROR_INTERNAL_ERROR\0"
+#if CUDA_VERSION >= 12010
+    "time_file_write_failed\0NVRTC_ERROR_TIME_FILE_WRITE_FAILED\0"
+#endif
+#if CUDA_VERSION >= 12080
+    "no_pch_create_attempted\0NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED\0"
+    "pch_create_heap_exhausted\0NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED\0"
+    "pch_create\0NVRTC_ERROR_PCH_CREATE\0"
+    "cancelled\0NVRTC_ERROR_CANCELLED\0"
+#endif
+    "";
 
 std::string to_string(nvrtc::status value) {
-  return detail::enum_to_string(nvrtc_status, static_cast<long long>(value));
+  return detail::enum_to_string({nvrtc_status_values, nvrtc_status_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvrtc::status value) noexcept {
-  return detail::find_enumerator(nvrtc_status, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvrtc_status_values, nvrtc_status_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

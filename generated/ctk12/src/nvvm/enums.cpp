@@ -7,30 +7,45 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name nvvm_status[] = {
-    {NVVM_SUCCESS, "success", "NVVM_SUCCESS"},
-    {NVVM_ERROR_OUT_OF_MEMORY, "out_of_memory", "NVVM_ERROR_OUT_OF_MEMORY"},
-    {NVVM_ERROR_PROGRAM_CREATION_FAILURE, "program_creation_failure",
-        "NVVM_ERROR_PROGRAM_CREATION_FAILURE"},
-    {NVVM_ERROR_IR_VERSION_MISMATCH, "ir_version_mismatch", "NVVM_ERROR_IR_VERSION_MISMATCH"},
-    {NVVM_ERROR_INVALID_INPUT, "invalid_input", "NVVM_ERROR_INVALID_INPUT"},
-    {NVVM_ERROR_INVALID_PROGRAM, "invalid_program", "NVVM_ERROR_INVALID_PROGRAM"},
-    {NVVM_ERROR_INVALID_IR, "invalid_ir", "NVVM_ERROR_INVALID_IR"},
-    {NVVM_ERROR_INVALID_OPTION, "invalid_option", "NVVM_ERROR_INVALID_OPTION"},
-    {NVVM_ERROR_NO_MODULE_IN_PROGRAM, "no_module_in_program", "NVVM_ERROR_NO_MODULE_IN_PROGRAM"},
-    {NVVM_ERROR_COMPILATION, "compilation", "NVVM_ERROR_COMPILATION"},
+constexpr long long nvvm_status_values[] = {
+    NVVM_SUCCESS,
+    NVVM_ERROR_OUT_OF_MEMORY,
+    NVVM_ERROR_PROGRAM_CREATION_FAILURE,
+    NVVM_ERROR_IR_VERSION_MISMATCH,
+    NVVM_ERROR_INVALID_INPUT,
+    NVVM_ERROR_INVALID_PROGRAM,
+    NVVM_ERROR_INVALID_IR,
+    NVVM_ERROR_INVALID_OPTION,
+    NVVM_ERROR_NO_MODULE_IN_PROGRAM,
+    NVVM_ERROR_COMPILATION,
 #if CUDA_VERSION >= 12080
-    {NVVM_ERROR_CANCELLED, "cancelled", "NVVM_ERROR_CANCELLED"},
+    NVVM_ERROR_CANCELLED,
 #endif
-    {},
-};
+    0};
+constexpr char nvvm_status_names[] =
+    "success\0NVVM_SUCCESS\0"
+    "out_of_memory\0NVVM_ERROR_OUT_OF_MEMORY\0"
+    "program_creation_failure\0NVVM_ERROR_PROGRAM_CREATION_FAILURE\0"
+    "ir_version_mismatch\0NVVM_ERROR_IR_VERSION_MISMATCH\0"
+    "invalid_input\0NVVM_ERROR_INVALID_INPUT\0"
+    "invalid_program\0NVVM_ERROR_INVALID_PROGRAM\0"
+    "invalid_ir\0NVVM_ERROR_INVALID_IR\0"
+    "invalid_option\0NVVM_ERROR_INVALID_OPTION\0"
+    "no_module_in_program\0NVVM_ERROR_NO_MODULE_IN_PROGRAM\0"
+    "compilation\0NVVM_ERROR_COMPILATION\0"
+#if CUDA_VERSION >= 12080
+    "cancelled\0NVVM_ERROR_CANCELLED\0"
+#endif
+    "";
 
 std::string to_string(nvvm::status value) {
-  return detail::enum_to_string(nvvm_status, static_cast<long long>(value));
+  return detail::enum_to_string({nvvm_status_values, nvvm_status_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvvm::status value) noexcept {
-  return detail::find_enumerator(nvvm_status, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvvm_status_values, nvvm_status_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

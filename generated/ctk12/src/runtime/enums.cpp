@@ -7,2083 +7,2836 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk12 {
 
-constexpr detail::enumerator_name runtime_access_property[] = {
-    {cudaAccessPropertyNormal, "normal", "cudaAccessPropertyNormal"},
-    {cudaAccessPropertyStreaming, "streaming", "cudaAccessPropertyStreaming"},
-    {cudaAccessPropertyPersisting, "persisting", "cudaAccessPropertyPersisting"},
-    {},
-};
+constexpr long long runtime_access_property_values[] = {
+    cudaAccessPropertyNormal,
+    cudaAccessPropertyStreaming,
+    cudaAccessPropertyPersisting,
+    0};
+constexpr char runtime_access_property_names[] =
+    "normal\0cudaAccessPropertyNormal\0"
+    "streaming\0cudaAccessPropertyStreaming\0"
+    "persisting\0cudaAccessPropertyPersisting\0"
+    "";
 
 std::string to_string(runtime::access_property value) {
-  return detail::enum_to_string(runtime_access_property, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_access_property_values, runtime_access_property_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::access_property value) noexcept {
-  return detail::find_enumerator(runtime_access_property, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_access_property_values, runtime_access_property_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_array_flags[] = {
-    {cudaArrayDefault, "default_", "cudaArrayDefault"},
-    {cudaArrayLayered, "layered", "cudaArrayLayered"},
-    {cudaArraySurfaceLoadStore, "surface_load_store", "cudaArraySurfaceLoadStore"},
-    {cudaArrayCubemap, "cubemap", "cudaArrayCubemap"},
-    {cudaArrayTextureGather, "texture_gather", "cudaArrayTextureGather"},
-    {cudaArrayColorAttachment, "color_attachment", "cudaArrayColorAttachment"},
-    {cudaArraySparse, "sparse", "cudaArraySparse"},
-    {cudaArrayDeferredMapping, "deferred_mapping", "cudaArrayDeferredMapping"},
-    {},
-};
+constexpr long long runtime_array_flags_values[] = {
+    cudaArrayDefault,
+    cudaArrayLayered,
+    cudaArraySurfaceLoadStore,
+    cudaArrayCubemap,
+    cudaArrayTextureGather,
+    cudaArrayColorAttachment,
+    cudaArraySparse,
+    cudaArrayDeferredMapping,
+    0};
+constexpr char runtime_array_flags_names[] =
+    "default_\0cudaArrayDefault\0"
+    "layered\0cudaArrayLayered\0"
+    "surface_load_store\0cudaArraySurfaceLoadStore\0"
+    "cubemap\0cudaArrayCubemap\0"
+    "texture_gather\0cudaArrayTextureGather\0"
+    "color_attachment\0cudaArrayColorAttachment\0"
+    "sparse\0cudaArraySparse\0"
+    "deferred_mapping\0cudaArrayDeferredMapping\0"
+    "";
 
 std::string to_string(runtime::array_flags value) {
-  return detail::flags_to_string(runtime_array_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_array_flags_values, runtime_array_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::array_flags value) noexcept {
-  return detail::find_enumerator(runtime_array_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_array_flags_values, runtime_array_flags_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12040
-constexpr detail::enumerator_name runtime_async_notification_type[] = {
-    {cudaAsyncNotificationTypeOverBudget, "over_budget", "cudaAsyncNotificationTypeOverBudget"},
-    {},
-};
+constexpr long long runtime_async_notification_type_values[] = {
+    cudaAsyncNotificationTypeOverBudget,
+    0};
+constexpr char runtime_async_notification_type_names[] =
+    "over_budget\0cudaAsyncNotificationTypeOverBudget\0"
+    "";
 
 std::string to_string(runtime::async_notification_type value) {
-  return detail::enum_to_string(runtime_async_notification_type, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_async_notification_type_values,
+      runtime_async_notification_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::async_notification_type value) noexcept {
-  return detail::find_enumerator(runtime_async_notification_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_async_notification_type_values,
+      runtime_async_notification_type_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name runtime_cg_scope[] = {
-    {cudaCGScopeInvalid, "invalid", "cudaCGScopeInvalid"},
-    {cudaCGScopeGrid, "grid", "cudaCGScopeGrid"},
-    {cudaCGScopeMultiGrid, "multi_grid", "cudaCGScopeMultiGrid"},
-    {},
-};
+constexpr long long runtime_cg_scope_values[] = {
+    cudaCGScopeInvalid,
+    cudaCGScopeGrid,
+    cudaCGScopeMultiGrid,
+    0};
+constexpr char runtime_cg_scope_names[] =
+    "invalid\0cudaCGScopeInvalid\0"
+    "grid\0cudaCGScopeGrid\0"
+    "multi_grid\0cudaCGScopeMultiGrid\0"
+    "";
 
 std::string to_string(runtime::cg_scope value) {
-  return detail::enum_to_string(runtime_cg_scope, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_cg_scope_values, runtime_cg_scope_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::cg_scope value) noexcept {
-  return detail::find_enumerator(runtime_cg_scope, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_cg_scope_values, runtime_cg_scope_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_channel_format_kind[] = {
-    {cudaChannelFormatKindSigned, "signed_", "cudaChannelFormatKindSigned"},
-    {cudaChannelFormatKindUnsigned, "unsigned_", "cudaChannelFormatKindUnsigned"},
-    {cudaChannelFormatKindFloat, "float_", "cudaChannelFormatKindFloat"},
-    {cudaChannelFormatKindNone, "none", "cudaChannelFormatKindNone"},
-    {cudaChannelFormatKindNV12, "nv12", "cudaChannelFormatKindNV12"},
-    {cudaChannelFormatKindUnsignedNormalized8X1, "unsigned_normalized8x1",
-        "cudaChannelFormatKindUnsignedNormalized8X1"},
-    {cudaChannelFormatKindUnsignedNormalized8X2, "unsigned_normalized8x2",
-        "cudaChannelFormatKindUnsignedNormalized8X2"},
-    {cudaChannelFormatKindUnsignedNormalized8X4, "unsigned_normalized8x4",
-        "cudaChannelFormatKindUnsignedNormalized8X4"},
-    {cudaChannelFormatKindUnsignedNormalized16X1, "unsigned_normalized16x1",
-        "cudaChannelFormatKindUnsignedNormalized16X1"},
-    {cudaChannelFormatKindUnsignedNormalized16X2, "unsigned_normalized16x2",
-        "cudaChannelFormatKindUnsignedNormalized16X2"},
-    {cudaChannelFormatKindUnsignedNormalized16X4, "unsigned_normalized16x4",
-        "cudaChannelFormatKindUnsignedNormalized16X4"},
-    {cudaChannelFormatKindSignedNormalized8X1, "signed_normalized8x1",
-        "cudaChannelFormatKindSignedNormalized8X1"},
-    {cudaChannelFormatKindSignedNormalized8X2, "signed_normalized8x2",
-        "cudaChannelFormatKindSignedNormalized8X2"},
-    {cudaChannelFormatKindSignedNormalized8X4, "signed_normalized8x4",
-        "cudaChannelFormatKindSignedNormalized8X4"},
-    {cudaChannelFormatKindSignedNormalized16X1, "signed_normalized16x1",
-        "cudaChannelFormatKindSignedNormalized16X1"},
-    {cudaChannelFormatKindSignedNormalized16X2, "signed_normalized16x2",
-        "cudaChannelFormatKindSignedNormalized16X2"},
-    {cudaChannelFormatKindSignedNormalized16X4, "signed_normalized16x4",
-        "cudaChannelFormatKindSignedNormalized16X4"},
-    {cudaChannelFormatKindUnsignedBlockCompressed1, "unsigned_block_compressed1",
-        "cudaChannelFormatKindUnsignedBlockCompressed1"},
-    {cudaChannelFormatKindUnsignedBlockCompressed1SRGB, "unsigned_block_compressed1srgb",
-        "cudaChannelFormatKindUnsignedBlockCompressed1SRGB"},
-    {cudaChannelFormatKindUnsignedBlockCompressed2, "unsigned_block_compressed2",
-        "cudaChannelFormatKindUnsignedBlockCompressed2"},
-    {cudaChannelFormatKindUnsignedBlockCompressed2SRGB, "unsigned_block_compressed2srgb",
-        "cudaChannelFormatKindUnsignedBlockCompressed2SRGB"},
-    {cudaChannelFormatKindUnsignedBlockCompressed3, "unsigned_block_compressed3",
-        "cudaChannelFormatKindUnsignedBlockCompressed3"},
-    {cudaChannelFormatKindUnsignedBlockCompressed3SRGB, "unsigned_block_compressed3srgb",
-        "cudaChannelFormatKindUnsignedBlockCompressed3SRGB"},
-    {cudaChannelFormatKindUnsignedBlockCompressed4, "unsigned_block_compressed4",
-        "cudaChannelFormatKindUnsignedBlockCompressed4"},
-    {cudaChannelFormatKindSignedBlockCompressed4, "signed_block_compressed4",
-        "cudaChannelFormatKindSignedBlockCompressed4"},
-    {cudaChannelFormatKindUnsignedBlockCompressed5, "unsigned_block_compressed5",
-        "cudaChannelFormatKindUnsignedBlockCompressed5"},
-    {cudaChannelFormatKindSignedBlockCompressed5, "signed_block_compressed5",
-        "cudaChannelFormatKindSignedBlockCompressed5"},
-    {cudaChannelFormatKindUnsignedBlockCompressed6H, "unsigned_block_compressed6h",
-        "cudaChannelFormatKindUnsignedBlockCompressed6H"},
-    {cudaChannelFormatKindSignedBlockCompressed6H, "signed_block_compressed6h",
-        "cudaChannelFormatKindSignedBlockCompressed6H"},
-    {cudaChannelFormatKindUnsignedBlockCompressed7, "unsigned_block_compressed7",
-        "cudaChannelFormatKindUnsignedBlockCompressed7"},
-    {cudaChannelFormatKindUnsignedBlockCompressed7SRGB, "unsigned_block_compressed7srgb",
-        "cudaChannelFormatKindUnsignedBlockCompressed7SRGB"},
+constexpr long long runtime_channel_format_kind_values[] = {
+    cudaChannelFormatKindSigned,
+    cudaChannelFormatKindUnsigned,
+    cudaChannelFormatKindFloat,
+    cudaChannelFormatKindNone,
+    cudaChannelFormatKindNV12,
+    cudaChannelFormatKindUnsignedNormalized8X1,
+    cudaChannelFormatKindUnsignedNormalized8X2,
+    cudaChannelFormatKindUnsignedNormalized8X4,
+    cudaChannelFormatKindUnsignedNormalized16X1,
+    cudaChannelFormatKindUnsignedNormalized16X2,
+    cudaChannelFormatKindUnsignedNormalized16X4,
+    cudaChannelFormatKindSignedNormalized8X1,
+    cudaChannelFormatKindSignedNormalized8X2,
+    cudaChannelFormatKindSignedNormalized8X4,
+    cudaChannelFormatKindSignedNormalized16X1,
+    cudaChannelFormatKindSignedNormalized16X2,
+    cudaChannelFormatKindSignedNormalized16X4,
+    cudaChannelFormatKindUnsignedBlockCompressed1,
+    cudaChannelFormatKindUnsignedBlockCompressed1SRGB,
+    cudaChannelFormatKindUnsignedBlockCompressed2,
+    cudaChannelFormatKindUnsignedBlockCompressed2SRGB,
+    cudaChannelFormatKindUnsignedBlockCompressed3,
+    cudaChannelFormatKindUnsignedBlockCompressed3SRGB,
+    cudaChannelFormatKindUnsignedBlockCompressed4,
+    cudaChannelFormatKindSignedBlockCompressed4,
+    cudaChannelFormatKindUnsignedBlockCompressed5,
+    cudaChannelFormatKindSignedBlockCompressed5,
+    cudaChannelFormatKindUnsignedBlockCompressed6H,
+    cudaChannelFormatKindSignedBlockCompressed6H,
+    cudaChannelFormatKindUnsignedBlockCompressed7,
+    cudaChannelFormatKindUnsignedBlockCompressed7SRGB,
 #if CUDART_VERSION >= 12080
-    {cudaChannelFormatKindUnsignedNormalized1010102, "unsigned_normalized1010102",
-        "cudaChannelFormatKindUnsignedNormalized1010102"},
+    cudaChannelFormatKindUnsignedNormalized1010102,
 #endif
-    {},
-};
+    0};
+constexpr char runtime_channel_format_kind_names[] =
+    "signed_\0cudaChannelFormatKindSigned\0"
+    "unsigned_\0cudaChannelFormatKindUnsigned\0"
+    "float_\0cudaChannelFormatKindFloat\0"
+    "none\0cudaChannelFormatKindNone\0"
+    "nv12\0cudaChannelFormatKindNV12\0"
+    "unsigned_normalized8x1\0cudaChannelFormatKindUnsignedNormalized8X1\0"
+    "unsigned_normalized8x2\0cudaChannelFormatKindUnsignedNormalized8X2\0"
+    "unsigned_normalized8x4\0cudaChannelFormatKindUnsignedNormalized8X4\0"
+    "unsigned_normalized16x1\0cudaChannelFormatKindUnsignedNormalized16X1\0"
+    "unsigned_normalized16x2\0cudaChannelFormatKindUnsignedNormalized16X2\0"
+    "unsigned_normalized16x4\0cudaChannelFormatKindUnsignedNormalized16X4\0"
+    "signed_normalized8x1\0cudaChannelFormatKindSignedNormalized8X1\0"
+    "signed_normalized8x2\0cudaChannelFormatKindSignedNormalized8X2\0"
+    "signed_normalized8x4\0cudaChannelFormatKindSignedNormalized8X4\0"
+    "signed_normalized16x1\0cudaChannelFormatKindSignedNormalized16X1\0"
+    "signed_normalized16x2\0cudaChannelFormatKindSignedNormalized16X2\0"
+    "signed_normalized16x4\0cudaChannelFormatKindSignedNormalized16X4\0"
+    "unsigned_block_compressed1\0cudaChannelFormatKindUnsignedBlockCompressed1\0"
+    "unsigned_block_compressed1srgb\0cudaChannelFormatKindUnsignedBlockCompressed1SRGB\0"
+    "unsigned_block_compressed2\0cudaChannelFormatKindUnsignedBlockCompressed2\0"
+    "unsigned_block_compressed2srgb\0cudaChannelFormatKindUnsignedBlockCompressed2SRGB\0"
+    "unsigned_block_compressed3\0cudaChannelFormatKindUnsignedBlockCompressed3\0"
+    "unsigned_block_compressed3srgb\0cudaChannelFormatKindUnsignedBlockCompressed3SRGB\0"
+    "unsigned_block_compressed4\0cudaChannelFormatKindUnsignedBlockCompressed4\0"
+    "signed_block_compressed4\0cudaChannelFormatKindSignedBlockCompressed4\0"
+    "unsigned_block_compressed5\0cudaChannelFormatKindUnsignedBlockCompressed5\0"
+    "signed_block_compressed5\0cudaChannelFormatKindSignedBlockCompressed5\0"
+    "unsigned_block_compressed6h\0cudaChannelFormatKindUnsignedBlockCompressed6H\0"
+    "signed_block_compressed6h\0cudaChannelFormatKindSignedBlockCompressed6H\0"
+    "unsigned_block_compressed7\0cudaChannelFormatKindUnsignedBlockCompressed7\0"
+    "unsigned_block_compressed7srgb\0cudaChannelFormatKindUnsignedBlockCompressed7SRGB\0"
+#if CUDART_VERSION >= 12080
+    "unsigned_normalized1010102\0cudaChannelFormatKindUnsignedNormalized1010102\0"
+#endif
+    "";
 
 std::string to_string(runtime::channel_format_kind value) {
-  return detail::enum_to_string(runtime_channel_format_kind, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_channel_format_kind_values,
+      runtime_channel_format_kind_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::channel_format_kind value) noexcept {
-  return detail::find_enumerator(runtime_channel_format_kind, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_channel_format_kind_values,
+      runtime_channel_format_kind_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_cluster_scheduling_policy[] = {
-    {cudaClusterSchedulingPolicyDefault, "default_", "cudaClusterSchedulingPolicyDefault"},
-    {cudaClusterSchedulingPolicySpread, "spread", "cudaClusterSchedulingPolicySpread"},
-    {cudaClusterSchedulingPolicyLoadBalancing, "load_balancing",
-        "cudaClusterSchedulingPolicyLoadBalancing"},
-    {},
-};
+constexpr long long runtime_cluster_scheduling_policy_values[] = {
+    cudaClusterSchedulingPolicyDefault,
+    cudaClusterSchedulingPolicySpread,
+    cudaClusterSchedulingPolicyLoadBalancing,
+    0};
+constexpr char runtime_cluster_scheduling_policy_names[] =
+    "default_\0cudaClusterSchedulingPolicyDefault\0"
+    "spread\0cudaClusterSchedulingPolicySpread\0"
+    "load_balancing\0cudaClusterSchedulingPolicyLoadBalancing\0"
+    "";
 
 std::string to_string(runtime::cluster_scheduling_policy value) {
-  return detail::enum_to_string(runtime_cluster_scheduling_policy, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_cluster_scheduling_policy_values,
+      runtime_cluster_scheduling_policy_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::cluster_scheduling_policy value) noexcept {
-  return detail::find_enumerator(runtime_cluster_scheduling_policy,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_cluster_scheduling_policy_values,
+      runtime_cluster_scheduling_policy_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_compute_mode[] = {
-    {cudaComputeModeDefault, "default_", "cudaComputeModeDefault"},
-    {cudaComputeModeExclusive, "exclusive", "cudaComputeModeExclusive"},
-    {cudaComputeModeProhibited, "prohibited", "cudaComputeModeProhibited"},
-    {cudaComputeModeExclusiveProcess, "exclusive_process", "cudaComputeModeExclusiveProcess"},
-    {},
-};
+constexpr long long runtime_compute_mode_values[] = {
+    cudaComputeModeDefault,
+    cudaComputeModeExclusive,
+    cudaComputeModeProhibited,
+    cudaComputeModeExclusiveProcess,
+    0};
+constexpr char runtime_compute_mode_names[] =
+    "default_\0cudaComputeModeDefault\0"
+    "exclusive\0cudaComputeModeExclusive\0"
+    "prohibited\0cudaComputeModeProhibited\0"
+    "exclusive_process\0cudaComputeModeExclusiveProcess\0"
+    "";
 
 std::string to_string(runtime::compute_mode value) {
-  return detail::enum_to_string(runtime_compute_mode, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_compute_mode_values, runtime_compute_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::compute_mode value) noexcept {
-  return detail::find_enumerator(runtime_compute_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_compute_mode_values, runtime_compute_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_data_type[] = {
-    {CUDA_R_16F, "r_16f", "CUDA_R_16F"},
-    {CUDA_C_16F, "c_16f", "CUDA_C_16F"},
-    {CUDA_R_16BF, "r_16bf", "CUDA_R_16BF"},
-    {CUDA_C_16BF, "c_16bf", "CUDA_C_16BF"},
-    {CUDA_R_32F, "r_32f", "CUDA_R_32F"},
-    {CUDA_C_32F, "c_32f", "CUDA_C_32F"},
-    {CUDA_R_64F, "r_64f", "CUDA_R_64F"},
-    {CUDA_C_64F, "c_64f", "CUDA_C_64F"},
-    {CUDA_R_4I, "r_4i", "CUDA_R_4I"},
-    {CUDA_C_4I, "c_4i", "CUDA_C_4I"},
-    {CUDA_R_4U, "r_4u", "CUDA_R_4U"},
-    {CUDA_C_4U, "c_4u", "CUDA_C_4U"},
-    {CUDA_R_8I, "r_8i", "CUDA_R_8I"},
-    {CUDA_C_8I, "c_8i", "CUDA_C_8I"},
-    {CUDA_R_8U, "r_8u", "CUDA_R_8U"},
-    {CUDA_C_8U, "c_8u", "CUDA_C_8U"},
-    {CUDA_R_16I, "r_16i", "CUDA_R_16I"},
-    {CUDA_C_16I, "c_16i", "CUDA_C_16I"},
-    {CUDA_R_16U, "r_16u", "CUDA_R_16U"},
-    {CUDA_C_16U, "c_16u", "CUDA_C_16U"},
-    {CUDA_R_32I, "r_32i", "CUDA_R_32I"},
-    {CUDA_C_32I, "c_32i", "CUDA_C_32I"},
-    {CUDA_R_32U, "r_32u", "CUDA_R_32U"},
-    {CUDA_C_32U, "c_32u", "CUDA_C_32U"},
-    {CUDA_R_64I, "r_64i", "CUDA_R_64I"},
-    {CUDA_C_64I, "c_64i", "CUDA_C_64I"},
-    {CUDA_R_64U, "r_64u", "CUDA_R_64U"},
-    {CUDA_C_64U, "c_64u", "CUDA_C_64U"},
-    {CUDA_R_8F_E4M3, "r_8f_e4m3", "CUDA_R_8F_E4M3"},
+constexpr long long runtime_data_type_values[] = {
+    CUDA_R_16F,
+    CUDA_C_16F,
+    CUDA_R_16BF,
+    CUDA_C_16BF,
+    CUDA_R_32F,
+    CUDA_C_32F,
+    CUDA_R_64F,
+    CUDA_C_64F,
+    CUDA_R_4I,
+    CUDA_C_4I,
+    CUDA_R_4U,
+    CUDA_C_4U,
+    CUDA_R_8I,
+    CUDA_C_8I,
+    CUDA_R_8U,
+    CUDA_C_8U,
+    CUDA_R_16I,
+    CUDA_C_16I,
+    CUDA_R_16U,
+    CUDA_C_16U,
+    CUDA_R_32I,
+    CUDA_C_32I,
+    CUDA_R_32U,
+    CUDA_C_32U,
+    CUDA_R_64I,
+    CUDA_C_64I,
+    CUDA_R_64U,
+    CUDA_C_64U,
+    CUDA_R_8F_E4M3,
 #if CUDART_VERSION >= 12080
-    {CUDA_R_8F_UE4M3, "r_8f_ue4m3", "CUDA_R_8F_UE4M3"},
+    CUDA_R_8F_UE4M3,
 #endif
-    {CUDA_R_8F_E5M2, "r_8f_e5m2", "CUDA_R_8F_E5M2"},
+    CUDA_R_8F_E5M2,
 #if CUDART_VERSION >= 12080
-    {CUDA_R_8F_UE8M0, "r_8f_ue8m0", "CUDA_R_8F_UE8M0"},
-    {CUDA_R_6F_E2M3, "r_6f_e2m3", "CUDA_R_6F_E2M3"},
-    {CUDA_R_6F_E3M2, "r_6f_e3m2", "CUDA_R_6F_E3M2"},
-    {CUDA_R_4F_E2M1, "r_4f_e2m1", "CUDA_R_4F_E2M1"},
+    CUDA_R_8F_UE8M0,
+    CUDA_R_6F_E2M3,
+    CUDA_R_6F_E3M2,
+    CUDA_R_4F_E2M1,
 #endif
-    {},
-};
+    0};
+constexpr char runtime_data_type_names[] =
+    "r_16f\0CUDA_R_16F\0"
+    "c_16f\0CUDA_C_16F\0"
+    "r_16bf\0CUDA_R_16BF\0"
+    "c_16bf\0CUDA_C_16BF\0"
+    "r_32f\0CUDA_R_32F\0"
+    "c_32f\0CUDA_C_32F\0"
+    "r_64f\0CUDA_R_64F\0"
+    "c_64f\0CUDA_C_64F\0"
+    "r_4i\0CUDA_R_4I\0"
+    "c_4i\0CUDA_C_4I\0"
+    "r_4u\0CUDA_R_4U\0"
+    "c_4u\0CUDA_C_4U\0"
+    "r_8i\0CUDA_R_8I\0"
+    "c_8i\0CUDA_C_8I\0"
+    "r_8u\0CUDA_R_8U\0"
+    "c_8u\0CUDA_C_8U\0"
+    "r_16i\0CUDA_R_16I\0"
+    "c_16i\0CUDA_C_16I\0"
+    "r_16u\0CUDA_R_16U\0"
+    "c_16u\0CUDA_C_16U\0"
+    "r_32i\0CUDA_R_32I\0"
+    "c_32i\0CUDA_C_32I\0"
+    "r_32u\0CUDA_R_32U\0"
+    "c_32u\0CUDA_C_32U\0"
+    "r_64i\0CUDA_R_64I\0"
+    "c_64i\0CUDA_C_64I\0"
+    "r_64u\0CUDA_R_64U\0"
+    "c_64u\0CUDA_C_64U\0"
+    "r_8f_e4m3\0CUDA_R_8F_E4M3\0"
+#if CUDART_VERSION >= 12080
+    "r_8f_ue4m3\0CUDA_R_8F_UE4M3\0"
+#endif
+    "r_8f_e5m2\0CUDA_R_8F_E5M2\0"
+#if CUDART_VERSION >= 12080
+    "r_8f_ue8m0\0CUDA_R_8F_UE8M0\0"
+    "r_6f_e2m3\0CUDA_R_6F_E2M3\0"
+    "r_6f_e3m2\0CUDA_R_6F_E3M2\0"
+    "r_4f_e2m1\0CUDA_R_4F_E2M1\0"
+#endif
+    "";
 
 std::string to_string(runtime::data_type value) {
-  return detail::enum_to_string(runtime_data_type, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_data_type_values, runtime_data_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::data_type value) noexcept {
-  return detail::find_enumerator(runtime_data_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_data_type_values, runtime_data_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_device_attribute[] = {
-    {cudaDevAttrMaxThreadsPerBlock, "max_threads_per_block", "cudaDevAttrMaxThreadsPerBlock"},
-    {cudaDevAttrMaxBlockDimX, "max_block_dim_x", "cudaDevAttrMaxBlockDimX"},
-    {cudaDevAttrMaxBlockDimY, "max_block_dim_y", "cudaDevAttrMaxBlockDimY"},
-    {cudaDevAttrMaxBlockDimZ, "max_block_dim_z", "cudaDevAttrMaxBlockDimZ"},
-    {cudaDevAttrMaxGridDimX, "max_grid_dim_x", "cudaDevAttrMaxGridDimX"},
-    {cudaDevAttrMaxGridDimY, "max_grid_dim_y", "cudaDevAttrMaxGridDimY"},
-    {cudaDevAttrMaxGridDimZ, "max_grid_dim_z", "cudaDevAttrMaxGridDimZ"},
-    {cudaDevAttrMaxSharedMemoryPerBlock, "max_shared_memory_per_block",
-        "cudaDevAttrMaxSharedMemoryPerBlock"},
-    {cudaDevAttrTotalConstantMemory, "total_constant_memory", "cudaDevAttrTotalConstantMemory"},
-    {cudaDevAttrWarpSize, "warp_size", "cudaDevAttrWarpSize"},
-    {cudaDevAttrMaxPitch, "max_pitch", "cudaDevAttrMaxPitch"},
-    {cudaDevAttrMaxRegistersPerBlock, "max_registers_per_block", "cudaDevAttrMaxRegistersPerBlock"},
-    {cudaDevAttrClockRate, "clock_rate", "cudaDevAttrClockRate"},
-    {cudaDevAttrTextureAlignment, "texture_alignment", "cudaDevAttrTextureAlignment"},
-    {cudaDevAttrGpuOverlap, "gpu_overlap", "cudaDevAttrGpuOverlap"},
-    {cudaDevAttrMultiProcessorCount, "multi_processor_count", "cudaDevAttrMultiProcessorCount"},
-    {cudaDevAttrKernelExecTimeout, "kernel_exec_timeout", "cudaDevAttrKernelExecTimeout"},
-    {cudaDevAttrIntegrated, "integrated", "cudaDevAttrIntegrated"},
-    {cudaDevAttrCanMapHostMemory, "can_map_host_memory", "cudaDevAttrCanMapHostMemory"},
-    {cudaDevAttrComputeMode, "compute_mode", "cudaDevAttrComputeMode"},
-    {cudaDevAttrMaxTexture1DWidth, "max_texture_1d_width", "cudaDevAttrMaxTexture1DWidth"},
-    {cudaDevAttrMaxTexture2DWidth, "max_texture_2d_width", "cudaDevAttrMaxTexture2DWidth"},
-    {cudaDevAttrMaxTexture2DHeight, "max_texture_2d_height", "cudaDevAttrMaxTexture2DHeight"},
-    {cudaDevAttrMaxTexture3DWidth, "max_texture_3d_width", "cudaDevAttrMaxTexture3DWidth"},
-    {cudaDevAttrMaxTexture3DHeight, "max_texture_3d_height", "cudaDevAttrMaxTexture3DHeight"},
-    {cudaDevAttrMaxTexture3DDepth, "max_texture_3d_depth", "cudaDevAttrMaxTexture3DDepth"},
-    {cudaDevAttrMaxTexture2DLayeredWidth, "max_texture_2d_layered_width",
-        "cudaDevAttrMaxTexture2DLayeredWidth"},
-    {cudaDevAttrMaxTexture2DLayeredHeight, "max_texture_2d_layered_height",
-        "cudaDevAttrMaxTexture2DLayeredHeight"},
-    {cudaDevAttrMaxTexture2DLayeredLayers, "max_texture_2d_layered_layers",
-        "cudaDevAttrMaxTexture2DLayeredLayers"},
-    {cudaDevAttrSurfaceAlignment, "surface_alignment", "cudaDevAttrSurfaceAlignment"},
-    {cudaDevAttrConcurrentKernels, "concurrent_kernels", "cudaDevAttrConcurrentKernels"},
-    {cudaDevAttrEccEnabled, "ecc_enabled", "cudaDevAttrEccEnabled"},
-    {cudaDevAttrPciBusId, "pci_bus_id", "cudaDevAttrPciBusId"},
-    {cudaDevAttrPciDeviceId, "pci_device_id", "cudaDevAttrPciDeviceId"},
-    {cudaDevAttrTccDriver, "tcc_driver", "cudaDevAttrTccDriver"},
-    {cudaDevAttrMemoryClockRate, "memory_clock_rate", "cudaDevAttrMemoryClockRate"},
-    {cudaDevAttrGlobalMemoryBusWidth, "global_memory_bus_width", "cudaDevAttrGlobalMemoryBusWidth"},
-    {cudaDevAttrL2CacheSize, "l2_cache_size", "cudaDevAttrL2CacheSize"},
-    {cudaDevAttrMaxThreadsPerMultiProcessor, "max_threads_per_multi_processor",
-        "cudaDevAttrMaxThreadsPerMultiProcessor"},
-    {cudaDevAttrAsyncEngineCount, "async_engine_count", "cudaDevAttrAsyncEngineCount"},
-    {cudaDevAttrUnifiedAddressing, "unified_addressing", "cudaDevAttrUnifiedAddressing"},
-    {cudaDevAttrMaxTexture1DLayeredWidth, "max_texture_1d_layered_width",
-        "cudaDevAttrMaxTexture1DLayeredWidth"},
-    {cudaDevAttrMaxTexture1DLayeredLayers, "max_texture_1d_layered_layers",
-        "cudaDevAttrMaxTexture1DLayeredLayers"},
-    {cudaDevAttrMaxTexture2DGatherWidth, "max_texture_2d_gather_width",
-        "cudaDevAttrMaxTexture2DGatherWidth"},
-    {cudaDevAttrMaxTexture2DGatherHeight, "max_texture_2d_gather_height",
-        "cudaDevAttrMaxTexture2DGatherHeight"},
-    {cudaDevAttrMaxTexture3DWidthAlt, "max_texture_3d_width_alt",
-        "cudaDevAttrMaxTexture3DWidthAlt"},
-    {cudaDevAttrMaxTexture3DHeightAlt, "max_texture_3d_height_alt",
-        "cudaDevAttrMaxTexture3DHeightAlt"},
-    {cudaDevAttrMaxTexture3DDepthAlt, "max_texture_3d_depth_alt",
-        "cudaDevAttrMaxTexture3DDepthAlt"},
-    {cudaDevAttrPciDomainId, "pci_domain_id", "cudaDevAttrPciDomainId"},
-    {cudaDevAttrTexturePitchAlignment, "texture_pitch_alignment",
-        "cudaDevAttrTexturePitchAlignment"},
-    {cudaDevAttrMaxTextureCubemapWidth, "max_texture_cubemap_width",
-        "cudaDevAttrMaxTextureCubemapWidth"},
-    {cudaDevAttrMaxTextureCubemapLayeredWidth, "max_texture_cubemap_layered_width",
-        "cudaDevAttrMaxTextureCubemapLayeredWidth"},
-    {cudaDevAttrMaxTextureCubemapLayeredLayers, "max_texture_cubemap_layered_layers",
-        "cudaDevAttrMaxTextureCubemapLayeredLayers"},
-    {cudaDevAttrMaxSurface1DWidth, "max_surface_1d_width", "cudaDevAttrMaxSurface1DWidth"},
-    {cudaDevAttrMaxSurface2DWidth, "max_surface_2d_width", "cudaDevAttrMaxSurface2DWidth"},
-    {cudaDevAttrMaxSurface2DHeight, "max_surface_2d_height", "cudaDevAttrMaxSurface2DHeight"},
-    {cudaDevAttrMaxSurface3DWidth, "max_surface_3d_width", "cudaDevAttrMaxSurface3DWidth"},
-    {cudaDevAttrMaxSurface3DHeight, "max_surface_3d_height", "cudaDevAttrMaxSurface3DHeight"},
-    {cudaDevAttrMaxSurface3DDepth, "max_surface_3d_depth", "cudaDevAttrMaxSurface3DDepth"},
-    {cudaDevAttrMaxSurface1DLayeredWidth, "max_surface_1d_layered_width",
-        "cudaDevAttrMaxSurface1DLayeredWidth"},
-    {cudaDevAttrMaxSurface1DLayeredLayers, "max_surface_1d_layered_layers",
-        "cudaDevAttrMaxSurface1DLayeredLayers"},
-    {cudaDevAttrMaxSurface2DLayeredWidth, "max_surface_2d_layered_width",
-        "cudaDevAttrMaxSurface2DLayeredWidth"},
-    {cudaDevAttrMaxSurface2DLayeredHeight, "max_surface_2d_layered_height",
-        "cudaDevAttrMaxSurface2DLayeredHeight"},
-    {cudaDevAttrMaxSurface2DLayeredLayers, "max_surface_2d_layered_layers",
-        "cudaDevAttrMaxSurface2DLayeredLayers"},
-    {cudaDevAttrMaxSurfaceCubemapWidth, "max_surface_cubemap_width",
-        "cudaDevAttrMaxSurfaceCubemapWidth"},
-    {cudaDevAttrMaxSurfaceCubemapLayeredWidth, "max_surface_cubemap_layered_width",
-        "cudaDevAttrMaxSurfaceCubemapLayeredWidth"},
-    {cudaDevAttrMaxSurfaceCubemapLayeredLayers, "max_surface_cubemap_layered_layers",
-        "cudaDevAttrMaxSurfaceCubemapLayeredLayers"},
-    {cudaDevAttrMaxTexture1DLinearWidth, "max_texture_1d_linear_width",
-        "cudaDevAttrMaxTexture1DLinearWidth"},
-    {cudaDevAttrMaxTexture2DLinearWidth, "max_texture_2d_linear_width",
-        "cudaDevAttrMaxTexture2DLinearWidth"},
-    {cudaDevAttrMaxTexture2DLinearHeight, "max_texture_2d_linear_height",
-        "cudaDevAttrMaxTexture2DLinearHeight"},
-    {cudaDevAttrMaxTexture2DLinearPitch, "max_texture_2d_linear_pitch",
-        "cudaDevAttrMaxTexture2DLinearPitch"},
-    {cudaDevAttrMaxTexture2DMipmappedWidth, "max_texture_2d_mipmapped_width",
-        "cudaDevAttrMaxTexture2DMipmappedWidth"},
-    {cudaDevAttrMaxTexture2DMipmappedHeight, "max_texture_2d_mipmapped_height",
-        "cudaDevAttrMaxTexture2DMipmappedHeight"},
-    {cudaDevAttrComputeCapabilityMajor, "compute_capability_major",
-        "cudaDevAttrComputeCapabilityMajor"},
-    {cudaDevAttrComputeCapabilityMinor, "compute_capability_minor",
-        "cudaDevAttrComputeCapabilityMinor"},
-    {cudaDevAttrMaxTexture1DMipmappedWidth, "max_texture_1d_mipmapped_width",
-        "cudaDevAttrMaxTexture1DMipmappedWidth"},
-    {cudaDevAttrStreamPrioritiesSupported, "stream_priorities_supported",
-        "cudaDevAttrStreamPrioritiesSupported"},
-    {cudaDevAttrGlobalL1CacheSupported, "global_l1_cache_supported",
-        "cudaDevAttrGlobalL1CacheSupported"},
-    {cudaDevAttrLocalL1CacheSupported, "local_l1_cache_supported",
-        "cudaDevAttrLocalL1CacheSupported"},
-    {cudaDevAttrMaxSharedMemoryPerMultiprocessor, "max_shared_memory_per_multiprocessor",
-        "cudaDevAttrMaxSharedMemoryPerMultiprocessor"},
-    {cudaDevAttrMaxRegistersPerMultiprocessor, "max_registers_per_multiprocessor",
-        "cudaDevAttrMaxRegistersPerMultiprocessor"},
-    {cudaDevAttrManagedMemory, "managed_memory", "cudaDevAttrManagedMemory"},
-    {cudaDevAttrIsMultiGpuBoard, "is_multi_gpu_board", "cudaDevAttrIsMultiGpuBoard"},
-    {cudaDevAttrMultiGpuBoardGroupID, "multi_gpu_board_group_id",
-        "cudaDevAttrMultiGpuBoardGroupID"},
-    {cudaDevAttrHostNativeAtomicSupported, "host_native_atomic_supported",
-        "cudaDevAttrHostNativeAtomicSupported"},
-    {cudaDevAttrSingleToDoublePrecisionPerfRatio, "single_to_double_precision_perf_ratio",
-        "cudaDevAttrSingleToDoublePrecisionPerfRatio"},
-    {cudaDevAttrPageableMemoryAccess, "pageable_memory_access", "cudaDevAttrPageableMemoryAccess"},
-    {cudaDevAttrConcurrentManagedAccess, "concurrent_managed_access",
-        "cudaDevAttrConcurrentManagedAccess"},
-    {cudaDevAttrComputePreemptionSupported, "compute_preemption_supported",
-        "cudaDevAttrComputePreemptionSupported"},
-    {cudaDevAttrCanUseHostPointerForRegisteredMem, "can_use_host_pointer_for_registered_mem",
-        "cudaDevAttrCanUseHostPointerForRegisteredMem"},
-    {cudaDevAttrReserved92, "reserved92", "cudaDevAttrReserved92"},
-    {cudaDevAttrReserved93, "reserved93", "cudaDevAttrReserved93"},
-    {cudaDevAttrReserved94, "reserved94", "cudaDevAttrReserved94"},
-    {cudaDevAttrCooperativeLaunch, "cooperative_launch", "cudaDevAttrCooperativeLaunch"},
-    {cudaDevAttrMaxSharedMemoryPerBlockOptin, "max_shared_memory_per_block_optin",
-        "cudaDevAttrMaxSharedMemoryPerBlockOptin"},
-    {cudaDevAttrCanFlushRemoteWrites, "can_flush_remote_writes", "cudaDevAttrCanFlushRemoteWrites"},
-    {cudaDevAttrHostRegisterSupported, "host_register_supported",
-        "cudaDevAttrHostRegisterSupported"},
-    {cudaDevAttrPageableMemoryAccessUsesHostPageTables,
-        "pageable_memory_access_uses_host_page_tables",
-        "cudaDevAttrPageableMemoryAccessUsesHostPageTables"},
-    {cudaDevAttrDirectManagedMemAccessFromHost, "direct_managed_mem_access_from_host",
-        "cudaDevAttrDirectManagedMemAccessFromHost"},
-    {cudaDevAttrMaxBlocksPerMultiprocessor, "max_blocks_per_multiprocessor",
-        "cudaDevAttrMaxBlocksPerMultiprocessor"},
-    {cudaDevAttrMaxPersistingL2CacheSize, "max_persisting_l2_cache_size",
-        "cudaDevAttrMaxPersistingL2CacheSize"},
-    {cudaDevAttrMaxAccessPolicyWindowSize, "max_access_policy_window_size",
-        "cudaDevAttrMaxAccessPolicyWindowSize"},
-    {cudaDevAttrReservedSharedMemoryPerBlock, "reserved_shared_memory_per_block",
-        "cudaDevAttrReservedSharedMemoryPerBlock"},
-    {cudaDevAttrSparseCudaArraySupported, "sparse_cuda_array_supported",
-        "cudaDevAttrSparseCudaArraySupported"},
-    {cudaDevAttrHostRegisterReadOnlySupported, "host_register_read_only_supported",
-        "cudaDevAttrHostRegisterReadOnlySupported"},
-    {cudaDevAttrTimelineSemaphoreInteropSupported, "timeline_semaphore_interop_supported",
-        "cudaDevAttrTimelineSemaphoreInteropSupported"},
-    {cudaDevAttrMemoryPoolsSupported, "memory_pools_supported", "cudaDevAttrMemoryPoolsSupported"},
-    {cudaDevAttrGPUDirectRDMASupported, "gpu_direct_rdma_supported",
-        "cudaDevAttrGPUDirectRDMASupported"},
-    {cudaDevAttrGPUDirectRDMAFlushWritesOptions, "gpu_direct_rdma_flush_writes_options",
-        "cudaDevAttrGPUDirectRDMAFlushWritesOptions"},
-    {cudaDevAttrGPUDirectRDMAWritesOrdering, "gpu_direct_rdma_writes_ordering",
-        "cudaDevAttrGPUDirectRDMAWritesOrdering"},
-    {cudaDevAttrMemoryPoolSupportedHandleTypes, "memory_pool_supported_handle_types",
-        "cudaDevAttrMemoryPoolSupportedHandleTypes"},
-    {cudaDevAttrClusterLaunch, "cluster_launch", "cudaDevAttrClusterLaunch"},
-    {cudaDevAttrDeferredMappingCudaArraySupported, "deferred_mapping_cuda_array_supported",
-        "cudaDevAttrDeferredMappingCudaArraySupported"},
-    {cudaDevAttrReserved122, "reserved122", "cudaDevAttrReserved122"},
-    {cudaDevAttrReserved123, "reserved123", "cudaDevAttrReserved123"},
-    {cudaDevAttrReserved124, "reserved124", "cudaDevAttrReserved124"},
-    {cudaDevAttrIpcEventSupport, "ipc_event_support", "cudaDevAttrIpcEventSupport"},
-    {cudaDevAttrMemSyncDomainCount, "mem_sync_domain_count", "cudaDevAttrMemSyncDomainCount"},
+constexpr long long runtime_device_attribute_values[] = {
+    cudaDevAttrMaxThreadsPerBlock,
+    cudaDevAttrMaxBlockDimX,
+    cudaDevAttrMaxBlockDimY,
+    cudaDevAttrMaxBlockDimZ,
+    cudaDevAttrMaxGridDimX,
+    cudaDevAttrMaxGridDimY,
+    cudaDevAttrMaxGridDimZ,
+    cudaDevAttrMaxSharedMemoryPerBlock,
+    cudaDevAttrTotalConstantMemory,
+    cudaDevAttrWarpSize,
+    cudaDevAttrMaxPitch,
+    cudaDevAttrMaxRegistersPerBlock,
+    cudaDevAttrClockRate,
+    cudaDevAttrTextureAlignment,
+    cudaDevAttrGpuOverlap,
+    cudaDevAttrMultiProcessorCount,
+    cudaDevAttrKernelExecTimeout,
+    cudaDevAttrIntegrated,
+    cudaDevAttrCanMapHostMemory,
+    cudaDevAttrComputeMode,
+    cudaDevAttrMaxTexture1DWidth,
+    cudaDevAttrMaxTexture2DWidth,
+    cudaDevAttrMaxTexture2DHeight,
+    cudaDevAttrMaxTexture3DWidth,
+    cudaDevAttrMaxTexture3DHeight,
+    cudaDevAttrMaxTexture3DDepth,
+    cudaDevAttrMaxTexture2DLayeredWidth,
+    cudaDevAttrMaxTexture2DLayeredHeight,
+    cudaDevAttrMaxTexture2DLayeredLayers,
+    cudaDevAttrSurfaceAlignment,
+    cudaDevAttrConcurrentKernels,
+    cudaDevAttrEccEnabled,
+    cudaDevAttrPciBusId,
+    cudaDevAttrPciDeviceId,
+    cudaDevAttrTccDriver,
+    cudaDevAttrMemoryClockRate,
+    cudaDevAttrGlobalMemoryBusWidth,
+    cudaDevAttrL2CacheSize,
+    cudaDevAttrMaxThreadsPerMultiProcessor,
+    cudaDevAttrAsyncEngineCount,
+    cudaDevAttrUnifiedAddressing,
+    cudaDevAttrMaxTexture1DLayeredWidth,
+    cudaDevAttrMaxTexture1DLayeredLayers,
+    cudaDevAttrMaxTexture2DGatherWidth,
+    cudaDevAttrMaxTexture2DGatherHeight,
+    cudaDevAttrMaxTexture3DWidthAlt,
+    cudaDevAttrMaxTexture3DHeightAlt,
+    cudaDevAttrMaxTexture3DDepthAlt,
+    cudaDevAttrPciDomainId,
+    cudaDevAttrTexturePitchAlignment,
+    cudaDevAttrMaxTextureCubemapWidth,
+    cudaDevAttrMaxTextureCubemapLayeredWidth,
+    cudaDevAttrMaxTextureCubemapLayeredLayers,
+    cudaDevAttrMaxSurface1DWidth,
+    cudaDevAttrMaxSurface2DWidth,
+    cudaDevAttrMaxSurface2DHeight,
+    cudaDevAttrMaxSurface3DWidth,
+    cudaDevAttrMaxSurface3DHeight,
+    cudaDevAttrMaxSurface3DDepth,
+    cudaDevAttrMaxSurface1DLayeredWidth,
+    cudaDevAttrMaxSurface1DLayeredLayers,
+    cudaDevAttrMaxSurface2DLayeredWidth,
+    cudaDevAttrMaxSurface2DLayeredHeight,
+    cudaDevAttrMaxSurface2DLayeredLayers,
+    cudaDevAttrMaxSurfaceCubemapWidth,
+    cudaDevAttrMaxSurfaceCubemapLayeredWidth,
+    cudaDevAttrMaxSurfaceCubemapLayeredLayers,
+    cudaDevAttrMaxTexture1DLinearWidth,
+    cudaDevAttrMaxTexture2DLinearWidth,
+    cudaDevAttrMaxTexture2DLinearHeight,
+    cudaDevAttrMaxTexture2DLinearPitch,
+    cudaDevAttrMaxTexture2DMipmappedWidth,
+    cudaDevAttrMaxTexture2DMipmappedHeight,
+    cudaDevAttrComputeCapabilityMajor,
+    cudaDevAttrComputeCapabilityMinor,
+    cudaDevAttrMaxTexture1DMipmappedWidth,
+    cudaDevAttrStreamPrioritiesSupported,
+    cudaDevAttrGlobalL1CacheSupported,
+    cudaDevAttrLocalL1CacheSupported,
+    cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+    cudaDevAttrMaxRegistersPerMultiprocessor,
+    cudaDevAttrManagedMemory,
+    cudaDevAttrIsMultiGpuBoard,
+    cudaDevAttrMultiGpuBoardGroupID,
+    cudaDevAttrHostNativeAtomicSupported,
+    cudaDevAttrSingleToDoublePrecisionPerfRatio,
+    cudaDevAttrPageableMemoryAccess,
+    cudaDevAttrConcurrentManagedAccess,
+    cudaDevAttrComputePreemptionSupported,
+    cudaDevAttrCanUseHostPointerForRegisteredMem,
+    cudaDevAttrReserved92,
+    cudaDevAttrReserved93,
+    cudaDevAttrReserved94,
+    cudaDevAttrCooperativeLaunch,
+    cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    cudaDevAttrCanFlushRemoteWrites,
+    cudaDevAttrHostRegisterSupported,
+    cudaDevAttrPageableMemoryAccessUsesHostPageTables,
+    cudaDevAttrDirectManagedMemAccessFromHost,
+    cudaDevAttrMaxBlocksPerMultiprocessor,
+    cudaDevAttrMaxPersistingL2CacheSize,
+    cudaDevAttrMaxAccessPolicyWindowSize,
+    cudaDevAttrReservedSharedMemoryPerBlock,
+    cudaDevAttrSparseCudaArraySupported,
+    cudaDevAttrHostRegisterReadOnlySupported,
+    cudaDevAttrTimelineSemaphoreInteropSupported,
+    cudaDevAttrMemoryPoolsSupported,
+    cudaDevAttrGPUDirectRDMASupported,
+    cudaDevAttrGPUDirectRDMAFlushWritesOptions,
+    cudaDevAttrGPUDirectRDMAWritesOrdering,
+    cudaDevAttrMemoryPoolSupportedHandleTypes,
+    cudaDevAttrClusterLaunch,
+    cudaDevAttrDeferredMappingCudaArraySupported,
+    cudaDevAttrReserved122,
+    cudaDevAttrReserved123,
+    cudaDevAttrReserved124,
+    cudaDevAttrIpcEventSupport,
+    cudaDevAttrMemSyncDomainCount,
 #if CUDART_VERSION >= 12010
-    {cudaDevAttrReserved127, "reserved127", "cudaDevAttrReserved127"},
-    {cudaDevAttrReserved128, "reserved128", "cudaDevAttrReserved128"},
-    {cudaDevAttrReserved129, "reserved129", "cudaDevAttrReserved129"},
+    cudaDevAttrReserved127,
+    cudaDevAttrReserved128,
+    cudaDevAttrReserved129,
 #endif
 #if CUDART_VERSION >= 12020
-    {cudaDevAttrNumaConfig, "numa_config", "cudaDevAttrNumaConfig"},
-    {cudaDevAttrNumaId, "numa_id", "cudaDevAttrNumaId"},
+    cudaDevAttrNumaConfig,
+    cudaDevAttrNumaId,
 #endif
 #if CUDART_VERSION >= 12010
-    {cudaDevAttrReserved132, "reserved132", "cudaDevAttrReserved132"},
+    cudaDevAttrReserved132,
 #endif
 #if CUDART_VERSION >= 12030
-    {cudaDevAttrMpsEnabled, "mps_enabled", "cudaDevAttrMpsEnabled"},
+    cudaDevAttrMpsEnabled,
 #endif
 #if CUDART_VERSION >= 12020
-    {cudaDevAttrHostNumaId, "host_numa_id", "cudaDevAttrHostNumaId"},
+    cudaDevAttrHostNumaId,
 #endif
 #if CUDART_VERSION >= 12050
-    {cudaDevAttrD3D12CigSupported, "d3d12_cig_supported", "cudaDevAttrD3D12CigSupported"},
+    cudaDevAttrD3D12CigSupported,
 #endif
 #if CUDART_VERSION >= 12090
-    {cudaDevAttrVulkanCigSupported, "vulkan_cig_supported", "cudaDevAttrVulkanCigSupported"},
+    cudaDevAttrVulkanCigSupported,
 #endif
 #if CUDART_VERSION >= 12080
-    {cudaDevAttrGpuPciDeviceId, "gpu_pci_device_id", "cudaDevAttrGpuPciDeviceId"},
-    {cudaDevAttrGpuPciSubsystemId, "gpu_pci_subsystem_id", "cudaDevAttrGpuPciSubsystemId"},
+    cudaDevAttrGpuPciDeviceId,
+    cudaDevAttrGpuPciSubsystemId,
 #endif
 #if CUDART_VERSION >= 12090
-    {cudaDevAttrReserved141, "reserved141", "cudaDevAttrReserved141"},
-    {cudaDevAttrHostNumaMemoryPoolsSupported, "host_numa_memory_pools_supported",
-        "cudaDevAttrHostNumaMemoryPoolsSupported"},
+    cudaDevAttrReserved141,
+    cudaDevAttrHostNumaMemoryPoolsSupported,
 #endif
 #if CUDART_VERSION >= 12080
-    {cudaDevAttrHostNumaMultinodeIpcSupported, "host_numa_multinode_ipc_supported",
-        "cudaDevAttrHostNumaMultinodeIpcSupported"},
+    cudaDevAttrHostNumaMultinodeIpcSupported,
 #endif
-    {cudaDevAttrMax, "max", "cudaDevAttrMax"},
-    {cudaDevAttrCooperativeMultiDeviceLaunch, "cooperative_multi_device_launch",
-        "cudaDevAttrCooperativeMultiDeviceLaunch"},
-    {cudaDevAttrMaxTimelineSemaphoreInteropSupported, "max_timeline_semaphore_interop_supported",
-        "cudaDevAttrMaxTimelineSemaphoreInteropSupported"},
-    {},
-};
+    cudaDevAttrMax,
+    cudaDevAttrCooperativeMultiDeviceLaunch,
+    cudaDevAttrMaxTimelineSemaphoreInteropSupported,
+    0};
+constexpr char runtime_device_attribute_names[] =
+    "max_threads_per_block\0cudaDevAttrMaxThreadsPerBlock\0"
+    "max_block_dim_x\0cudaDevAttrMaxBlockDimX\0"
+    "max_block_dim_y\0cudaDevAttrMaxBlockDimY\0"
+    "max_block_dim_z\0cudaDevAttrMaxBlockDimZ\0"
+    "max_grid_dim_x\0cudaDevAttrMaxGridDimX\0"
+    "max_grid_dim_y\0cudaDevAttrMaxGridDimY\0"
+    "max_grid_dim_z\0cudaDevAttrMaxGridDimZ\0"
+    "max_shared_memory_per_block\0cudaDevAttrMaxSharedMemoryPerBlock\0"
+    "total_constant_memory\0cudaDevAttrTotalConstantMemory\0"
+    "warp_size\0cudaDevAttrWarpSize\0"
+    "max_pitch\0cudaDevAttrMaxPitch\0"
+    "max_registers_per_block\0cudaDevAttrMaxRegistersPerBlock\0"
+    "clock_rate\0cudaDevAttrClockRate\0"
+    "texture_alignment\0cudaDevAttrTextureAlignment\0"
+    "gpu_overlap\0cudaDevAttrGpuOverlap\0"
+    "multi_processor_count\0cudaDevAttrMultiProcessorCount\0"
+    "kernel_exec_timeout\0cudaDevAttrKernelExecTimeout\0"
+    "integrated\0cudaDevAttrIntegrated\0"
+    "can_map_host_memory\0cudaDevAttrCanMapHostMemory\0"
+    "compute_mode\0cudaDevAttrComputeMode\0"
+    "max_texture_1d_width\0cudaDevAttrMaxTexture1DWidth\0"
+    "max_texture_2d_width\0cudaDevAttrMaxTexture2DWidth\0"
+    "max_texture_2d_height\0cudaDevAttrMaxTexture2DHeight\0"
+    "max_texture_3d_width\0cudaDevAttrMaxTexture3DWidth\0"
+    "max_texture_3d_height\0cudaDevAttrMaxTexture3DHeight\0"
+    "max_texture_3d_depth\0cudaDevAttrMaxTexture3DDepth\0"
+    "max_texture_2d_layered_width\0cudaDevAttrMaxTexture2DLayeredWidth\0"
+    "max_texture_2d_layered_height\0cudaDevAttrMaxTexture2DLayeredHeight\0"
+    "max_texture_2d_layered_layers\0cudaDevAttrMaxTexture2DLayeredLayers\0"
+    "surface_alignment\0cudaDevAttrSurfaceAlignment\0"
+    "concurrent_kernels\0cudaDevAttrConcurrentKernels\0"
+    "ecc_enabled\0cudaDevAttrEccEnabled\0"
+    "pci_bus_id\0cudaDevAttrPciBusId\0"
+    "pci_device_id\0cudaDevAttrPciDeviceId\0"
+    "tcc_driver\0cudaDevAttrTccDriver\0"
+    "memory_clock_rate\0cudaDevAttrMemoryClockRate\0"
+    "global_memory_bus_width\0cudaDevAttrGlobalMemoryBusWidth\0"
+    "l2_cache_size\0cudaDevAttrL2CacheSize\0"
+    "max_threads_per_multi_processor\0cudaDevAttrMaxThreadsPerMultiProcessor\0"
+    "async_engine_count\0cudaDevAttrAsyncEngineCount\0"
+    "unified_addressing\0cudaDevAttrUnifiedAddressing\0"
+    "max_texture_1d_layered_width\0cudaDevAttrMaxTexture1DLayeredWidth\0"
+    "max_texture_1d_layered_layers\0cudaDevAttrMaxTexture1DLayeredLayers\0"
+    "max_texture_2d_gather_width\0cudaDevAttrMaxTexture2DGatherWidth\0"
+    "max_texture_2d_gather_height\0cudaDevAttrMaxTexture2DGatherHeight\0"
+    "max_texture_3d_width_alt\0cudaDevAttrMaxTexture3DWidthAlt\0"
+    "max_texture_3d_height_alt\0cudaDevAttrMaxTexture3DHeightAlt\0"
+    "max_texture_3d_depth_alt\0cudaDevAttrMaxTexture3DDepthAlt\0"
+    "pci_domain_id\0cudaDevAttrPciDomainId\0"
+    "texture_pitch_alignment\0cudaDevAttrTexturePitchAlignment\0"
+    "max_texture_cubemap_width\0cudaDevAttrMaxTextureCubemapWidth\0"
+    "max_texture_cubemap_layered_width\0cudaDevAttrMaxTextureCubemapLayeredWidth\0"
+    "max_texture_cubemap_layered_layers\0cudaDevAttrMaxTextureCubemapLayeredLayers\0"
+    "max_surface_1d_width\0cudaDevAttrMaxSurface1DWidth\0"
+    "max_surface_2d_width\0cudaDevAttrMaxSurface2DWidth\0"
+    "max_surface_2d_height\0cudaDevAttrMaxSurface2DHeight\0"
+    "max_surface_3d_width\0cudaDevAttrMaxSurface3DWidth\0"
+    "max_surface_3d_height\0cudaDevAttrMaxSurface3DHeight\0"
+    "max_surface_3d_depth\0cudaDevAttrMaxSurface3DDepth\0"
+    "max_surface_1d_layered_width\0cudaDevAttrMaxSurface1DLayeredWidth\0"
+    "max_surface_1d_layered_layers\0cudaDevAttrMaxSurface1DLayeredLayers\0"
+    "max_surface_2d_layered_width\0cudaDevAttrMaxSurface2DLayeredWidth\0"
+    "max_surface_2d_layered_height\0cudaDevAttrMaxSurface2DLayeredHeight\0"
+    "max_surface_2d_layered_layers\0cudaDevAttrMaxSurface2DLayeredLayers\0"
+    "max_surface_cubemap_width\0cudaDevAttrMaxSurfaceCubemapWidth\0"
+    "max_surface_cubemap_layered_width\0cudaDevAttrMaxSurfaceCubemapLayeredWidth\0"
+    "max_surface_cubemap_layered_layers\0cudaDevAttrMaxSurfaceCubemapLayeredLayers\0"
+    "max_texture_1d_linear_width\0cudaDevAttrMaxTexture1DLinearWidth\0"
+    "max_texture_2d_linear_width\0cudaDevAttrMaxTexture2DLinearWidth\0"
+    "max_texture_2d_linear_height\0cudaDevAttrMaxTexture2DLinearHeight\0"
+    "max_texture_2d_linear_pitch\0cudaDevAttrMaxTexture2DLinearPitch\0"
+    "max_texture_2d_mipmapped_width\0cudaDevAttrMaxTexture2DMipmappedWidth\0"
+    "max_texture_2d_mipmapped_height\0cudaDevAttrMaxTexture2DMipmappedHeight\0"
+    "compute_capability_major\0cudaDevAttrComputeCapabilityMajor\0"
+    "compute_capability_minor\0cudaDevAttrComputeCapabilityMinor\0"
+    "max_texture_1d_mipmapped_width\0cudaDevAttrMaxTexture1DMipmappedWidth\0"
+    "stream_priorities_supported\0cudaDevAttrStreamPrioritiesSupported\0"
+    "global_l1_cache_supported\0cudaDevAttrGlobalL1CacheSupported\0"
+    "local_l1_cache_supported\0cudaDevAttrLocalL1CacheSupported\0"
+    "max_shared_memory_per_multiprocessor\0cudaDevAttrMaxSharedMemoryPerMultiprocessor\0"
+    "max_registers_per_multiprocessor\0cudaDevAttrMaxRegistersPerMultiprocessor\0"
+    "managed_memory\0cudaDevAttrManagedMemory\0"
+    "is_multi_gpu_board\0cudaDevAttrIsMultiGpuBoard\0"
+    "multi_gpu_board_group_id\0cudaDevAttrMultiGpuBoardGroupID\0"
+    "host_native_atomic_supported\0cudaDevAttrHostNativeAtomicSupported\0"
+    "single_to_double_precision_perf_ratio\0cudaDevAttrSingleToDoublePrecisionPerfRatio\0"
+    "pageable_memory_access\0cudaDevAttrPageableMemoryAccess\0"
+    "concurrent_managed_access\0cudaDevAttrConcurrentManagedAccess\0"
+    "compute_preemption_supported\0cudaDevAttrComputePreemptionSupported\0"
+    "can_use_host_pointer_for_registered_mem\0cudaDevAttrCanUseHostPointerForRegisteredMem\0"
+    "reserved92\0cudaDevAttrReserved92\0"
+    "reserved93\0cudaDevAttrReserved93\0"
+    "reserved94\0cudaDevAttrReserved94\0"
+    "cooperative_launch\0cudaDevAttrCooperativeLaunch\0"
+    "max_shared_memory_per_block_optin\0cudaDevAttrMaxSharedMemoryPerBlockOptin\0"
+    "can_flush_remote_writes\0cudaDevAttrCanFlushRemoteWrites\0"
+    "host_register_supported\0cudaDevAttrHostRegisterSupported\0"
+    "pageable_memory_access_uses_host_page_tables\0cudaDevAttrPageableMemoryAccessUsesHostPageTables\0"
+    "direct_managed_mem_access_from_host\0cudaDevAttrDirectManagedMemAccessFromHost\0"
+    "max_blocks_per_multiprocessor\0cudaDevAttrMaxBlocksPerMultiprocessor\0"
+    "max_persisting_l2_cache_size\0cudaDevAttrMaxPersistingL2CacheSize\0"
+    "max_access_policy_window_size\0cudaDevAttrMaxAccessPolicyWindowSize\0"
+    "reserved_shared_memory_per_block\0cudaDevAttrReservedSharedMemoryPerBlock\0"
+    "sparse_cuda_array_supported\0cudaDevAttrSparseCudaArraySupported\0"
+    "host_register_read_only_supported\0cudaDevAttrHostRegisterReadOnlySupported\0"
+    "timeline_semaphore_interop_supported\0cudaDevAttrTimelineSemaphoreInteropSupported\0"
+    "memory_pools_supported\0cudaDevAttrMemoryPoolsSupported\0"
+    "gpu_direct_rdma_supported\0cudaDevAttrGPUDirectRDMASupported\0"
+    "gpu_direct_rdma_flush_writes_options\0cudaDevAttrGPUDirectRDMAFlushWritesOptions\0"
+    "gpu_direct_rdma_writes_ordering\0cudaDevAttrGPUDirectRDMAWritesOrdering\0"
+    "memory_pool_supported_handle_types\0cudaDevAttrMemoryPoolSupportedHandleTypes\0"
+    "cluster_launch\0cudaDevAttrClusterLaunch\0"
+    "deferred_mapping_cuda_array_supported\0cudaDevAttrDeferredMappingCudaArraySupported\0"
+    "reserved122\0cudaDevAttrReserved122\0"
+    "reserved123\0cudaDevAttrReserved123\0"
+    "reserved124\0cudaDevAttrReserved124\0"
+    "ipc_event_support\0cudaDevAttrIpcEventSupport\0"
+    "mem_sync_domain_count\0cudaDevAttrMemSyncDomainCount\0"
+#if CUDART_VERSION >= 12010
+    "reserved127\0cudaDevAttrReserved127\0"
+    "reserved128\0cudaDevAttrReserved128\0"
+    "reserved129\0cudaDevAttrReserved129\0"
+#endif
+#if CUDART_VERSION >= 12020
+    "numa_config\0cudaDevAttrNumaConfig\0"
+    "numa_id\0cudaDevAttrNumaId\0"
+#endif
+#if CUDART_VERSION >= 12010
+    "reserved132\0cudaDevAttrReserved132\0"
+#endif
+#if CUDART_VERSION >= 12030
+    "mps_enabled\0cudaDevAttrMpsEnabled\0"
+#endif
+#if CUDART_VERSION >= 12020
+    "host_numa_id\0cudaDevAttrHostNumaId\0"
+#endif
+#if CUDART_VERSION >= 12050
+    "d3d12_cig_supported\0cudaDevAttrD3D12CigSupported\0"
+#endif
+#if CUDART_VERSION >= 12090
+    "vulkan_cig_supported\0cudaDevAttrVulkanCigSupported\0"
+#endif
+#if CUDART_VERSION >= 12080
+    "gpu_pci_device_id\0cudaDevAttrGpuPciDeviceId\0"
+    "gpu_pci_subsystem_id\0cudaDevAttrGpuPciSubsystemId\0"
+#endif
+#if CUDART_VERSION >= 12090
+    "reserved141\0cudaDevAttrReserved141\0"
+    "host_numa_memory_pools_supported\0cudaDevAttrHostNumaMemoryPoolsSupported\0"
+#endif
+#if CUDART_VERSION >= 12080
+    "host_numa_multinode_ipc_supported\0cudaDevAttrHostNumaMultinodeIpcSupported\0"
+#endif
+    "max\0cudaDevAttrMax\0"
+    "cooperative_multi_device_launch\0cudaDevAttrCooperativeMultiDeviceLaunch\0"
+    "max_timeline_semaphore_interop_supported\0cudaDevAttrMaxTimelineSemaphoreInteropSupported\0"
+    "";
 
 std::string to_string(runtime::device_attribute value) {
-  return detail::enum_to_string(runtime_device_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_device_attribute_values, runtime_device_attribute_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_attribute value) noexcept {
-  return detail::find_enumerator(runtime_device_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_device_attribute_values, runtime_device_attribute_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_device_flags[] = {
-    {cudaDeviceScheduleAuto, "schedule_auto", "cudaDeviceScheduleAuto"},
-    {cudaDeviceScheduleSpin, "schedule_spin", "cudaDeviceScheduleSpin"},
-    {cudaDeviceScheduleYield, "schedule_yield", "cudaDeviceScheduleYield"},
-    {cudaDeviceScheduleBlockingSync, "schedule_blocking_sync", "cudaDeviceScheduleBlockingSync"},
-    {cudaDeviceScheduleMask, "schedule_mask", "cudaDeviceScheduleMask"},
-    {cudaDeviceMapHost, "map_host", "cudaDeviceMapHost"},
-    {cudaDeviceLmemResizeToMax, "lmem_resize_to_max", "cudaDeviceLmemResizeToMax"},
+constexpr long long runtime_device_flags_values[] = {
+    cudaDeviceScheduleAuto,
+    cudaDeviceScheduleSpin,
+    cudaDeviceScheduleYield,
+    cudaDeviceScheduleBlockingSync,
+    cudaDeviceScheduleMask,
+    cudaDeviceMapHost,
+    cudaDeviceLmemResizeToMax,
 #if CUDART_VERSION >= 12010
-    {cudaDeviceSyncMemops, "sync_memops", "cudaDeviceSyncMemops"},
+    cudaDeviceSyncMemops,
 #endif
-    {},
-};
+    0};
+constexpr char runtime_device_flags_names[] =
+    "schedule_auto\0cudaDeviceScheduleAuto\0"
+    "schedule_spin\0cudaDeviceScheduleSpin\0"
+    "schedule_yield\0cudaDeviceScheduleYield\0"
+    "schedule_blocking_sync\0cudaDeviceScheduleBlockingSync\0"
+    "schedule_mask\0cudaDeviceScheduleMask\0"
+    "map_host\0cudaDeviceMapHost\0"
+    "lmem_resize_to_max\0cudaDeviceLmemResizeToMax\0"
+#if CUDART_VERSION >= 12010
+    "sync_memops\0cudaDeviceSyncMemops\0"
+#endif
+    "";
 
 std::string to_string(runtime::device_flags value) {
-  return detail::flags_to_string(runtime_device_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_device_flags_values, runtime_device_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_flags value) noexcept {
-  return detail::find_enumerator(runtime_device_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_device_flags_values, runtime_device_flags_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12020
-constexpr detail::enumerator_name runtime_device_numa_config[] = {
-    {cudaDeviceNumaConfigNone, "none", "cudaDeviceNumaConfigNone"},
-    {cudaDeviceNumaConfigNumaNode, "numa_node", "cudaDeviceNumaConfigNumaNode"},
-    {},
-};
+constexpr long long runtime_device_numa_config_values[] = {
+    cudaDeviceNumaConfigNone,
+    cudaDeviceNumaConfigNumaNode,
+    0};
+constexpr char runtime_device_numa_config_names[] =
+    "none\0cudaDeviceNumaConfigNone\0"
+    "numa_node\0cudaDeviceNumaConfigNumaNode\0"
+    "";
 
 std::string to_string(runtime::device_numa_config value) {
-  return detail::enum_to_string(runtime_device_numa_config, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_device_numa_config_values,
+      runtime_device_numa_config_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_numa_config value) noexcept {
-  return detail::find_enumerator(runtime_device_numa_config, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_device_numa_config_values,
+      runtime_device_numa_config_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name runtime_device_p2p_attribute[] = {
-    {cudaDevP2PAttrPerformanceRank, "performance_rank", "cudaDevP2PAttrPerformanceRank"},
-    {cudaDevP2PAttrAccessSupported, "access_supported", "cudaDevP2PAttrAccessSupported"},
-    {cudaDevP2PAttrNativeAtomicSupported, "native_atomic_supported",
-        "cudaDevP2PAttrNativeAtomicSupported"},
-    {cudaDevP2PAttrCudaArrayAccessSupported, "cuda_array_access_supported",
-        "cudaDevP2PAttrCudaArrayAccessSupported"},
-    {},
-};
+constexpr long long runtime_device_p2p_attribute_values[] = {
+    cudaDevP2PAttrPerformanceRank,
+    cudaDevP2PAttrAccessSupported,
+    cudaDevP2PAttrNativeAtomicSupported,
+    cudaDevP2PAttrCudaArrayAccessSupported,
+    0};
+constexpr char runtime_device_p2p_attribute_names[] =
+    "performance_rank\0cudaDevP2PAttrPerformanceRank\0"
+    "access_supported\0cudaDevP2PAttrAccessSupported\0"
+    "native_atomic_supported\0cudaDevP2PAttrNativeAtomicSupported\0"
+    "cuda_array_access_supported\0cudaDevP2PAttrCudaArrayAccessSupported\0"
+    "";
 
 std::string to_string(runtime::device_p2p_attribute value) {
-  return detail::enum_to_string(runtime_device_p2p_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_device_p2p_attribute_values,
+      runtime_device_p2p_attribute_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::device_p2p_attribute value) noexcept {
-  return detail::find_enumerator(runtime_device_p2p_attribute,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_device_p2p_attribute_values,
+      runtime_device_p2p_attribute_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_driver_entry_point_query_result[] = {
-    {cudaDriverEntryPointSuccess, "success", "cudaDriverEntryPointSuccess"},
-    {cudaDriverEntryPointSymbolNotFound, "symbol_not_found", "cudaDriverEntryPointSymbolNotFound"},
-    {cudaDriverEntryPointVersionNotSufficent, "version_not_sufficent",
-        "cudaDriverEntryPointVersionNotSufficent"},
-    {},
-};
+constexpr long long runtime_driver_entry_point_query_result_values[] = {
+    cudaDriverEntryPointSuccess,
+    cudaDriverEntryPointSymbolNotFound,
+    cudaDriverEntryPointVersionNotSufficent,
+    0};
+constexpr char runtime_driver_entry_point_query_result_names[] =
+    "success\0cudaDriverEntryPointSuccess\0"
+    "symbol_not_found\0cudaDriverEntryPointSymbolNotFound\0"
+    "version_not_sufficent\0cudaDriverEntryPointVersionNotSufficent\0"
+    "";
 
 std::string to_string(runtime::driver_entry_point_query_result value) {
-  return detail::enum_to_string(runtime_driver_entry_point_query_result,
-      static_cast<long long>(value));
+  return detail::enum_to_string({runtime_driver_entry_point_query_result_values,
+      runtime_driver_entry_point_query_result_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::driver_entry_point_query_result value) noexcept {
-  return detail::find_enumerator(runtime_driver_entry_point_query_result,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_driver_entry_point_query_result_values,
+      runtime_driver_entry_point_query_result_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_event_flags[] = {
-    {cudaEventDefault, "default_", "cudaEventDefault"},
-    {cudaEventBlockingSync, "blocking_sync", "cudaEventBlockingSync"},
-    {cudaEventDisableTiming, "disable_timing", "cudaEventDisableTiming"},
-    {cudaEventInterprocess, "interprocess", "cudaEventInterprocess"},
-    {},
-};
+constexpr long long runtime_event_flags_values[] = {
+    cudaEventDefault,
+    cudaEventBlockingSync,
+    cudaEventDisableTiming,
+    cudaEventInterprocess,
+    0};
+constexpr char runtime_event_flags_names[] =
+    "default_\0cudaEventDefault\0"
+    "blocking_sync\0cudaEventBlockingSync\0"
+    "disable_timing\0cudaEventDisableTiming\0"
+    "interprocess\0cudaEventInterprocess\0"
+    "";
 
 std::string to_string(runtime::event_flags value) {
-  return detail::flags_to_string(runtime_event_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_event_flags_values, runtime_event_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::event_flags value) noexcept {
-  return detail::find_enumerator(runtime_event_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_event_flags_values, runtime_event_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_event_record_flags[] = {
-    {cudaEventRecordDefault, "default_", "cudaEventRecordDefault"},
-    {cudaEventRecordExternal, "external", "cudaEventRecordExternal"},
-    {},
-};
+constexpr long long runtime_event_record_flags_values[] = {
+    cudaEventRecordDefault,
+    cudaEventRecordExternal,
+    0};
+constexpr char runtime_event_record_flags_names[] =
+    "default_\0cudaEventRecordDefault\0"
+    "external\0cudaEventRecordExternal\0"
+    "";
 
 std::string to_string(runtime::event_record_flags value) {
-  return detail::flags_to_string(runtime_event_record_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_event_record_flags_values,
+      runtime_event_record_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::event_record_flags value) noexcept {
-  return detail::find_enumerator(runtime_event_record_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_event_record_flags_values,
+      runtime_event_record_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_event_wait_flags[] = {
-    {cudaEventWaitDefault, "default_", "cudaEventWaitDefault"},
-    {cudaEventWaitExternal, "external", "cudaEventWaitExternal"},
-    {},
-};
+constexpr long long runtime_event_wait_flags_values[] = {
+    cudaEventWaitDefault,
+    cudaEventWaitExternal,
+    0};
+constexpr char runtime_event_wait_flags_names[] =
+    "default_\0cudaEventWaitDefault\0"
+    "external\0cudaEventWaitExternal\0"
+    "";
 
 std::string to_string(runtime::event_wait_flags value) {
-  return detail::flags_to_string(runtime_event_wait_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_event_wait_flags_values, runtime_event_wait_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::event_wait_flags value) noexcept {
-  return detail::find_enumerator(runtime_event_wait_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_event_wait_flags_values, runtime_event_wait_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_external_memory_handle_type[] = {
-    {cudaExternalMemoryHandleTypeOpaqueFd, "opaque_fd", "cudaExternalMemoryHandleTypeOpaqueFd"},
-    {cudaExternalMemoryHandleTypeOpaqueWin32, "opaque_win32",
-        "cudaExternalMemoryHandleTypeOpaqueWin32"},
-    {cudaExternalMemoryHandleTypeOpaqueWin32Kmt, "opaque_win32_kmt",
-        "cudaExternalMemoryHandleTypeOpaqueWin32Kmt"},
-    {cudaExternalMemoryHandleTypeD3D12Heap, "d3d12_heap", "cudaExternalMemoryHandleTypeD3D12Heap"},
-    {cudaExternalMemoryHandleTypeD3D12Resource, "d3d12_resource",
-        "cudaExternalMemoryHandleTypeD3D12Resource"},
-    {cudaExternalMemoryHandleTypeD3D11Resource, "d3d11_resource",
-        "cudaExternalMemoryHandleTypeD3D11Resource"},
-    {cudaExternalMemoryHandleTypeD3D11ResourceKmt, "d3d11_resource_kmt",
-        "cudaExternalMemoryHandleTypeD3D11ResourceKmt"},
-    {cudaExternalMemoryHandleTypeNvSciBuf, "nv_sci_buf", "cudaExternalMemoryHandleTypeNvSciBuf"},
-    {},
-};
+constexpr long long runtime_external_memory_handle_type_values[] = {
+    cudaExternalMemoryHandleTypeOpaqueFd,
+    cudaExternalMemoryHandleTypeOpaqueWin32,
+    cudaExternalMemoryHandleTypeOpaqueWin32Kmt,
+    cudaExternalMemoryHandleTypeD3D12Heap,
+    cudaExternalMemoryHandleTypeD3D12Resource,
+    cudaExternalMemoryHandleTypeD3D11Resource,
+    cudaExternalMemoryHandleTypeD3D11ResourceKmt,
+    cudaExternalMemoryHandleTypeNvSciBuf,
+    0};
+constexpr char runtime_external_memory_handle_type_names[] =
+    "opaque_fd\0cudaExternalMemoryHandleTypeOpaqueFd\0"
+    "opaque_win32\0cudaExternalMemoryHandleTypeOpaqueWin32\0"
+    "opaque_win32_kmt\0cudaExternalMemoryHandleTypeOpaqueWin32Kmt\0"
+    "d3d12_heap\0cudaExternalMemoryHandleTypeD3D12Heap\0"
+    "d3d12_resource\0cudaExternalMemoryHandleTypeD3D12Resource\0"
+    "d3d11_resource\0cudaExternalMemoryHandleTypeD3D11Resource\0"
+    "d3d11_resource_kmt\0cudaExternalMemoryHandleTypeD3D11ResourceKmt\0"
+    "nv_sci_buf\0cudaExternalMemoryHandleTypeNvSciBuf\0"
+    "";
 
 std::string to_string(runtime::external_memory_handle_type value) {
-  return detail::enum_to_string(runtime_external_memory_handle_type, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_external_memory_handle_type_values,
+      runtime_external_memory_handle_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::external_memory_handle_type value) noexcept {
-  return detail::find_enumerator(runtime_external_memory_handle_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_external_memory_handle_type_values,
+      runtime_external_memory_handle_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_external_semaphore_handle_type[] = {
-    {cudaExternalSemaphoreHandleTypeOpaqueFd, "opaque_fd",
-        "cudaExternalSemaphoreHandleTypeOpaqueFd"},
-    {cudaExternalSemaphoreHandleTypeOpaqueWin32, "opaque_win32",
-        "cudaExternalSemaphoreHandleTypeOpaqueWin32"},
-    {cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt, "opaque_win32_kmt",
-        "cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt"},
-    {cudaExternalSemaphoreHandleTypeD3D12Fence, "d3d12_fence",
-        "cudaExternalSemaphoreHandleTypeD3D12Fence"},
-    {cudaExternalSemaphoreHandleTypeD3D11Fence, "d3d11_fence",
-        "cudaExternalSemaphoreHandleTypeD3D11Fence"},
-    {cudaExternalSemaphoreHandleTypeNvSciSync, "nv_sci_sync",
-        "cudaExternalSemaphoreHandleTypeNvSciSync"},
-    {cudaExternalSemaphoreHandleTypeKeyedMutex, "keyed_mutex",
-        "cudaExternalSemaphoreHandleTypeKeyedMutex"},
-    {cudaExternalSemaphoreHandleTypeKeyedMutexKmt, "keyed_mutex_kmt",
-        "cudaExternalSemaphoreHandleTypeKeyedMutexKmt"},
-    {cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd, "timeline_semaphore_fd",
-        "cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd"},
-    {cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32, "timeline_semaphore_win32",
-        "cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32"},
-    {},
-};
+constexpr long long runtime_external_semaphore_handle_type_values[] = {
+    cudaExternalSemaphoreHandleTypeOpaqueFd,
+    cudaExternalSemaphoreHandleTypeOpaqueWin32,
+    cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt,
+    cudaExternalSemaphoreHandleTypeD3D12Fence,
+    cudaExternalSemaphoreHandleTypeD3D11Fence,
+    cudaExternalSemaphoreHandleTypeNvSciSync,
+    cudaExternalSemaphoreHandleTypeKeyedMutex,
+    cudaExternalSemaphoreHandleTypeKeyedMutexKmt,
+    cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd,
+    cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32,
+    0};
+constexpr char runtime_external_semaphore_handle_type_names[] =
+    "opaque_fd\0cudaExternalSemaphoreHandleTypeOpaqueFd\0"
+    "opaque_win32\0cudaExternalSemaphoreHandleTypeOpaqueWin32\0"
+    "opaque_win32_kmt\0cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt\0"
+    "d3d12_fence\0cudaExternalSemaphoreHandleTypeD3D12Fence\0"
+    "d3d11_fence\0cudaExternalSemaphoreHandleTypeD3D11Fence\0"
+    "nv_sci_sync\0cudaExternalSemaphoreHandleTypeNvSciSync\0"
+    "keyed_mutex\0cudaExternalSemaphoreHandleTypeKeyedMutex\0"
+    "keyed_mutex_kmt\0cudaExternalSemaphoreHandleTypeKeyedMutexKmt\0"
+    "timeline_semaphore_fd\0cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd\0"
+    "timeline_semaphore_win32\0cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32\0"
+    "";
 
 std::string to_string(runtime::external_semaphore_handle_type value) {
-  return detail::enum_to_string(runtime_external_semaphore_handle_type,
-      static_cast<long long>(value));
+  return detail::enum_to_string({runtime_external_semaphore_handle_type_values,
+      runtime_external_semaphore_handle_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::external_semaphore_handle_type value) noexcept {
-  return detail::find_enumerator(runtime_external_semaphore_handle_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_external_semaphore_handle_type_values,
+      runtime_external_semaphore_handle_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_flush_gpu_direct_rdma_writes_options[] = {
-    {cudaFlushGPUDirectRDMAWritesOptionHost, "host", "cudaFlushGPUDirectRDMAWritesOptionHost"},
-    {cudaFlushGPUDirectRDMAWritesOptionMemOps, "mem_ops",
-        "cudaFlushGPUDirectRDMAWritesOptionMemOps"},
-    {},
-};
+constexpr long long runtime_flush_gpu_direct_rdma_writes_options_values[] = {
+    cudaFlushGPUDirectRDMAWritesOptionHost,
+    cudaFlushGPUDirectRDMAWritesOptionMemOps,
+    0};
+constexpr char runtime_flush_gpu_direct_rdma_writes_options_names[] =
+    "host\0cudaFlushGPUDirectRDMAWritesOptionHost\0"
+    "mem_ops\0cudaFlushGPUDirectRDMAWritesOptionMemOps\0"
+    "";
 
 std::string to_string(runtime::flush_gpu_direct_rdma_writes_options value) {
-  return detail::enum_to_string(runtime_flush_gpu_direct_rdma_writes_options,
-      static_cast<long long>(value));
+  return detail::enum_to_string({runtime_flush_gpu_direct_rdma_writes_options_values,
+      runtime_flush_gpu_direct_rdma_writes_options_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::flush_gpu_direct_rdma_writes_options value) noexcept {
-  return detail::find_enumerator(runtime_flush_gpu_direct_rdma_writes_options,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_flush_gpu_direct_rdma_writes_options_values,
+      runtime_flush_gpu_direct_rdma_writes_options_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_flush_gpu_direct_rdma_writes_scope[] = {
-    {cudaFlushGPUDirectRDMAWritesToOwner, "owner", "cudaFlushGPUDirectRDMAWritesToOwner"},
-    {cudaFlushGPUDirectRDMAWritesToAllDevices, "all_devices",
-        "cudaFlushGPUDirectRDMAWritesToAllDevices"},
-    {},
-};
+constexpr long long runtime_flush_gpu_direct_rdma_writes_scope_values[] = {
+    cudaFlushGPUDirectRDMAWritesToOwner,
+    cudaFlushGPUDirectRDMAWritesToAllDevices,
+    0};
+constexpr char runtime_flush_gpu_direct_rdma_writes_scope_names[] =
+    "owner\0cudaFlushGPUDirectRDMAWritesToOwner\0"
+    "all_devices\0cudaFlushGPUDirectRDMAWritesToAllDevices\0"
+    "";
 
 std::string to_string(runtime::flush_gpu_direct_rdma_writes_scope value) {
-  return detail::enum_to_string(runtime_flush_gpu_direct_rdma_writes_scope,
-      static_cast<long long>(value));
+  return detail::enum_to_string({runtime_flush_gpu_direct_rdma_writes_scope_values,
+      runtime_flush_gpu_direct_rdma_writes_scope_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::flush_gpu_direct_rdma_writes_scope value) noexcept {
-  return detail::find_enumerator(runtime_flush_gpu_direct_rdma_writes_scope,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_flush_gpu_direct_rdma_writes_scope_values,
+      runtime_flush_gpu_direct_rdma_writes_scope_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_flush_gpu_direct_rdma_writes_target[] = {
-    {cudaFlushGPUDirectRDMAWritesTargetCurrentDevice, "current_device",
-        "cudaFlushGPUDirectRDMAWritesTargetCurrentDevice"},
-    {},
-};
+constexpr long long runtime_flush_gpu_direct_rdma_writes_target_values[] = {
+    cudaFlushGPUDirectRDMAWritesTargetCurrentDevice,
+    0};
+constexpr char runtime_flush_gpu_direct_rdma_writes_target_names[] =
+    "current_device\0cudaFlushGPUDirectRDMAWritesTargetCurrentDevice\0"
+    "";
 
 std::string to_string(runtime::flush_gpu_direct_rdma_writes_target value) {
-  return detail::enum_to_string(runtime_flush_gpu_direct_rdma_writes_target,
-      static_cast<long long>(value));
+  return detail::enum_to_string({runtime_flush_gpu_direct_rdma_writes_target_values,
+      runtime_flush_gpu_direct_rdma_writes_target_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::flush_gpu_direct_rdma_writes_target value) noexcept {
-  return detail::find_enumerator(runtime_flush_gpu_direct_rdma_writes_target,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_flush_gpu_direct_rdma_writes_target_values,
+      runtime_flush_gpu_direct_rdma_writes_target_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_func_cache[] = {
-    {cudaFuncCachePreferNone, "prefer_none", "cudaFuncCachePreferNone"},
-    {cudaFuncCachePreferShared, "prefer_shared", "cudaFuncCachePreferShared"},
-    {cudaFuncCachePreferL1, "prefer_l1", "cudaFuncCachePreferL1"},
-    {cudaFuncCachePreferEqual, "prefer_equal", "cudaFuncCachePreferEqual"},
-    {},
-};
+constexpr long long runtime_func_cache_values[] = {
+    cudaFuncCachePreferNone,
+    cudaFuncCachePreferShared,
+    cudaFuncCachePreferL1,
+    cudaFuncCachePreferEqual,
+    0};
+constexpr char runtime_func_cache_names[] =
+    "prefer_none\0cudaFuncCachePreferNone\0"
+    "prefer_shared\0cudaFuncCachePreferShared\0"
+    "prefer_l1\0cudaFuncCachePreferL1\0"
+    "prefer_equal\0cudaFuncCachePreferEqual\0"
+    "";
 
 std::string to_string(runtime::func_cache value) {
-  return detail::enum_to_string(runtime_func_cache, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_func_cache_values, runtime_func_cache_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::func_cache value) noexcept {
-  return detail::find_enumerator(runtime_func_cache, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_func_cache_values, runtime_func_cache_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_function_attribute[] = {
-    {cudaFuncAttributeMaxDynamicSharedMemorySize, "max_dynamic_shared_memory_size",
-        "cudaFuncAttributeMaxDynamicSharedMemorySize"},
-    {cudaFuncAttributePreferredSharedMemoryCarveout, "preferred_shared_memory_carveout",
-        "cudaFuncAttributePreferredSharedMemoryCarveout"},
-    {cudaFuncAttributeClusterDimMustBeSet, "cluster_dim_must_be_set",
-        "cudaFuncAttributeClusterDimMustBeSet"},
-    {cudaFuncAttributeRequiredClusterWidth, "required_cluster_width",
-        "cudaFuncAttributeRequiredClusterWidth"},
-    {cudaFuncAttributeRequiredClusterHeight, "required_cluster_height",
-        "cudaFuncAttributeRequiredClusterHeight"},
-    {cudaFuncAttributeRequiredClusterDepth, "required_cluster_depth",
-        "cudaFuncAttributeRequiredClusterDepth"},
-    {cudaFuncAttributeNonPortableClusterSizeAllowed, "non_portable_cluster_size_allowed",
-        "cudaFuncAttributeNonPortableClusterSizeAllowed"},
-    {cudaFuncAttributeClusterSchedulingPolicyPreference, "cluster_scheduling_policy_preference",
-        "cudaFuncAttributeClusterSchedulingPolicyPreference"},
-    {cudaFuncAttributeMax, "max", "cudaFuncAttributeMax"},
-    {},
-};
+constexpr long long runtime_function_attribute_values[] = {
+    cudaFuncAttributeMaxDynamicSharedMemorySize,
+    cudaFuncAttributePreferredSharedMemoryCarveout,
+    cudaFuncAttributeClusterDimMustBeSet,
+    cudaFuncAttributeRequiredClusterWidth,
+    cudaFuncAttributeRequiredClusterHeight,
+    cudaFuncAttributeRequiredClusterDepth,
+    cudaFuncAttributeNonPortableClusterSizeAllowed,
+    cudaFuncAttributeClusterSchedulingPolicyPreference,
+    cudaFuncAttributeMax,
+    0};
+constexpr char runtime_function_attribute_names[] =
+    "max_dynamic_shared_memory_size\0cudaFuncAttributeMaxDynamicSharedMemorySize\0"
+    "preferred_shared_memory_carveout\0cudaFuncAttributePreferredSharedMemoryCarveout\0"
+    "cluster_dim_must_be_set\0cudaFuncAttributeClusterDimMustBeSet\0"
+    "required_cluster_width\0cudaFuncAttributeRequiredClusterWidth\0"
+    "required_cluster_height\0cudaFuncAttributeRequiredClusterHeight\0"
+    "required_cluster_depth\0cudaFuncAttributeRequiredClusterDepth\0"
+    "non_portable_cluster_size_allowed\0cudaFuncAttributeNonPortableClusterSizeAllowed\0"
+    "cluster_scheduling_policy_preference\0cudaFuncAttributeClusterSchedulingPolicyPreference\0"
+    "max\0cudaFuncAttributeMax\0"
+    "";
 
 std::string to_string(runtime::function_attribute value) {
-  return detail::enum_to_string(runtime_function_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_function_attribute_values,
+      runtime_function_attribute_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::function_attribute value) noexcept {
-  return detail::find_enumerator(runtime_function_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_function_attribute_values,
+      runtime_function_attribute_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_get_driver_entry_point_flags[] = {
-    {cudaEnableDefault, "default_", "cudaEnableDefault"},
-    {cudaEnableLegacyStream, "legacy_stream", "cudaEnableLegacyStream"},
-    {cudaEnablePerThreadDefaultStream, "per_thread_default_stream",
-        "cudaEnablePerThreadDefaultStream"},
-    {},
-};
+constexpr long long runtime_get_driver_entry_point_flags_values[] = {
+    cudaEnableDefault,
+    cudaEnableLegacyStream,
+    cudaEnablePerThreadDefaultStream,
+    0};
+constexpr char runtime_get_driver_entry_point_flags_names[] =
+    "default_\0cudaEnableDefault\0"
+    "legacy_stream\0cudaEnableLegacyStream\0"
+    "per_thread_default_stream\0cudaEnablePerThreadDefaultStream\0"
+    "";
 
 std::string to_string(runtime::get_driver_entry_point_flags value) {
-  return detail::flags_to_string(runtime_get_driver_entry_point_flags,
-      static_cast<long long>(value));
+  return detail::flags_to_string({runtime_get_driver_entry_point_flags_values,
+      runtime_get_driver_entry_point_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::get_driver_entry_point_flags value) noexcept {
-  return detail::find_enumerator(runtime_get_driver_entry_point_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_get_driver_entry_point_flags_values,
+      runtime_get_driver_entry_point_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_gpu_direct_rdma_writes_ordering[] = {
-    {cudaGPUDirectRDMAWritesOrderingNone, "none", "cudaGPUDirectRDMAWritesOrderingNone"},
-    {cudaGPUDirectRDMAWritesOrderingOwner, "owner", "cudaGPUDirectRDMAWritesOrderingOwner"},
-    {cudaGPUDirectRDMAWritesOrderingAllDevices, "all_devices",
-        "cudaGPUDirectRDMAWritesOrderingAllDevices"},
-    {},
-};
+constexpr long long runtime_gpu_direct_rdma_writes_ordering_values[] = {
+    cudaGPUDirectRDMAWritesOrderingNone,
+    cudaGPUDirectRDMAWritesOrderingOwner,
+    cudaGPUDirectRDMAWritesOrderingAllDevices,
+    0};
+constexpr char runtime_gpu_direct_rdma_writes_ordering_names[] =
+    "none\0cudaGPUDirectRDMAWritesOrderingNone\0"
+    "owner\0cudaGPUDirectRDMAWritesOrderingOwner\0"
+    "all_devices\0cudaGPUDirectRDMAWritesOrderingAllDevices\0"
+    "";
 
 std::string to_string(runtime::gpu_direct_rdma_writes_ordering value) {
-  return detail::enum_to_string(runtime_gpu_direct_rdma_writes_ordering,
-      static_cast<long long>(value));
+  return detail::enum_to_string({runtime_gpu_direct_rdma_writes_ordering_values,
+      runtime_gpu_direct_rdma_writes_ordering_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::gpu_direct_rdma_writes_ordering value) noexcept {
-  return detail::find_enumerator(runtime_gpu_direct_rdma_writes_ordering,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_gpu_direct_rdma_writes_ordering_values,
+      runtime_gpu_direct_rdma_writes_ordering_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12090
-constexpr detail::enumerator_name runtime_graph_child_graph_node_ownership[] = {
-    {cudaGraphChildGraphOwnershipClone, "clone", "cudaGraphChildGraphOwnershipClone"},
-    {cudaGraphChildGraphOwnershipMove, "move", "cudaGraphChildGraphOwnershipMove"},
-    {},
-};
+constexpr long long runtime_graph_child_graph_node_ownership_values[] = {
+    cudaGraphChildGraphOwnershipClone,
+    cudaGraphChildGraphOwnershipMove,
+    0};
+constexpr char runtime_graph_child_graph_node_ownership_names[] =
+    "clone\0cudaGraphChildGraphOwnershipClone\0"
+    "move\0cudaGraphChildGraphOwnershipMove\0"
+    "";
 
 std::string to_string(runtime::graph_child_graph_node_ownership value) {
-  return detail::enum_to_string(runtime_graph_child_graph_node_ownership,
-      static_cast<long long>(value));
+  return detail::enum_to_string({runtime_graph_child_graph_node_ownership_values,
+      runtime_graph_child_graph_node_ownership_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_child_graph_node_ownership value) noexcept {
-  return detail::find_enumerator(runtime_graph_child_graph_node_ownership,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_child_graph_node_ownership_values,
+      runtime_graph_child_graph_node_ownership_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name runtime_graph_conditional_handle_flags[] = {
+constexpr long long runtime_graph_conditional_handle_flags_values[] = {
 #if CUDART_VERSION >= 12030
-    {cudaGraphCondAssignDefault, "assign_default", "cudaGraphCondAssignDefault"},
+    cudaGraphCondAssignDefault,
 #endif
-    {},
-};
+    0};
+constexpr char runtime_graph_conditional_handle_flags_names[] =
+#if CUDART_VERSION >= 12030
+    "assign_default\0cudaGraphCondAssignDefault\0"
+#endif
+    "";
 
 std::string to_string(runtime::graph_conditional_handle_flags value) {
-  return detail::flags_to_string(runtime_graph_conditional_handle_flags,
-      static_cast<long long>(value));
+  return detail::flags_to_string({runtime_graph_conditional_handle_flags_values,
+      runtime_graph_conditional_handle_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_conditional_handle_flags value) noexcept {
-  return detail::find_enumerator(runtime_graph_conditional_handle_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_conditional_handle_flags_values,
+      runtime_graph_conditional_handle_flags_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12030
-constexpr detail::enumerator_name runtime_graph_conditional_node_type[] = {
-    {cudaGraphCondTypeIf, "if_", "cudaGraphCondTypeIf"},
-    {cudaGraphCondTypeWhile, "while_", "cudaGraphCondTypeWhile"},
+constexpr long long runtime_graph_conditional_node_type_values[] = {
+    cudaGraphCondTypeIf,
+    cudaGraphCondTypeWhile,
 #if CUDART_VERSION >= 12080
-    {cudaGraphCondTypeSwitch, "switch_", "cudaGraphCondTypeSwitch"},
+    cudaGraphCondTypeSwitch,
 #endif
-    {},
-};
+    0};
+constexpr char runtime_graph_conditional_node_type_names[] =
+    "if_\0cudaGraphCondTypeIf\0"
+    "while_\0cudaGraphCondTypeWhile\0"
+#if CUDART_VERSION >= 12080
+    "switch_\0cudaGraphCondTypeSwitch\0"
+#endif
+    "";
 
 std::string to_string(runtime::graph_conditional_node_type value) {
-  return detail::enum_to_string(runtime_graph_conditional_node_type, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_graph_conditional_node_type_values,
+      runtime_graph_conditional_node_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_conditional_node_type value) noexcept {
-  return detail::find_enumerator(runtime_graph_conditional_node_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_conditional_node_type_values,
+      runtime_graph_conditional_node_type_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name runtime_graph_debug_dot_flags[] = {
-    {cudaGraphDebugDotFlagsVerbose, "verbose", "cudaGraphDebugDotFlagsVerbose"},
-    {cudaGraphDebugDotFlagsKernelNodeParams, "kernel_node_params",
-        "cudaGraphDebugDotFlagsKernelNodeParams"},
-    {cudaGraphDebugDotFlagsMemcpyNodeParams, "memcpy_node_params",
-        "cudaGraphDebugDotFlagsMemcpyNodeParams"},
-    {cudaGraphDebugDotFlagsMemsetNodeParams, "memset_node_params",
-        "cudaGraphDebugDotFlagsMemsetNodeParams"},
-    {cudaGraphDebugDotFlagsHostNodeParams, "host_node_params",
-        "cudaGraphDebugDotFlagsHostNodeParams"},
-    {cudaGraphDebugDotFlagsEventNodeParams, "event_node_params",
-        "cudaGraphDebugDotFlagsEventNodeParams"},
-    {cudaGraphDebugDotFlagsExtSemasSignalNodeParams, "ext_semas_signal_node_params",
-        "cudaGraphDebugDotFlagsExtSemasSignalNodeParams"},
-    {cudaGraphDebugDotFlagsExtSemasWaitNodeParams, "ext_semas_wait_node_params",
-        "cudaGraphDebugDotFlagsExtSemasWaitNodeParams"},
-    {cudaGraphDebugDotFlagsKernelNodeAttributes, "kernel_node_attributes",
-        "cudaGraphDebugDotFlagsKernelNodeAttributes"},
-    {cudaGraphDebugDotFlagsHandles, "handles", "cudaGraphDebugDotFlagsHandles"},
+constexpr long long runtime_graph_debug_dot_flags_values[] = {
+    cudaGraphDebugDotFlagsVerbose,
+    cudaGraphDebugDotFlagsKernelNodeParams,
+    cudaGraphDebugDotFlagsMemcpyNodeParams,
+    cudaGraphDebugDotFlagsMemsetNodeParams,
+    cudaGraphDebugDotFlagsHostNodeParams,
+    cudaGraphDebugDotFlagsEventNodeParams,
+    cudaGraphDebugDotFlagsExtSemasSignalNodeParams,
+    cudaGraphDebugDotFlagsExtSemasWaitNodeParams,
+    cudaGraphDebugDotFlagsKernelNodeAttributes,
+    cudaGraphDebugDotFlagsHandles,
 #if CUDART_VERSION >= 12030
-    {cudaGraphDebugDotFlagsConditionalNodeParams, "conditional_node_params",
-        "cudaGraphDebugDotFlagsConditionalNodeParams"},
+    cudaGraphDebugDotFlagsConditionalNodeParams,
 #endif
-    {},
-};
+    0};
+constexpr char runtime_graph_debug_dot_flags_names[] =
+    "verbose\0cudaGraphDebugDotFlagsVerbose\0"
+    "kernel_node_params\0cudaGraphDebugDotFlagsKernelNodeParams\0"
+    "memcpy_node_params\0cudaGraphDebugDotFlagsMemcpyNodeParams\0"
+    "memset_node_params\0cudaGraphDebugDotFlagsMemsetNodeParams\0"
+    "host_node_params\0cudaGraphDebugDotFlagsHostNodeParams\0"
+    "event_node_params\0cudaGraphDebugDotFlagsEventNodeParams\0"
+    "ext_semas_signal_node_params\0cudaGraphDebugDotFlagsExtSemasSignalNodeParams\0"
+    "ext_semas_wait_node_params\0cudaGraphDebugDotFlagsExtSemasWaitNodeParams\0"
+    "kernel_node_attributes\0cudaGraphDebugDotFlagsKernelNodeAttributes\0"
+    "handles\0cudaGraphDebugDotFlagsHandles\0"
+#if CUDART_VERSION >= 12030
+    "conditional_node_params\0cudaGraphDebugDotFlagsConditionalNodeParams\0"
+#endif
+    "";
 
 std::string to_string(runtime::graph_debug_dot_flags value) {
-  return detail::flags_to_string(runtime_graph_debug_dot_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_graph_debug_dot_flags_values,
+      runtime_graph_debug_dot_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_debug_dot_flags value) noexcept {
-  return detail::find_enumerator(runtime_graph_debug_dot_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_debug_dot_flags_values,
+      runtime_graph_debug_dot_flags_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12030
-constexpr detail::enumerator_name runtime_graph_dependency_type[] = {
-    {cudaGraphDependencyTypeDefault, "default_", "cudaGraphDependencyTypeDefault"},
-    {cudaGraphDependencyTypeProgrammatic, "programmatic", "cudaGraphDependencyTypeProgrammatic"},
-    {},
-};
+constexpr long long runtime_graph_dependency_type_values[] = {
+    cudaGraphDependencyTypeDefault,
+    cudaGraphDependencyTypeProgrammatic,
+    0};
+constexpr char runtime_graph_dependency_type_names[] =
+    "default_\0cudaGraphDependencyTypeDefault\0"
+    "programmatic\0cudaGraphDependencyTypeProgrammatic\0"
+    "";
 
 std::string to_string(runtime::graph_dependency_type value) {
-  return detail::enum_to_string(runtime_graph_dependency_type, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_graph_dependency_type_values,
+      runtime_graph_dependency_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_dependency_type value) noexcept {
-  return detail::find_enumerator(runtime_graph_dependency_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_dependency_type_values,
+      runtime_graph_dependency_type_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name runtime_graph_exec_update_result[] = {
-    {cudaGraphExecUpdateSuccess, "success", "cudaGraphExecUpdateSuccess"},
-    {cudaGraphExecUpdateError, "error", "cudaGraphExecUpdateError"},
-    {cudaGraphExecUpdateErrorTopologyChanged, "error_topology_changed",
-        "cudaGraphExecUpdateErrorTopologyChanged"},
-    {cudaGraphExecUpdateErrorNodeTypeChanged, "error_node_type_changed",
-        "cudaGraphExecUpdateErrorNodeTypeChanged"},
-    {cudaGraphExecUpdateErrorFunctionChanged, "error_function_changed",
-        "cudaGraphExecUpdateErrorFunctionChanged"},
-    {cudaGraphExecUpdateErrorParametersChanged, "error_parameters_changed",
-        "cudaGraphExecUpdateErrorParametersChanged"},
-    {cudaGraphExecUpdateErrorNotSupported, "error_not_supported",
-        "cudaGraphExecUpdateErrorNotSupported"},
-    {cudaGraphExecUpdateErrorUnsupportedFunctionChange, "error_unsupported_function_change",
-        "cudaGraphExecUpdateErrorUnsupportedFunctionChange"},
-    {cudaGraphExecUpdateErrorAttributesChanged, "error_attributes_changed",
-        "cudaGraphExecUpdateErrorAttributesChanged"},
-    {},
-};
+constexpr long long runtime_graph_exec_update_result_values[] = {
+    cudaGraphExecUpdateSuccess,
+    cudaGraphExecUpdateError,
+    cudaGraphExecUpdateErrorTopologyChanged,
+    cudaGraphExecUpdateErrorNodeTypeChanged,
+    cudaGraphExecUpdateErrorFunctionChanged,
+    cudaGraphExecUpdateErrorParametersChanged,
+    cudaGraphExecUpdateErrorNotSupported,
+    cudaGraphExecUpdateErrorUnsupportedFunctionChange,
+    cudaGraphExecUpdateErrorAttributesChanged,
+    0};
+constexpr char runtime_graph_exec_update_result_names[] =
+    "success\0cudaGraphExecUpdateSuccess\0"
+    "error\0cudaGraphExecUpdateError\0"
+    "error_topology_changed\0cudaGraphExecUpdateErrorTopologyChanged\0"
+    "error_node_type_changed\0cudaGraphExecUpdateErrorNodeTypeChanged\0"
+    "error_function_changed\0cudaGraphExecUpdateErrorFunctionChanged\0"
+    "error_parameters_changed\0cudaGraphExecUpdateErrorParametersChanged\0"
+    "error_not_supported\0cudaGraphExecUpdateErrorNotSupported\0"
+    "error_unsupported_function_change\0cudaGraphExecUpdateErrorUnsupportedFunctionChange\0"
+    "error_attributes_changed\0cudaGraphExecUpdateErrorAttributesChanged\0"
+    "";
 
 std::string to_string(runtime::graph_exec_update_result value) {
-  return detail::enum_to_string(runtime_graph_exec_update_result, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_graph_exec_update_result_values,
+      runtime_graph_exec_update_result_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_exec_update_result value) noexcept {
-  return detail::find_enumerator(runtime_graph_exec_update_result,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_exec_update_result_values,
+      runtime_graph_exec_update_result_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_graph_instantiate_flags[] = {
-    {cudaGraphInstantiateFlagAutoFreeOnLaunch, "auto_free_on_launch",
-        "cudaGraphInstantiateFlagAutoFreeOnLaunch"},
-    {cudaGraphInstantiateFlagUpload, "upload", "cudaGraphInstantiateFlagUpload"},
-    {cudaGraphInstantiateFlagDeviceLaunch, "device_launch", "cudaGraphInstantiateFlagDeviceLaunch"},
-    {cudaGraphInstantiateFlagUseNodePriority, "use_node_priority",
-        "cudaGraphInstantiateFlagUseNodePriority"},
-    {},
-};
+constexpr long long runtime_graph_instantiate_flags_values[] = {
+    cudaGraphInstantiateFlagAutoFreeOnLaunch,
+    cudaGraphInstantiateFlagUpload,
+    cudaGraphInstantiateFlagDeviceLaunch,
+    cudaGraphInstantiateFlagUseNodePriority,
+    0};
+constexpr char runtime_graph_instantiate_flags_names[] =
+    "auto_free_on_launch\0cudaGraphInstantiateFlagAutoFreeOnLaunch\0"
+    "upload\0cudaGraphInstantiateFlagUpload\0"
+    "device_launch\0cudaGraphInstantiateFlagDeviceLaunch\0"
+    "use_node_priority\0cudaGraphInstantiateFlagUseNodePriority\0"
+    "";
 
 std::string to_string(runtime::graph_instantiate_flags value) {
-  return detail::flags_to_string(runtime_graph_instantiate_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_graph_instantiate_flags_values,
+      runtime_graph_instantiate_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_instantiate_flags value) noexcept {
-  return detail::find_enumerator(runtime_graph_instantiate_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_instantiate_flags_values,
+      runtime_graph_instantiate_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_graph_instantiate_result[] = {
-    {cudaGraphInstantiateSuccess, "success", "cudaGraphInstantiateSuccess"},
-    {cudaGraphInstantiateError, "error", "cudaGraphInstantiateError"},
-    {cudaGraphInstantiateInvalidStructure, "invalid_structure",
-        "cudaGraphInstantiateInvalidStructure"},
-    {cudaGraphInstantiateNodeOperationNotSupported, "node_operation_not_supported",
-        "cudaGraphInstantiateNodeOperationNotSupported"},
-    {cudaGraphInstantiateMultipleDevicesNotSupported, "multiple_devices_not_supported",
-        "cudaGraphInstantiateMultipleDevicesNotSupported"},
+constexpr long long runtime_graph_instantiate_result_values[] = {
+    cudaGraphInstantiateSuccess,
+    cudaGraphInstantiateError,
+    cudaGraphInstantiateInvalidStructure,
+    cudaGraphInstantiateNodeOperationNotSupported,
+    cudaGraphInstantiateMultipleDevicesNotSupported,
 #if CUDART_VERSION >= 12080
-    {cudaGraphInstantiateConditionalHandleUnused, "conditional_handle_unused",
-        "cudaGraphInstantiateConditionalHandleUnused"},
+    cudaGraphInstantiateConditionalHandleUnused,
 #endif
-    {},
-};
+    0};
+constexpr char runtime_graph_instantiate_result_names[] =
+    "success\0cudaGraphInstantiateSuccess\0"
+    "error\0cudaGraphInstantiateError\0"
+    "invalid_structure\0cudaGraphInstantiateInvalidStructure\0"
+    "node_operation_not_supported\0cudaGraphInstantiateNodeOperationNotSupported\0"
+    "multiple_devices_not_supported\0cudaGraphInstantiateMultipleDevicesNotSupported\0"
+#if CUDART_VERSION >= 12080
+    "conditional_handle_unused\0cudaGraphInstantiateConditionalHandleUnused\0"
+#endif
+    "";
 
 std::string to_string(runtime::graph_instantiate_result value) {
-  return detail::enum_to_string(runtime_graph_instantiate_result, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_graph_instantiate_result_values,
+      runtime_graph_instantiate_result_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_instantiate_result value) noexcept {
-  return detail::find_enumerator(runtime_graph_instantiate_result,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_instantiate_result_values,
+      runtime_graph_instantiate_result_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDART_VERSION >= 12040
-constexpr detail::enumerator_name runtime_graph_kernel_node_field[] = {
-    {cudaGraphKernelNodeFieldInvalid, "invalid", "cudaGraphKernelNodeFieldInvalid"},
-    {cudaGraphKernelNodeFieldGridDim, "grid_dim", "cudaGraphKernelNodeFieldGridDim"},
-    {cudaGraphKernelNodeFieldParam, "param", "cudaGraphKernelNodeFieldParam"},
-    {cudaGraphKernelNodeFieldEnabled, "enabled", "cudaGraphKernelNodeFieldEnabled"},
-    {},
-};
+constexpr long long runtime_graph_kernel_node_field_values[] = {
+    cudaGraphKernelNodeFieldInvalid,
+    cudaGraphKernelNodeFieldGridDim,
+    cudaGraphKernelNodeFieldParam,
+    cudaGraphKernelNodeFieldEnabled,
+    0};
+constexpr char runtime_graph_kernel_node_field_names[] =
+    "invalid\0cudaGraphKernelNodeFieldInvalid\0"
+    "grid_dim\0cudaGraphKernelNodeFieldGridDim\0"
+    "param\0cudaGraphKernelNodeFieldParam\0"
+    "enabled\0cudaGraphKernelNodeFieldEnabled\0"
+    "";
 
 std::string to_string(runtime::graph_kernel_node_field value) {
-  return detail::enum_to_string(runtime_graph_kernel_node_field, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_graph_kernel_node_field_values,
+      runtime_graph_kernel_node_field_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_kernel_node_field value) noexcept {
-  return detail::find_enumerator(runtime_graph_kernel_node_field,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_kernel_node_field_values,
+      runtime_graph_kernel_node_field_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name runtime_graph_mem_attribute[] = {
-    {cudaGraphMemAttrUsedMemCurrent, "used_mem_current", "cudaGraphMemAttrUsedMemCurrent"},
-    {cudaGraphMemAttrUsedMemHigh, "used_mem_high", "cudaGraphMemAttrUsedMemHigh"},
-    {cudaGraphMemAttrReservedMemCurrent, "reserved_mem_current",
-        "cudaGraphMemAttrReservedMemCurrent"},
-    {cudaGraphMemAttrReservedMemHigh, "reserved_mem_high", "cudaGraphMemAttrReservedMemHigh"},
-    {},
-};
+constexpr long long runtime_graph_mem_attribute_values[] = {
+    cudaGraphMemAttrUsedMemCurrent,
+    cudaGraphMemAttrUsedMemHigh,
+    cudaGraphMemAttrReservedMemCurrent,
+    cudaGraphMemAttrReservedMemHigh,
+    0};
+constexpr char runtime_graph_mem_attribute_names[] =
+    "used_mem_current\0cudaGraphMemAttrUsedMemCurrent\0"
+    "used_mem_high\0cudaGraphMemAttrUsedMemHigh\0"
+    "reserved_mem_current\0cudaGraphMemAttrReservedMemCurrent\0"
+    "reserved_mem_high\0cudaGraphMemAttrReservedMemHigh\0"
+    "";
 
 std::string to_string(runtime::graph_mem_attribute value) {
-  return detail::enum_to_string(runtime_graph_mem_attribute, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_graph_mem_attribute_values,
+      runtime_graph_mem_attribute_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::graph_mem_attribute value) noexcept {
-  return detail::find_enumerator(runtime_graph_mem_attribute, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_graph_mem_attribute_values,
+      runtime_graph_mem_attribute_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_graph_node_type[] = {
-    {cudaGraphNodeTypeKernel, "kernel", "cudaGraphNodeTypeKernel"},
-    {cudaGraphNodeTypeMemcpy, "memcpy", "cudaGraphNodeTypeMemcpy"},
-    {cudaGraphNodeTypeMemset, "memset", "cudaGraphNodeTypeMemset"},
-    {cudaGraphNodeTypeHost, "host", "cudaGraphNodeTypeHost"},
-    {cudaGraphNodeTypeGraph, "graph", "cudaGraphNodeTypeGraph"},
-    {cudaGraphNodeTypeEmpty, "empty", "cudaGraphNodeTypeEmpty"},
-    {cudaGraphNodeTypeWaitEvent, "wait_event", "cudaGraphNodeTypeWaitEvent"},
-    {cudaGraphNodeTypeEventRecord, "event_record", "cudaGraphNodeTypeEventRecord"},
-    {cudaGraphNodeTypeExtSemaphoreSignal, "ext_semaphore_signal",
-        "cudaGraphNodeTypeExtSemaphoreSignal"},
-    {cudaGraphNodeTypeExtSemaphoreWait, "ext_semaphore_wait", "cudaGraphNodeTypeExtSemaphoreWait"},
-    {cudaGraphNodeTypeMemAlloc, "mem_alloc", "cudaGraphNodeTypeMemAlloc"},
-    {cudaGraphNodeTypeMemFree, "mem_free", "cudaGraphNodeTypeMemFree"},
+constexpr long long runtime_graph_node_type_values[] = {
+    cudaGraphNodeTypeKernel,
+    cudaGraphNodeTypeMemcpy,
+    cudaGraphNodeTypeMemset,
+    cudaGraphNodeTypeHost,
+    cudaGraphNodeTypeGraph,
+    cudaGraphNodeTypeEmpty,
+    cudaGraphNodeTypeWaitEvent,
+    cudaGraphNodeTypeEventRecord,
+    cudaGraphNodeTypeExtSemaphoreSignal,
+    cudaGraphNodeTypeExtSemaphoreWait,
+    cudaGraphNodeTypeMemAlloc,
+    cudaGraphNodeTypeMemFree,
 #if CUDART_VERSION >= 12030
-    {cudaGraphNodeTypeConditional, "conditional", "cudaGraphNodeTypeConditional"},
+    cudaGraphNodeTypeConditional,
 #endif
-    {cudaGraphNodeTypeCount, "count", "cudaGraphNodeTypeCount"},
-    {},
-};
+    cudaGraphNodeTypeCount,
+    0};
+constexpr char runtime_graph_node_type_names[] =
+    "kernel\0cudaGraphNodeTypeKernel\0"
+    "memcpy\0cudaGraphNodeTypeMemcpy\0"
+    "memset\0cudaGraphNodeTypeMemset\0"
+    "host\0cudaGraphNodeTypeHost\0"
+    "graph\0cudaGraphNodeTypeGraph\0"
+    "empty\0cudaGraphNodeTypeEmpty\0"
+    "wait_event\0cudaGraphNodeTypeWaitEvent\0"
+    "event_record\0cudaGraphNodeTypeEventRecord\0"
+    "ext_semaphore_signal\0cudaGraphNodeTypeExtSemaphoreSignal\0"
+    "ext_semaphore_wait\0cudaGraphNodeTypeExtSemaphoreWait\0"
+    "mem_alloc\0cudaGraphNodeTypeMemAlloc\0"
+    "mem_free\0cudaGraphNodeTypeMemFree\0"
+#if CUDART_VERSION >= 12030
+    "conditional\0cudaGraphNodeTypeConditional\0"
+#endif
+    "count\0cudaGraphNodeTypeCount\0"
+    "";
 
 std::string to_string(runtime::graph_node_type value) {
-  return detail::enum_to_string(runtime_graph_node_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::graph_node_type value) noexcept {
-  return detail::find_enumerator(runtime_graph_node_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_graphics_cube_face[] = {
-    {cudaGraphicsCubeFacePositiveX, "positive_x", "cudaGraphicsCubeFacePositiveX"},
-    {cudaGraphicsCubeFaceNegativeX, "negative_x", "cudaGraphicsCubeFaceNegativeX"},
-    {cudaGraphicsCubeFacePositiveY, "positive_y", "cudaGraphicsCubeFacePositiveY"},
-    {cudaGraphicsCubeFaceNegativeY, "negative_y", "cudaGraphicsCubeFaceNegativeY"},
-    {cudaGraphicsCubeFacePositiveZ, "positive_z", "cudaGraphicsCubeFacePositiveZ"},
-    {cudaGraphicsCubeFaceNegativeZ, "negative_z", "cudaGraphicsCubeFaceNegativeZ"},
-    {},
-};
-
-std::string to_string(runtime::graphics_cube_face value) {
-  return detail::enum_to_string(runtime_graphics_cube_face, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::graphics_cube_face value) noexcept {
-  return detail::find_enumerator(runtime_graphics_cube_face, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_graphics_map_flags[] = {
-    {cudaGraphicsMapFlagsNone, "none", "cudaGraphicsMapFlagsNone"},
-    {cudaGraphicsMapFlagsReadOnly, "read_only", "cudaGraphicsMapFlagsReadOnly"},
-    {cudaGraphicsMapFlagsWriteDiscard, "write_discard", "cudaGraphicsMapFlagsWriteDiscard"},
-    {},
-};
-
-std::string to_string(runtime::graphics_map_flags value) {
-  return detail::flags_to_string(runtime_graphics_map_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::graphics_map_flags value) noexcept {
-  return detail::find_enumerator(runtime_graphics_map_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_graphics_register_flags[] = {
-    {cudaGraphicsRegisterFlagsNone, "none", "cudaGraphicsRegisterFlagsNone"},
-    {cudaGraphicsRegisterFlagsReadOnly, "read_only", "cudaGraphicsRegisterFlagsReadOnly"},
-    {cudaGraphicsRegisterFlagsWriteDiscard, "write_discard",
-        "cudaGraphicsRegisterFlagsWriteDiscard"},
-    {cudaGraphicsRegisterFlagsSurfaceLoadStore, "surface_load_store",
-        "cudaGraphicsRegisterFlagsSurfaceLoadStore"},
-    {cudaGraphicsRegisterFlagsTextureGather, "texture_gather",
-        "cudaGraphicsRegisterFlagsTextureGather"},
-    {},
-};
-
-std::string to_string(runtime::graphics_register_flags value) {
-  return detail::flags_to_string(runtime_graphics_register_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::graphics_register_flags value) noexcept {
-  return detail::find_enumerator(runtime_graphics_register_flags,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_host_alloc_flags[] = {
-    {cudaHostAllocDefault, "default_", "cudaHostAllocDefault"},
-    {cudaHostAllocPortable, "portable", "cudaHostAllocPortable"},
-    {cudaHostAllocMapped, "mapped", "cudaHostAllocMapped"},
-    {cudaHostAllocWriteCombined, "write_combined", "cudaHostAllocWriteCombined"},
-    {},
-};
-
-std::string to_string(runtime::host_alloc_flags value) {
-  return detail::flags_to_string(runtime_host_alloc_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::host_alloc_flags value) noexcept {
-  return detail::find_enumerator(runtime_host_alloc_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_host_register_flags[] = {
-    {cudaHostRegisterDefault, "default_", "cudaHostRegisterDefault"},
-    {cudaHostRegisterPortable, "portable", "cudaHostRegisterPortable"},
-    {cudaHostRegisterMapped, "mapped", "cudaHostRegisterMapped"},
-    {cudaHostRegisterIoMemory, "io_memory", "cudaHostRegisterIoMemory"},
-    {cudaHostRegisterReadOnly, "read_only", "cudaHostRegisterReadOnly"},
-    {},
-};
-
-std::string to_string(runtime::host_register_flags value) {
-  return detail::flags_to_string(runtime_host_register_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::host_register_flags value) noexcept {
-  return detail::find_enumerator(runtime_host_register_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_init_device_flags[] = {
-    {cudaInitDeviceFlagsAreValid, "are_valid", "cudaInitDeviceFlagsAreValid"},
-    {},
-};
-
-std::string to_string(runtime::init_device_flags value) {
-  return detail::flags_to_string(runtime_init_device_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::init_device_flags value) noexcept {
-  return detail::find_enumerator(runtime_init_device_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_ipc_mem_flags[] = {
-    {cudaIpcMemLazyEnablePeerAccess, "lazy_enable_peer_access", "cudaIpcMemLazyEnablePeerAccess"},
-    {},
-};
-
-std::string to_string(runtime::ipc_mem_flags value) {
-  return detail::flags_to_string(runtime_ipc_mem_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::ipc_mem_flags value) noexcept {
-  return detail::find_enumerator(runtime_ipc_mem_flags, static_cast<long long>(value)).native;
-}
-
-#if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name runtime_jit_cache_mode[] = {
-    {cudaJitCacheOptionNone, "none", "cudaJitCacheOptionNone"},
-    {cudaJitCacheOptionCG, "cg", "cudaJitCacheOptionCG"},
-    {cudaJitCacheOptionCA, "ca", "cudaJitCacheOptionCA"},
-    {},
-};
-
-std::string to_string(runtime::jit_cache_mode value) {
-  return detail::enum_to_string(runtime_jit_cache_mode, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::jit_cache_mode value) noexcept {
-  return detail::find_enumerator(runtime_jit_cache_mode, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_jit_fallback[] = {
-    {cudaPreferPtx, "prefer_ptx", "cudaPreferPtx"},
-    {cudaPreferBinary, "prefer_binary", "cudaPreferBinary"},
-    {},
-};
-
-std::string to_string(runtime::jit_fallback value) {
-  return detail::enum_to_string(runtime_jit_fallback, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::jit_fallback value) noexcept {
-  return detail::find_enumerator(runtime_jit_fallback, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_jit_option[] = {
-    {cudaJitMaxRegisters, "max_registers", "cudaJitMaxRegisters"},
-    {cudaJitThreadsPerBlock, "threads_per_block", "cudaJitThreadsPerBlock"},
-    {cudaJitWallTime, "wall_time", "cudaJitWallTime"},
-    {cudaJitInfoLogBuffer, "info_log_buffer", "cudaJitInfoLogBuffer"},
-    {cudaJitInfoLogBufferSizeBytes, "info_log_buffer_size_bytes", "cudaJitInfoLogBufferSizeBytes"},
-    {cudaJitErrorLogBuffer, "error_log_buffer", "cudaJitErrorLogBuffer"},
-    {cudaJitErrorLogBufferSizeBytes, "error_log_buffer_size_bytes",
-        "cudaJitErrorLogBufferSizeBytes"},
-    {cudaJitOptimizationLevel, "optimization_level", "cudaJitOptimizationLevel"},
-    {cudaJitFallbackStrategy, "fallback_strategy", "cudaJitFallbackStrategy"},
-    {cudaJitGenerateDebugInfo, "generate_debug_info", "cudaJitGenerateDebugInfo"},
-    {cudaJitLogVerbose, "log_verbose", "cudaJitLogVerbose"},
-    {cudaJitGenerateLineInfo, "generate_line_info", "cudaJitGenerateLineInfo"},
-    {cudaJitCacheMode, "cache_mode", "cudaJitCacheMode"},
-    {cudaJitPositionIndependentCode, "position_independent_code", "cudaJitPositionIndependentCode"},
-    {cudaJitMinCtaPerSm, "min_cta_per_sm", "cudaJitMinCtaPerSm"},
-    {cudaJitMaxThreadsPerBlock, "max_threads_per_block", "cudaJitMaxThreadsPerBlock"},
-    {cudaJitOverrideDirectiveValues, "override_directive_values", "cudaJitOverrideDirectiveValues"},
-    {},
-};
-
-std::string to_string(runtime::jit_option value) {
-  return detail::enum_to_string(runtime_jit_option, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::jit_option value) noexcept {
-  return detail::find_enumerator(runtime_jit_option, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name runtime_launch_attribute_id[] = {
-    {cudaLaunchAttributeIgnore, "ignore", "cudaLaunchAttributeIgnore"},
-    {cudaLaunchAttributeAccessPolicyWindow, "access_policy_window",
-        "cudaLaunchAttributeAccessPolicyWindow"},
-    {cudaLaunchAttributeCooperative, "cooperative", "cudaLaunchAttributeCooperative"},
-    {cudaLaunchAttributeSynchronizationPolicy, "synchronization_policy",
-        "cudaLaunchAttributeSynchronizationPolicy"},
-    {cudaLaunchAttributeClusterDimension, "cluster_dimension",
-        "cudaLaunchAttributeClusterDimension"},
-    {cudaLaunchAttributeClusterSchedulingPolicyPreference, "cluster_scheduling_policy_preference",
-        "cudaLaunchAttributeClusterSchedulingPolicyPreference"},
-    {cudaLaunchAttributeProgrammaticStreamSerialization, "programmatic_stream_serialization",
-        "cudaLaunchAttributeProgrammaticStreamSerialization"},
-    {cudaLaunchAttributeProgrammaticEvent, "programmatic_event",
-        "cudaLaunchAttributeProgrammaticEvent"},
-    {cudaLaunchAttributePriority, "priority", "cudaLaunchAttributePriority"},
-    {cudaLaunchAttributeMemSyncDomainMap, "mem_sync_domain_map",
-        "cudaLaunchAttributeMemSyncDomainMap"},
-    {cudaLaunchAttributeMemSyncDomain, "mem_sync_domain", "cudaLaunchAttributeMemSyncDomain"},
-#if CUDART_VERSION >= 12080
-    {cudaLaunchAttributePreferredClusterDimension, "preferred_cluster_dimension",
-        "cudaLaunchAttributePreferredClusterDimension"},
-#endif
-#if CUDART_VERSION >= 12030
-    {cudaLaunchAttributeLaunchCompletionEvent, "launch_completion_event",
-        "cudaLaunchAttributeLaunchCompletionEvent"},
-#endif
-#if CUDART_VERSION >= 12040
-    {cudaLaunchAttributeDeviceUpdatableKernelNode, "device_updatable_kernel_node",
-        "cudaLaunchAttributeDeviceUpdatableKernelNode"},
-#endif
-#if CUDART_VERSION >= 12050
-    {cudaLaunchAttributePreferredSharedMemoryCarveout, "preferred_shared_memory_carveout",
-        "cudaLaunchAttributePreferredSharedMemoryCarveout"},
-#endif
-    {},
-};
-
-std::string to_string(runtime::launch_attribute_id value) {
-  return detail::enum_to_string(runtime_launch_attribute_id, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::launch_attribute_id value) noexcept {
-  return detail::find_enumerator(runtime_launch_attribute_id, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_launch_mem_sync_domain[] = {
-    {cudaLaunchMemSyncDomainDefault, "default_", "cudaLaunchMemSyncDomainDefault"},
-    {cudaLaunchMemSyncDomainRemote, "remote", "cudaLaunchMemSyncDomainRemote"},
-    {},
-};
-
-std::string to_string(runtime::launch_mem_sync_domain value) {
-  return detail::enum_to_string(runtime_launch_mem_sync_domain, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::launch_mem_sync_domain value) noexcept {
-  return detail::find_enumerator(runtime_launch_mem_sync_domain,
-      static_cast<long long>(value)).native;
-}
-
-#if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name runtime_library_option[] = {
-    {cudaLibraryHostUniversalFunctionAndDataTable, "host_universal_function_and_data_table",
-        "cudaLibraryHostUniversalFunctionAndDataTable"},
-    {cudaLibraryBinaryIsPreserved, "binary_is_preserved", "cudaLibraryBinaryIsPreserved"},
-    {},
-};
-
-std::string to_string(runtime::library_option value) {
-  return detail::enum_to_string(runtime_library_option, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::library_option value) noexcept {
-  return detail::find_enumerator(runtime_library_option, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name runtime_library_property_type[] = {
-    {MAJOR_VERSION, "major_version", "MAJOR_VERSION"},
-    {MINOR_VERSION, "minor_version", "MINOR_VERSION"},
-    {PATCH_LEVEL, "patch_level", "PATCH_LEVEL"},
-    {},
-};
-
-std::string to_string(runtime::library_property_type value) {
-  return detail::enum_to_string(runtime_library_property_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::library_property_type value) noexcept {
-  return detail::find_enumerator(runtime_library_property_type,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_limit[] = {
-    {cudaLimitStackSize, "stack_size", "cudaLimitStackSize"},
-    {cudaLimitPrintfFifoSize, "printf_fifo_size", "cudaLimitPrintfFifoSize"},
-    {cudaLimitMallocHeapSize, "malloc_heap_size", "cudaLimitMallocHeapSize"},
-    {cudaLimitDevRuntimeSyncDepth, "dev_runtime_sync_depth", "cudaLimitDevRuntimeSyncDepth"},
-    {cudaLimitDevRuntimePendingLaunchCount, "dev_runtime_pending_launch_count",
-        "cudaLimitDevRuntimePendingLaunchCount"},
-    {cudaLimitMaxL2FetchGranularity, "max_l2_fetch_granularity", "cudaLimitMaxL2FetchGranularity"},
-    {cudaLimitPersistingL2CacheSize, "persisting_l2_cache_size", "cudaLimitPersistingL2CacheSize"},
-    {},
-};
-
-std::string to_string(runtime::limit value) {
-  return detail::enum_to_string(runtime_limit, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::limit value) noexcept {
-  return detail::find_enumerator(runtime_limit, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_mem_access_flags[] = {
-    {cudaMemAccessFlagsProtNone, "none", "cudaMemAccessFlagsProtNone"},
-    {cudaMemAccessFlagsProtRead, "read", "cudaMemAccessFlagsProtRead"},
-    {cudaMemAccessFlagsProtReadWrite, "read_write", "cudaMemAccessFlagsProtReadWrite"},
-    {},
-};
-
-std::string to_string(runtime::mem_access_flags value) {
-  return detail::flags_to_string(runtime_mem_access_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::mem_access_flags value) noexcept {
-  return detail::find_enumerator(runtime_mem_access_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_mem_allocation_handle_type[] = {
-    {cudaMemHandleTypeNone, "none", "cudaMemHandleTypeNone"},
-    {cudaMemHandleTypePosixFileDescriptor, "posix_file_descriptor",
-        "cudaMemHandleTypePosixFileDescriptor"},
-    {cudaMemHandleTypeWin32, "win32", "cudaMemHandleTypeWin32"},
-    {cudaMemHandleTypeWin32Kmt, "win32_kmt", "cudaMemHandleTypeWin32Kmt"},
-#if CUDART_VERSION >= 12040
-    {cudaMemHandleTypeFabric, "fabric", "cudaMemHandleTypeFabric"},
-#endif
-    {},
-};
-
-std::string to_string(runtime::mem_allocation_handle_type value) {
-  return detail::enum_to_string(runtime_mem_allocation_handle_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::mem_allocation_handle_type value) noexcept {
-  return detail::find_enumerator(runtime_mem_allocation_handle_type,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_mem_allocation_type[] = {
-    {cudaMemAllocationTypeInvalid, "invalid", "cudaMemAllocationTypeInvalid"},
-    {cudaMemAllocationTypePinned, "pinned", "cudaMemAllocationTypePinned"},
-    {cudaMemAllocationTypeMax, "max", "cudaMemAllocationTypeMax"},
-    {},
-};
-
-std::string to_string(runtime::mem_allocation_type value) {
-  return detail::enum_to_string(runtime_mem_allocation_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::mem_allocation_type value) noexcept {
-  return detail::find_enumerator(runtime_mem_allocation_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_mem_attach_flags[] = {
-    {cudaMemAttachGlobal, "global", "cudaMemAttachGlobal"},
-    {cudaMemAttachHost, "host", "cudaMemAttachHost"},
-    {cudaMemAttachSingle, "single", "cudaMemAttachSingle"},
-    {},
-};
-
-std::string to_string(runtime::mem_attach_flags value) {
-  return detail::flags_to_string(runtime_mem_attach_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::mem_attach_flags value) noexcept {
-  return detail::find_enumerator(runtime_mem_attach_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_mem_location_type[] = {
-    {cudaMemLocationTypeInvalid, "invalid", "cudaMemLocationTypeInvalid"},
-    {cudaMemLocationTypeDevice, "device", "cudaMemLocationTypeDevice"},
-#if CUDART_VERSION >= 12020
-    {cudaMemLocationTypeHost, "host", "cudaMemLocationTypeHost"},
-    {cudaMemLocationTypeHostNuma, "host_numa", "cudaMemLocationTypeHostNuma"},
-    {cudaMemLocationTypeHostNumaCurrent, "host_numa_current", "cudaMemLocationTypeHostNumaCurrent"},
-#endif
-    {},
-};
-
-std::string to_string(runtime::mem_location_type value) {
-  return detail::enum_to_string(runtime_mem_location_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::mem_location_type value) noexcept {
-  return detail::find_enumerator(runtime_mem_location_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_mem_pool_attribute[] = {
-    {cudaMemPoolReuseFollowEventDependencies, "reuse_follow_event_dependencies",
-        "cudaMemPoolReuseFollowEventDependencies"},
-    {cudaMemPoolReuseAllowOpportunistic, "reuse_allow_opportunistic",
-        "cudaMemPoolReuseAllowOpportunistic"},
-    {cudaMemPoolReuseAllowInternalDependencies, "reuse_allow_internal_dependencies",
-        "cudaMemPoolReuseAllowInternalDependencies"},
-    {cudaMemPoolAttrReleaseThreshold, "release_threshold", "cudaMemPoolAttrReleaseThreshold"},
-    {cudaMemPoolAttrReservedMemCurrent, "reserved_mem_current",
-        "cudaMemPoolAttrReservedMemCurrent"},
-    {cudaMemPoolAttrReservedMemHigh, "reserved_mem_high", "cudaMemPoolAttrReservedMemHigh"},
-    {cudaMemPoolAttrUsedMemCurrent, "used_mem_current", "cudaMemPoolAttrUsedMemCurrent"},
-    {cudaMemPoolAttrUsedMemHigh, "used_mem_high", "cudaMemPoolAttrUsedMemHigh"},
-    {},
-};
-
-std::string to_string(runtime::mem_pool_attribute value) {
-  return detail::enum_to_string(runtime_mem_pool_attribute, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::mem_pool_attribute value) noexcept {
-  return detail::find_enumerator(runtime_mem_pool_attribute, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_mem_range_attribute[] = {
-    {cudaMemRangeAttributeReadMostly, "read_mostly", "cudaMemRangeAttributeReadMostly"},
-    {cudaMemRangeAttributePreferredLocation, "preferred_location",
-        "cudaMemRangeAttributePreferredLocation"},
-    {cudaMemRangeAttributeAccessedBy, "accessed_by", "cudaMemRangeAttributeAccessedBy"},
-    {cudaMemRangeAttributeLastPrefetchLocation, "last_prefetch_location",
-        "cudaMemRangeAttributeLastPrefetchLocation"},
-#if CUDART_VERSION >= 12020
-    {cudaMemRangeAttributePreferredLocationType, "preferred_location_type",
-        "cudaMemRangeAttributePreferredLocationType"},
-    {cudaMemRangeAttributePreferredLocationId, "preferred_location_id",
-        "cudaMemRangeAttributePreferredLocationId"},
-    {cudaMemRangeAttributeLastPrefetchLocationType, "last_prefetch_location_type",
-        "cudaMemRangeAttributeLastPrefetchLocationType"},
-    {cudaMemRangeAttributeLastPrefetchLocationId, "last_prefetch_location_id",
-        "cudaMemRangeAttributeLastPrefetchLocationId"},
-#endif
-    {},
-};
-
-std::string to_string(runtime::mem_range_attribute value) {
-  return detail::enum_to_string(runtime_mem_range_attribute, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::mem_range_attribute value) noexcept {
-  return detail::find_enumerator(runtime_mem_range_attribute, static_cast<long long>(value)).native;
-}
-
-#if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name runtime_memcpy_3d_operand_type[] = {
-    {cudaMemcpyOperandTypePointer, "pointer", "cudaMemcpyOperandTypePointer"},
-    {cudaMemcpyOperandTypeArray, "array", "cudaMemcpyOperandTypeArray"},
-    {cudaMemcpyOperandTypeMax, "max", "cudaMemcpyOperandTypeMax"},
-    {},
-};
-
-std::string to_string(runtime::memcpy_3d_operand_type value) {
-  return detail::enum_to_string(runtime_memcpy_3d_operand_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::memcpy_3d_operand_type value) noexcept {
-  return detail::find_enumerator(runtime_memcpy_3d_operand_type,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_memcpy_flags[] = {
-    {cudaMemcpyFlagDefault, "default_", "cudaMemcpyFlagDefault"},
-    {cudaMemcpyFlagPreferOverlapWithCompute, "prefer_overlap_with_compute",
-        "cudaMemcpyFlagPreferOverlapWithCompute"},
-    {},
-};
-
-std::string to_string(runtime::memcpy_flags value) {
-  return detail::flags_to_string(runtime_memcpy_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::memcpy_flags value) noexcept {
-  return detail::find_enumerator(runtime_memcpy_flags, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name runtime_memcpy_kind[] = {
-    {cudaMemcpyHostToHost, "host_to_host", "cudaMemcpyHostToHost"},
-    {cudaMemcpyHostToDevice, "host_to_device", "cudaMemcpyHostToDevice"},
-    {cudaMemcpyDeviceToHost, "device_to_host", "cudaMemcpyDeviceToHost"},
-    {cudaMemcpyDeviceToDevice, "device_to_device", "cudaMemcpyDeviceToDevice"},
-    {cudaMemcpyDefault, "default_", "cudaMemcpyDefault"},
-    {},
-};
-
-std::string to_string(runtime::memcpy_kind value) {
-  return detail::enum_to_string(runtime_memcpy_kind, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::memcpy_kind value) noexcept {
-  return detail::find_enumerator(runtime_memcpy_kind, static_cast<long long>(value)).native;
-}
-
-#if CUDART_VERSION >= 12080
-constexpr detail::enumerator_name runtime_memcpy_src_access_order[] = {
-    {cudaMemcpySrcAccessOrderInvalid, "invalid", "cudaMemcpySrcAccessOrderInvalid"},
-    {cudaMemcpySrcAccessOrderStream, "stream", "cudaMemcpySrcAccessOrderStream"},
-    {cudaMemcpySrcAccessOrderDuringApiCall, "during_api_call",
-        "cudaMemcpySrcAccessOrderDuringApiCall"},
-    {cudaMemcpySrcAccessOrderAny, "any", "cudaMemcpySrcAccessOrderAny"},
-    {cudaMemcpySrcAccessOrderMax, "max", "cudaMemcpySrcAccessOrderMax"},
-    {},
-};
-
-std::string to_string(runtime::memcpy_src_access_order value) {
-  return detail::enum_to_string(runtime_memcpy_src_access_order, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::memcpy_src_access_order value) noexcept {
-  return detail::find_enumerator(runtime_memcpy_src_access_order,
-      static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name runtime_memory_advise[] = {
-    {cudaMemAdviseSetReadMostly, "set_read_mostly", "cudaMemAdviseSetReadMostly"},
-    {cudaMemAdviseUnsetReadMostly, "unset_read_mostly", "cudaMemAdviseUnsetReadMostly"},
-    {cudaMemAdviseSetPreferredLocation, "set_preferred_location",
-        "cudaMemAdviseSetPreferredLocation"},
-    {cudaMemAdviseUnsetPreferredLocation, "unset_preferred_location",
-        "cudaMemAdviseUnsetPreferredLocation"},
-    {cudaMemAdviseSetAccessedBy, "set_accessed_by", "cudaMemAdviseSetAccessedBy"},
-    {cudaMemAdviseUnsetAccessedBy, "unset_accessed_by", "cudaMemAdviseUnsetAccessedBy"},
-    {},
-};
-
-std::string to_string(runtime::memory_advise value) {
-  return detail::enum_to_string(runtime_memory_advise, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::memory_advise value) noexcept {
-  return detail::find_enumerator(runtime_memory_advise, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_memory_type[] = {
-    {cudaMemoryTypeUnregistered, "unregistered", "cudaMemoryTypeUnregistered"},
-    {cudaMemoryTypeHost, "host", "cudaMemoryTypeHost"},
-    {cudaMemoryTypeDevice, "device", "cudaMemoryTypeDevice"},
-    {cudaMemoryTypeManaged, "managed", "cudaMemoryTypeManaged"},
-    {},
-};
-
-std::string to_string(runtime::memory_type value) {
-  return detail::enum_to_string(runtime_memory_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::memory_type value) noexcept {
-  return detail::find_enumerator(runtime_memory_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_multi_device_launch_flags[] = {
-    {cudaCooperativeLaunchMultiDeviceNoPreSync, "cooperative_launch_multi_device_no_pre_sync",
-        "cudaCooperativeLaunchMultiDeviceNoPreSync"},
-    {cudaCooperativeLaunchMultiDeviceNoPostSync, "cooperative_launch_multi_device_no_post_sync",
-        "cudaCooperativeLaunchMultiDeviceNoPostSync"},
-    {},
-};
-
-std::string to_string(runtime::multi_device_launch_flags value) {
-  return detail::flags_to_string(runtime_multi_device_launch_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::multi_device_launch_flags value) noexcept {
-  return detail::find_enumerator(runtime_multi_device_launch_flags,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_nv_sci_sync_flags[] = {
-    {cudaNvSciSyncAttrSignal, "signal", "cudaNvSciSyncAttrSignal"},
-    {cudaNvSciSyncAttrWait, "wait", "cudaNvSciSyncAttrWait"},
-    {},
-};
-
-std::string to_string(runtime::nv_sci_sync_flags value) {
-  return detail::flags_to_string(runtime_nv_sci_sync_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::nv_sci_sync_flags value) noexcept {
-  return detail::find_enumerator(runtime_nv_sci_sync_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_occupancy_flags[] = {
-    {cudaOccupancyDefault, "default_", "cudaOccupancyDefault"},
-    {cudaOccupancyDisableCachingOverride, "disable_caching_override",
-        "cudaOccupancyDisableCachingOverride"},
-    {},
-};
-
-std::string to_string(runtime::occupancy_flags value) {
-  return detail::flags_to_string(runtime_occupancy_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::occupancy_flags value) noexcept {
-  return detail::find_enumerator(runtime_occupancy_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_resource_type[] = {
-    {cudaResourceTypeArray, "array", "cudaResourceTypeArray"},
-    {cudaResourceTypeMipmappedArray, "mipmapped_array", "cudaResourceTypeMipmappedArray"},
-    {cudaResourceTypeLinear, "linear", "cudaResourceTypeLinear"},
-    {cudaResourceTypePitch2D, "pitch_2d", "cudaResourceTypePitch2D"},
-    {},
-};
-
-std::string to_string(runtime::resource_type value) {
-  return detail::enum_to_string(runtime_resource_type, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::resource_type value) noexcept {
-  return detail::find_enumerator(runtime_resource_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_resource_view_format[] = {
-    {cudaResViewFormatNone, "none", "cudaResViewFormatNone"},
-    {cudaResViewFormatUnsignedChar1, "unsigned_char1", "cudaResViewFormatUnsignedChar1"},
-    {cudaResViewFormatUnsignedChar2, "unsigned_char2", "cudaResViewFormatUnsignedChar2"},
-    {cudaResViewFormatUnsignedChar4, "unsigned_char4", "cudaResViewFormatUnsignedChar4"},
-    {cudaResViewFormatSignedChar1, "signed_char1", "cudaResViewFormatSignedChar1"},
-    {cudaResViewFormatSignedChar2, "signed_char2", "cudaResViewFormatSignedChar2"},
-    {cudaResViewFormatSignedChar4, "signed_char4", "cudaResViewFormatSignedChar4"},
-    {cudaResViewFormatUnsignedShort1, "unsigned_short1", "cudaResViewFormatUnsignedShort1"},
-    {cudaResViewFormatUnsignedShort2, "unsigned_short2", "cudaResViewFormatUnsignedShort2"},
-    {cudaResViewFormatUnsignedShort4, "unsigned_short4", "cudaResViewFormatUnsignedShort4"},
-    {cudaResViewFormatSignedShort1, "signed_short1", "cudaResViewFormatSignedShort1"},
-    {cudaResViewFormatSignedShort2, "signed_short2", "cudaResViewFormatSignedShort2"},
-    {cudaResViewFormatSignedShort4, "signed_short4", "cudaResViewFormatSignedShort4"},
-    {cudaResViewFormatUnsignedInt1, "unsigned_int1", "cudaResViewFormatUnsignedInt1"},
-    {cudaResViewFormatUnsignedInt2, "unsigned_int2", "cudaResViewFormatUnsignedInt2"},
-    {cudaResViewFormatUnsignedInt4, "unsigned_int4", "cudaResViewFormatUnsignedInt4"},
-    {cudaResViewFormatSignedInt1, "signed_int1", "cudaResViewFormatSignedInt1"},
-    {cudaResViewFormatSignedInt2, "signed_int2", "cudaResViewFormatSignedInt2"},
-    {cudaResViewFormatSignedInt4, "signed_int4", "cudaResViewFormatSignedInt4"},
-    {cudaResViewFormatHalf1, "half1", "cudaResViewFormatHalf1"},
-    {cudaResViewFormatHalf2, "half2", "cudaResViewFormatHalf2"},
-    {cudaResViewFormatHalf4, "half4", "cudaResViewFormatHalf4"},
-    {cudaResViewFormatFloat1, "float1", "cudaResViewFormatFloat1"},
-    {cudaResViewFormatFloat2, "float2", "cudaResViewFormatFloat2"},
-    {cudaResViewFormatFloat4, "float4", "cudaResViewFormatFloat4"},
-    {cudaResViewFormatUnsignedBlockCompressed1, "unsigned_block_compressed1",
-        "cudaResViewFormatUnsignedBlockCompressed1"},
-    {cudaResViewFormatUnsignedBlockCompressed2, "unsigned_block_compressed2",
-        "cudaResViewFormatUnsignedBlockCompressed2"},
-    {cudaResViewFormatUnsignedBlockCompressed3, "unsigned_block_compressed3",
-        "cudaResViewFormatUnsignedBlockCompressed3"},
-    {cudaResViewFormatUnsignedBlockCompressed4, "unsigned_block_compressed4",
-        "cudaResViewFormatUnsignedBlockCompressed4"},
-    {cudaResViewFormatSignedBlockCompressed4, "signed_block_compressed4",
-        "cudaResViewFormatSignedBlockCompressed4"},
-    {cudaResViewFormatUnsignedBlockCompressed5, "unsigned_block_compressed5",
-        "cudaResViewFormatUnsignedBlockCompressed5"},
-    {cudaResViewFormatSignedBlockCompressed5, "signed_block_compressed5",
-        "cudaResViewFormatSignedBlockCompressed5"},
-    {cudaResViewFormatUnsignedBlockCompressed6H, "unsigned_block_compressed6h",
-        "cudaResViewFormatUnsignedBlockCompressed6H"},
-    {cudaResViewFormatSignedBlockCompressed6H, "signed_block_compressed6h",
-        "cudaResViewFormatSignedBlockCompressed6H"},
-    {cudaResViewFormatUnsignedBlockCompressed7, "unsigned_block_compressed7",
-        "cudaResViewFormatUnsignedBlockCompressed7"},
-    {},
-};
-
-std::string to_string(runtime::resource_view_format value) {
-  return detail::enum_to_string(runtime_resource_view_format, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::resource_view_format value) noexcept {
-  return detail::find_enumerator(runtime_resource_view_format,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_round_mode[] = {
-    {cudaRoundNearest, "nearest", "cudaRoundNearest"},
-    {cudaRoundZero, "zero", "cudaRoundZero"},
-    {cudaRoundPosInf, "pos_inf", "cudaRoundPosInf"},
-    {cudaRoundMinInf, "min_inf", "cudaRoundMinInf"},
-    {},
-};
-
-std::string to_string(runtime::round_mode value) {
-  return detail::enum_to_string(runtime_round_mode, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::round_mode value) noexcept {
-  return detail::find_enumerator(runtime_round_mode, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_shared_carveout[] = {
-    {cudaSharedmemCarveoutDefault, "default_", "cudaSharedmemCarveoutDefault"},
-    {cudaSharedmemCarveoutMaxShared, "max_shared", "cudaSharedmemCarveoutMaxShared"},
-    {cudaSharedmemCarveoutMaxL1, "max_l1", "cudaSharedmemCarveoutMaxL1"},
-    {},
-};
-
-std::string to_string(runtime::shared_carveout value) {
-  return detail::enum_to_string(runtime_shared_carveout, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::shared_carveout value) noexcept {
-  return detail::find_enumerator(runtime_shared_carveout, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_shared_mem_config[] = {
-    {cudaSharedMemBankSizeDefault, "default_", "cudaSharedMemBankSizeDefault"},
-    {cudaSharedMemBankSizeFourByte, "four_byte", "cudaSharedMemBankSizeFourByte"},
-    {cudaSharedMemBankSizeEightByte, "eight_byte", "cudaSharedMemBankSizeEightByte"},
-    {},
-};
-
-std::string to_string(runtime::shared_mem_config value) {
-  return detail::enum_to_string(runtime_shared_mem_config, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::shared_mem_config value) noexcept {
-  return detail::find_enumerator(runtime_shared_mem_config, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_status[] = {
-    {cudaSuccess, "success", "cudaSuccess"},
-    {cudaErrorInvalidValue, "invalid_value", "cudaErrorInvalidValue"},
-    {cudaErrorMemoryAllocation, "memory_allocation", "cudaErrorMemoryAllocation"},
-    {cudaErrorInitializationError, "initialization_error", "cudaErrorInitializationError"},
-    {cudaErrorCudartUnloading, "cudart_unloading", "cudaErrorCudartUnloading"},
-    {cudaErrorProfilerDisabled, "profiler_disabled", "cudaErrorProfilerDisabled"},
-    {cudaErrorInvalidConfiguration, "invalid_configuration", "cudaErrorInvalidConfiguration"},
-    {cudaErrorInvalidPitchValue, "invalid_pitch_value", "cudaErrorInvalidPitchValue"},
-    {cudaErrorInvalidSymbol, "invalid_symbol", "cudaErrorInvalidSymbol"},
-    {cudaErrorInvalidTexture, "invalid_texture", "cudaErrorInvalidTexture"},
-    {cudaErrorInvalidTextureBinding, "invalid_texture_binding", "cudaErrorInvalidTextureBinding"},
-    {cudaErrorInvalidChannelDescriptor, "invalid_channel_descriptor",
-        "cudaErrorInvalidChannelDescriptor"},
-    {cudaErrorInvalidMemcpyDirection, "invalid_memcpy_direction",
-        "cudaErrorInvalidMemcpyDirection"},
-    {cudaErrorInvalidFilterSetting, "invalid_filter_setting", "cudaErrorInvalidFilterSetting"},
-    {cudaErrorInvalidNormSetting, "invalid_norm_setting", "cudaErrorInvalidNormSetting"},
-    {cudaErrorStubLibrary, "stub_library", "cudaErrorStubLibrary"},
-    {cudaErrorInsufficientDriver, "insufficient_driver", "cudaErrorInsufficientDriver"},
-    {cudaErrorCallRequiresNewerDriver, "call_requires_newer_driver",
-        "cudaErrorCallRequiresNewerDriver"},
-    {cudaErrorInvalidSurface, "invalid_surface", "cudaErrorInvalidSurface"},
-    {cudaErrorDuplicateVariableName, "duplicate_variable_name", "cudaErrorDuplicateVariableName"},
-    {cudaErrorDuplicateTextureName, "duplicate_texture_name", "cudaErrorDuplicateTextureName"},
-    {cudaErrorDuplicateSurfaceName, "duplicate_surface_name", "cudaErrorDuplicateSurfaceName"},
-    {cudaErrorDevicesUnavailable, "devices_unavailable", "cudaErrorDevicesUnavailable"},
-    {cudaErrorIncompatibleDriverContext, "incompatible_driver_context",
-        "cudaErrorIncompatibleDriverContext"},
-    {cudaErrorMissingConfiguration, "missing_configuration", "cudaErrorMissingConfiguration"},
-    {cudaErrorLaunchMaxDepthExceeded, "launch_max_depth_exceeded",
-        "cudaErrorLaunchMaxDepthExceeded"},
-    {cudaErrorLaunchFileScopedTex, "launch_file_scoped_tex", "cudaErrorLaunchFileScopedTex"},
-    {cudaErrorLaunchFileScopedSurf, "launch_file_scoped_surf", "cudaErrorLaunchFileScopedSurf"},
-    {cudaErrorSyncDepthExceeded, "sync_depth_exceeded", "cudaErrorSyncDepthExceeded"},
-    {cudaErrorLaunchPendingCountExceeded, "launch_pending_count_exceeded",
-        "cudaErrorLaunchPendingCountExceeded"},
-    {cudaErrorInvalidDeviceFunction, "invalid_device_function", "cudaErrorInvalidDeviceFunction"},
-    {cudaErrorNoDevice, "no_device", "cudaErrorNoDevice"},
-    {cudaErrorInvalidDevice, "invalid_device", "cudaErrorInvalidDevice"},
-    {cudaErrorDeviceNotLicensed, "device_not_licensed", "cudaErrorDeviceNotLicensed"},
-    {cudaErrorSoftwareValidityNotEstablished, "software_validity_not_established",
-        "cudaErrorSoftwareValidityNotEstablished"},
-    {cudaErrorStartupFailure, "startup_failure", "cudaErrorStartupFailure"},
-    {cudaErrorInvalidKernelImage, "invalid_kernel_image", "cudaErrorInvalidKernelImage"},
-    {cudaErrorDeviceUninitialized, "device_uninitialized", "cudaErrorDeviceUninitialized"},
-    {cudaErrorMapBufferObjectFailed, "map_buffer_object_failed", "cudaErrorMapBufferObjectFailed"},
-    {cudaErrorUnmapBufferObjectFailed, "unmap_buffer_object_failed",
-        "cudaErrorUnmapBufferObjectFailed"},
-    {cudaErrorArrayIsMapped, "array_is_mapped", "cudaErrorArrayIsMapped"},
-    {cudaErrorAlreadyMapped, "already_mapped", "cudaErrorAlreadyMapped"},
-    {cudaErrorNoKernelImageForDevice, "no_kernel_image_for_device",
-        "cudaErrorNoKernelImageForDevice"},
-    {cudaErrorAlreadyAcquired, "already_acquired", "cudaErrorAlreadyAcquired"},
-    {cudaErrorNotMapped, "not_mapped", "cudaErrorNotMapped"},
-    {cudaErrorNotMappedAsArray, "not_mapped_as_array", "cudaErrorNotMappedAsArray"},
-    {cudaErrorNotMappedAsPointer, "not_mapped_as_pointer", "cudaErrorNotMappedAsPointer"},
-    {cudaErrorECCUncorrectable, "ecc_uncorrectable", "cudaErrorECCUncorrectable"},
-    {cudaErrorUnsupportedLimit, "unsupported_limit", "cudaErrorUnsupportedLimit"},
-    {cudaErrorDeviceAlreadyInUse, "device_already_in_use", "cudaErrorDeviceAlreadyInUse"},
-    {cudaErrorPeerAccessUnsupported, "peer_access_unsupported", "cudaErrorPeerAccessUnsupported"},
-    {cudaErrorInvalidPtx, "invalid_ptx", "cudaErrorInvalidPtx"},
-    {cudaErrorInvalidGraphicsContext, "invalid_graphics_context",
-        "cudaErrorInvalidGraphicsContext"},
-    {cudaErrorNvlinkUncorrectable, "nvlink_uncorrectable", "cudaErrorNvlinkUncorrectable"},
-    {cudaErrorJitCompilerNotFound, "jit_compiler_not_found", "cudaErrorJitCompilerNotFound"},
-    {cudaErrorUnsupportedPtxVersion, "unsupported_ptx_version", "cudaErrorUnsupportedPtxVersion"},
-    {cudaErrorJitCompilationDisabled, "jit_compilation_disabled",
-        "cudaErrorJitCompilationDisabled"},
-    {cudaErrorUnsupportedExecAffinity, "unsupported_exec_affinity",
-        "cudaErrorUnsupportedExecAffinity"},
-#if CUDART_VERSION >= 12010
-    {cudaErrorUnsupportedDevSideSync, "unsupported_dev_side_sync",
-        "cudaErrorUnsupportedDevSideSync"},
-#endif
-#if CUDART_VERSION >= 12080
-    {cudaErrorContained, "contained", "cudaErrorContained"},
-#endif
-    {cudaErrorInvalidSource, "invalid_source", "cudaErrorInvalidSource"},
-    {cudaErrorFileNotFound, "file_not_found", "cudaErrorFileNotFound"},
-    {cudaErrorSharedObjectSymbolNotFound, "shared_object_symbol_not_found",
-        "cudaErrorSharedObjectSymbolNotFound"},
-    {cudaErrorSharedObjectInitFailed, "shared_object_init_failed",
-        "cudaErrorSharedObjectInitFailed"},
-    {cudaErrorOperatingSystem, "operating_system", "cudaErrorOperatingSystem"},
-    {cudaErrorInvalidResourceHandle, "invalid_resource_handle", "cudaErrorInvalidResourceHandle"},
-    {cudaErrorIllegalState, "illegal_state", "cudaErrorIllegalState"},
-#if CUDART_VERSION >= 12030
-    {cudaErrorLossyQuery, "lossy_query", "cudaErrorLossyQuery"},
-#endif
-    {cudaErrorSymbolNotFound, "symbol_not_found", "cudaErrorSymbolNotFound"},
-    {cudaErrorNotReady, "not_ready", "cudaErrorNotReady"},
-    {cudaErrorIllegalAddress, "illegal_address", "cudaErrorIllegalAddress"},
-    {cudaErrorLaunchOutOfResources, "launch_out_of_resources", "cudaErrorLaunchOutOfResources"},
-    {cudaErrorLaunchTimeout, "launch_timeout", "cudaErrorLaunchTimeout"},
-    {cudaErrorLaunchIncompatibleTexturing, "launch_incompatible_texturing",
-        "cudaErrorLaunchIncompatibleTexturing"},
-    {cudaErrorPeerAccessAlreadyEnabled, "peer_access_already_enabled",
-        "cudaErrorPeerAccessAlreadyEnabled"},
-    {cudaErrorPeerAccessNotEnabled, "peer_access_not_enabled", "cudaErrorPeerAccessNotEnabled"},
-    {cudaErrorSetOnActiveProcess, "set_on_active_process", "cudaErrorSetOnActiveProcess"},
-    {cudaErrorContextIsDestroyed, "context_is_destroyed", "cudaErrorContextIsDestroyed"},
-    {cudaErrorAssert, "assert", "cudaErrorAssert"},
-    {cudaErrorTooManyPeers, "too_many_peers", "cudaErrorTooManyPeers"},
-    {cudaErrorHostMemoryAlreadyRegistered, "host_memory_already_registered",
-        "cudaErrorHostMemoryAlreadyRegistered"},
-    {cudaErrorHostMemoryNotRegistered, "host_memory_not_registered",
-        "cudaErrorHostMemoryNotRegistered"},
-    {cudaErrorHardwareStackError, "hardware_stack_error", "cudaErrorHardwareStackError"},
-    {cudaErrorIllegalInstruction, "illegal_instruction", "cudaErrorIllegalInstruction"},
-    {cudaErrorMisalignedAddress, "misaligned_address", "cudaErrorMisalignedAddress"},
-    {cudaErrorInvalidAddressSpace, "invalid_address_space", "cudaErrorInvalidAddressSpace"},
-    {cudaErrorInvalidPc, "invalid_pc", "cudaErrorInvalidPc"},
-    {cudaErrorLaunchFailure, "launch_failure", "cudaErrorLaunchFailure"},
-    {cudaErrorCooperativeLaunchTooLarge, "cooperative_launch_too_large",
-        "cudaErrorCooperativeLaunchTooLarge"},
-#if CUDART_VERSION >= 12080
-    {cudaErrorTensorMemoryLeak, "tensor_memory_leak", "cudaErrorTensorMemoryLeak"},
-#endif
-    {cudaErrorNotPermitted, "not_permitted", "cudaErrorNotPermitted"},
-    {cudaErrorNotSupported, "not_supported", "cudaErrorNotSupported"},
-    {cudaErrorSystemNotReady, "system_not_ready", "cudaErrorSystemNotReady"},
-    {cudaErrorSystemDriverMismatch, "system_driver_mismatch", "cudaErrorSystemDriverMismatch"},
-    {cudaErrorCompatNotSupportedOnDevice, "compat_not_supported_on_device",
-        "cudaErrorCompatNotSupportedOnDevice"},
-    {cudaErrorMpsConnectionFailed, "mps_connection_failed", "cudaErrorMpsConnectionFailed"},
-    {cudaErrorMpsRpcFailure, "mps_rpc_failure", "cudaErrorMpsRpcFailure"},
-    {cudaErrorMpsServerNotReady, "mps_server_not_ready", "cudaErrorMpsServerNotReady"},
-    {cudaErrorMpsMaxClientsReached, "mps_max_clients_reached", "cudaErrorMpsMaxClientsReached"},
-    {cudaErrorMpsMaxConnectionsReached, "mps_max_connections_reached",
-        "cudaErrorMpsMaxConnectionsReached"},
-    {cudaErrorMpsClientTerminated, "mps_client_terminated", "cudaErrorMpsClientTerminated"},
-    {cudaErrorCdpNotSupported, "cdp_not_supported", "cudaErrorCdpNotSupported"},
-    {cudaErrorCdpVersionMismatch, "cdp_version_mismatch", "cudaErrorCdpVersionMismatch"},
-    {cudaErrorStreamCaptureUnsupported, "stream_capture_unsupported",
-        "cudaErrorStreamCaptureUnsupported"},
-    {cudaErrorStreamCaptureInvalidated, "stream_capture_invalidated",
-        "cudaErrorStreamCaptureInvalidated"},
-    {cudaErrorStreamCaptureMerge, "stream_capture_merge", "cudaErrorStreamCaptureMerge"},
-    {cudaErrorStreamCaptureUnmatched, "stream_capture_unmatched",
-        "cudaErrorStreamCaptureUnmatched"},
-    {cudaErrorStreamCaptureUnjoined, "stream_capture_unjoined", "cudaErrorStreamCaptureUnjoined"},
-    {cudaErrorStreamCaptureIsolation, "stream_capture_isolation",
-        "cudaErrorStreamCaptureIsolation"},
-    {cudaErrorStreamCaptureImplicit, "stream_capture_implicit", "cudaErrorStreamCaptureImplicit"},
-    {cudaErrorCapturedEvent, "captured_event", "cudaErrorCapturedEvent"},
-    {cudaErrorStreamCaptureWrongThread, "stream_capture_wrong_thread",
-        "cudaErrorStreamCaptureWrongThread"},
-    {cudaErrorTimeout, "timeout", "cudaErrorTimeout"},
-    {cudaErrorGraphExecUpdateFailure, "graph_exec_update_failure",
-        "cudaErrorGraphExecUpdateFailure"},
-    {cudaErrorExternalDevice, "external_device", "cudaErrorExternalDevice"},
-    {cudaErrorInvalidClusterSize, "invalid_cluster_size", "cudaErrorInvalidClusterSize"},
-#if CUDART_VERSION >= 12060
-    {cudaErrorFunctionNotLoaded, "function_not_loaded", "cudaErrorFunctionNotLoaded"},
-    {cudaErrorInvalidResourceType, "invalid_resource_type", "cudaErrorInvalidResourceType"},
-    {cudaErrorInvalidResourceConfiguration, "invalid_resource_configuration",
-        "cudaErrorInvalidResourceConfiguration"},
-#endif
-    {cudaErrorUnknown, "unknown", "cudaErrorUnknown"},
-    {cudaErrorProfilerNotInitialized, "profiler_not_initialized",
-        "cudaErrorProfilerNotInitialized"},
-    {cudaErrorProfilerAlreadyStarted, "profiler_already_started",
-        "cudaErrorProfilerAlreadyStarted"},
-    {cudaErrorProfilerAlreadyStopped, "profiler_already_stopped",
-        "cudaErrorProfilerAlreadyStopped"},
-    {cudaErrorInvalidHostPointer, "invalid_host_pointer", "cudaErrorInvalidHostPointer"},
-    {cudaErrorInvalidDevicePointer, "invalid_device_pointer", "cudaErrorInvalidDevicePointer"},
-    {cudaErrorAddressOfConstant, "address_of_constant", "cudaErrorAddressOfConstant"},
-    {cudaErrorTextureFetchFailed, "texture_fetch_failed", "cudaErrorTextureFetchFailed"},
-    {cudaErrorTextureNotBound, "texture_not_bound", "cudaErrorTextureNotBound"},
-    {cudaErrorSynchronizationError, "synchronization_error", "cudaErrorSynchronizationError"},
-    {cudaErrorMixedDeviceExecution, "mixed_device_execution", "cudaErrorMixedDeviceExecution"},
-    {cudaErrorNotYetImplemented, "not_yet_implemented", "cudaErrorNotYetImplemented"},
-    {cudaErrorMemoryValueTooLarge, "memory_value_too_large", "cudaErrorMemoryValueTooLarge"},
-    {cudaErrorPriorLaunchFailure, "prior_launch_failure", "cudaErrorPriorLaunchFailure"},
-    {cudaErrorApiFailureBase, "api_failure_base", "cudaErrorApiFailureBase"},
-    {},
-};
-
-std::string to_string(runtime::status value) {
-  return detail::enum_to_string(runtime_status, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::status value) noexcept {
-  return detail::find_enumerator(runtime_status, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_stream_capture_mode[] = {
-    {cudaStreamCaptureModeGlobal, "global", "cudaStreamCaptureModeGlobal"},
-    {cudaStreamCaptureModeThreadLocal, "thread_local_", "cudaStreamCaptureModeThreadLocal"},
-    {cudaStreamCaptureModeRelaxed, "relaxed", "cudaStreamCaptureModeRelaxed"},
-    {},
-};
-
-std::string to_string(runtime::stream_capture_mode value) {
-  return detail::enum_to_string(runtime_stream_capture_mode, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::stream_capture_mode value) noexcept {
-  return detail::find_enumerator(runtime_stream_capture_mode, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_stream_capture_status[] = {
-    {cudaStreamCaptureStatusNone, "none", "cudaStreamCaptureStatusNone"},
-    {cudaStreamCaptureStatusActive, "active", "cudaStreamCaptureStatusActive"},
-    {cudaStreamCaptureStatusInvalidated, "invalidated", "cudaStreamCaptureStatusInvalidated"},
-    {},
-};
-
-std::string to_string(runtime::stream_capture_status value) {
-  return detail::enum_to_string(runtime_stream_capture_status, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::stream_capture_status value) noexcept {
-  return detail::find_enumerator(runtime_stream_capture_status,
-      static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_stream_flags[] = {
-    {cudaStreamDefault, "default_", "cudaStreamDefault"},
-    {cudaStreamNonBlocking, "non_blocking", "cudaStreamNonBlocking"},
-    {},
-};
-
-std::string to_string(runtime::stream_flags value) {
-  return detail::flags_to_string(runtime_stream_flags, static_cast<long long>(value));
-}
-
-const char* native_name(runtime::stream_flags value) noexcept {
-  return detail::find_enumerator(runtime_stream_flags, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name runtime_stream_update_capture_dependencies_flags[] = {
-    {cudaStreamAddCaptureDependencies, "add_capture_dependencies",
-        "cudaStreamAddCaptureDependencies"},
-    {cudaStreamSetCaptureDependencies, "set_capture_dependencies",
-        "cudaStreamSetCaptureDependencies"},
-    {},
-};
-
-std::string to_string(runtime::stream_update_capture_dependencies_flags value) {
-  return detail::flags_to_string(runtime_stream_update_capture_dependencies_flags,
+  return detail::enum_to_string({runtime_graph_node_type_values, runtime_graph_node_type_names},
       static_cast<long long>(value));
 }
 
-const char* native_name(runtime::stream_update_capture_dependencies_flags value) noexcept {
-  return detail::find_enumerator(runtime_stream_update_capture_dependencies_flags,
+const char* native_name(runtime::graph_node_type value) noexcept {
+  return detail::find_enumerator({runtime_graph_node_type_values, runtime_graph_node_type_names},
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_surface_boundary_mode[] = {
-    {cudaBoundaryModeZero, "zero", "cudaBoundaryModeZero"},
-    {cudaBoundaryModeClamp, "clamp", "cudaBoundaryModeClamp"},
-    {cudaBoundaryModeTrap, "trap", "cudaBoundaryModeTrap"},
-    {},
-};
+constexpr long long runtime_graphics_cube_face_values[] = {
+    cudaGraphicsCubeFacePositiveX,
+    cudaGraphicsCubeFaceNegativeX,
+    cudaGraphicsCubeFacePositiveY,
+    cudaGraphicsCubeFaceNegativeY,
+    cudaGraphicsCubeFacePositiveZ,
+    cudaGraphicsCubeFaceNegativeZ,
+    0};
+constexpr char runtime_graphics_cube_face_names[] =
+    "positive_x\0cudaGraphicsCubeFacePositiveX\0"
+    "negative_x\0cudaGraphicsCubeFaceNegativeX\0"
+    "positive_y\0cudaGraphicsCubeFacePositiveY\0"
+    "negative_y\0cudaGraphicsCubeFaceNegativeY\0"
+    "positive_z\0cudaGraphicsCubeFacePositiveZ\0"
+    "negative_z\0cudaGraphicsCubeFaceNegativeZ\0"
+    "";
+
+std::string to_string(runtime::graphics_cube_face value) {
+  return detail::enum_to_string({runtime_graphics_cube_face_values,
+      runtime_graphics_cube_face_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::graphics_cube_face value) noexcept {
+  return detail::find_enumerator({runtime_graphics_cube_face_values,
+      runtime_graphics_cube_face_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_graphics_map_flags_values[] = {
+    cudaGraphicsMapFlagsNone,
+    cudaGraphicsMapFlagsReadOnly,
+    cudaGraphicsMapFlagsWriteDiscard,
+    0};
+constexpr char runtime_graphics_map_flags_names[] =
+    "none\0cudaGraphicsMapFlagsNone\0"
+    "read_only\0cudaGraphicsMapFlagsReadOnly\0"
+    "write_discard\0cudaGraphicsMapFlagsWriteDiscard\0"
+    "";
+
+std::string to_string(runtime::graphics_map_flags value) {
+  return detail::flags_to_string({runtime_graphics_map_flags_values,
+      runtime_graphics_map_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::graphics_map_flags value) noexcept {
+  return detail::find_enumerator({runtime_graphics_map_flags_values,
+      runtime_graphics_map_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_graphics_register_flags_values[] = {
+    cudaGraphicsRegisterFlagsNone,
+    cudaGraphicsRegisterFlagsReadOnly,
+    cudaGraphicsRegisterFlagsWriteDiscard,
+    cudaGraphicsRegisterFlagsSurfaceLoadStore,
+    cudaGraphicsRegisterFlagsTextureGather,
+    0};
+constexpr char runtime_graphics_register_flags_names[] =
+    "none\0cudaGraphicsRegisterFlagsNone\0"
+    "read_only\0cudaGraphicsRegisterFlagsReadOnly\0"
+    "write_discard\0cudaGraphicsRegisterFlagsWriteDiscard\0"
+    "surface_load_store\0cudaGraphicsRegisterFlagsSurfaceLoadStore\0"
+    "texture_gather\0cudaGraphicsRegisterFlagsTextureGather\0"
+    "";
+
+std::string to_string(runtime::graphics_register_flags value) {
+  return detail::flags_to_string({runtime_graphics_register_flags_values,
+      runtime_graphics_register_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::graphics_register_flags value) noexcept {
+  return detail::find_enumerator({runtime_graphics_register_flags_values,
+      runtime_graphics_register_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_host_alloc_flags_values[] = {
+    cudaHostAllocDefault,
+    cudaHostAllocPortable,
+    cudaHostAllocMapped,
+    cudaHostAllocWriteCombined,
+    0};
+constexpr char runtime_host_alloc_flags_names[] =
+    "default_\0cudaHostAllocDefault\0"
+    "portable\0cudaHostAllocPortable\0"
+    "mapped\0cudaHostAllocMapped\0"
+    "write_combined\0cudaHostAllocWriteCombined\0"
+    "";
+
+std::string to_string(runtime::host_alloc_flags value) {
+  return detail::flags_to_string({runtime_host_alloc_flags_values, runtime_host_alloc_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::host_alloc_flags value) noexcept {
+  return detail::find_enumerator({runtime_host_alloc_flags_values, runtime_host_alloc_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_host_register_flags_values[] = {
+    cudaHostRegisterDefault,
+    cudaHostRegisterPortable,
+    cudaHostRegisterMapped,
+    cudaHostRegisterIoMemory,
+    cudaHostRegisterReadOnly,
+    0};
+constexpr char runtime_host_register_flags_names[] =
+    "default_\0cudaHostRegisterDefault\0"
+    "portable\0cudaHostRegisterPortable\0"
+    "mapped\0cudaHostRegisterMapped\0"
+    "io_memory\0cudaHostRegisterIoMemory\0"
+    "read_only\0cudaHostRegisterReadOnly\0"
+    "";
+
+std::string to_string(runtime::host_register_flags value) {
+  return detail::flags_to_string({runtime_host_register_flags_values,
+      runtime_host_register_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::host_register_flags value) noexcept {
+  return detail::find_enumerator({runtime_host_register_flags_values,
+      runtime_host_register_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_init_device_flags_values[] = {
+    cudaInitDeviceFlagsAreValid,
+    0};
+constexpr char runtime_init_device_flags_names[] =
+    "are_valid\0cudaInitDeviceFlagsAreValid\0"
+    "";
+
+std::string to_string(runtime::init_device_flags value) {
+  return detail::flags_to_string({runtime_init_device_flags_values,
+      runtime_init_device_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::init_device_flags value) noexcept {
+  return detail::find_enumerator({runtime_init_device_flags_values,
+      runtime_init_device_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_ipc_mem_flags_values[] = {
+    cudaIpcMemLazyEnablePeerAccess,
+    0};
+constexpr char runtime_ipc_mem_flags_names[] =
+    "lazy_enable_peer_access\0cudaIpcMemLazyEnablePeerAccess\0"
+    "";
+
+std::string to_string(runtime::ipc_mem_flags value) {
+  return detail::flags_to_string({runtime_ipc_mem_flags_values, runtime_ipc_mem_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::ipc_mem_flags value) noexcept {
+  return detail::find_enumerator({runtime_ipc_mem_flags_values, runtime_ipc_mem_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+#if CUDART_VERSION >= 12080
+constexpr long long runtime_jit_cache_mode_values[] = {
+    cudaJitCacheOptionNone,
+    cudaJitCacheOptionCG,
+    cudaJitCacheOptionCA,
+    0};
+constexpr char runtime_jit_cache_mode_names[] =
+    "none\0cudaJitCacheOptionNone\0"
+    "cg\0cudaJitCacheOptionCG\0"
+    "ca\0cudaJitCacheOptionCA\0"
+    "";
+
+std::string to_string(runtime::jit_cache_mode value) {
+  return detail::enum_to_string({runtime_jit_cache_mode_values, runtime_jit_cache_mode_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::jit_cache_mode value) noexcept {
+  return detail::find_enumerator({runtime_jit_cache_mode_values, runtime_jit_cache_mode_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_jit_fallback_values[] = {
+    cudaPreferPtx,
+    cudaPreferBinary,
+    0};
+constexpr char runtime_jit_fallback_names[] =
+    "prefer_ptx\0cudaPreferPtx\0"
+    "prefer_binary\0cudaPreferBinary\0"
+    "";
+
+std::string to_string(runtime::jit_fallback value) {
+  return detail::enum_to_string({runtime_jit_fallback_values, runtime_jit_fallback_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::jit_fallback value) noexcept {
+  return detail::find_enumerator({runtime_jit_fallback_values, runtime_jit_fallback_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_jit_option_values[] = {
+    cudaJitMaxRegisters,
+    cudaJitThreadsPerBlock,
+    cudaJitWallTime,
+    cudaJitInfoLogBuffer,
+    cudaJitInfoLogBufferSizeBytes,
+    cudaJitErrorLogBuffer,
+    cudaJitErrorLogBufferSizeBytes,
+    cudaJitOptimizationLevel,
+    cudaJitFallbackStrategy,
+    cudaJitGenerateDebugInfo,
+    cudaJitLogVerbose,
+    cudaJitGenerateLineInfo,
+    cudaJitCacheMode,
+    cudaJitPositionIndependentCode,
+    cudaJitMinCtaPerSm,
+    cudaJitMaxThreadsPerBlock,
+    cudaJitOverrideDirectiveValues,
+    0};
+constexpr char runtime_jit_option_names[] =
+    "max_registers\0cudaJitMaxRegisters\0"
+    "threads_per_block\0cudaJitThreadsPerBlock\0"
+    "wall_time\0cudaJitWallTime\0"
+    "info_log_buffer\0cudaJitInfoLogBuffer\0"
+    "info_log_buffer_size_bytes\0cudaJitInfoLogBufferSizeBytes\0"
+    "error_log_buffer\0cudaJitErrorLogBuffer\0"
+    "error_log_buffer_size_bytes\0cudaJitErrorLogBufferSizeBytes\0"
+    "optimization_level\0cudaJitOptimizationLevel\0"
+    "fallback_strategy\0cudaJitFallbackStrategy\0"
+    "generate_debug_info\0cudaJitGenerateDebugInfo\0"
+    "log_verbose\0cudaJitLogVerbose\0"
+    "generate_line_info\0cudaJitGenerateLineInfo\0"
+    "cache_mode\0cudaJitCacheMode\0"
+    "position_independent_code\0cudaJitPositionIndependentCode\0"
+    "min_cta_per_sm\0cudaJitMinCtaPerSm\0"
+    "max_threads_per_block\0cudaJitMaxThreadsPerBlock\0"
+    "override_directive_values\0cudaJitOverrideDirectiveValues\0"
+    "";
+
+std::string to_string(runtime::jit_option value) {
+  return detail::enum_to_string({runtime_jit_option_values, runtime_jit_option_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::jit_option value) noexcept {
+  return detail::find_enumerator({runtime_jit_option_values, runtime_jit_option_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long runtime_launch_attribute_id_values[] = {
+    cudaLaunchAttributeIgnore,
+    cudaLaunchAttributeAccessPolicyWindow,
+    cudaLaunchAttributeCooperative,
+    cudaLaunchAttributeSynchronizationPolicy,
+    cudaLaunchAttributeClusterDimension,
+    cudaLaunchAttributeClusterSchedulingPolicyPreference,
+    cudaLaunchAttributeProgrammaticStreamSerialization,
+    cudaLaunchAttributeProgrammaticEvent,
+    cudaLaunchAttributePriority,
+    cudaLaunchAttributeMemSyncDomainMap,
+    cudaLaunchAttributeMemSyncDomain,
+#if CUDART_VERSION >= 12080
+    cudaLaunchAttributePreferredClusterDimension,
+#endif
+#if CUDART_VERSION >= 12030
+    cudaLaunchAttributeLaunchCompletionEvent,
+#endif
+#if CUDART_VERSION >= 12040
+    cudaLaunchAttributeDeviceUpdatableKernelNode,
+#endif
+#if CUDART_VERSION >= 12050
+    cudaLaunchAttributePreferredSharedMemoryCarveout,
+#endif
+    0};
+constexpr char runtime_launch_attribute_id_names[] =
+    "ignore\0cudaLaunchAttributeIgnore\0"
+    "access_policy_window\0cudaLaunchAttributeAccessPolicyWindow\0"
+    "cooperative\0cudaLaunchAttributeCooperative\0"
+    "synchronization_policy\0cudaLaunchAttributeSynchronizationPolicy\0"
+    "cluster_dimension\0cudaLaunchAttributeClusterDimension\0"
+    "cluster_scheduling_policy_preference\0cudaLaunchAttributeClusterSchedulingPolicyPreference\0"
+    "programmatic_stream_serialization\0cudaLaunchAttributeProgrammaticStreamSerialization\0"
+    "programmatic_event\0cudaLaunchAttributeProgrammaticEvent\0"
+    "priority\0cudaLaunchAttributePriority\0"
+    "mem_sync_domain_map\0cudaLaunchAttributeMemSyncDomainMap\0"
+    "mem_sync_domain\0cudaLaunchAttributeMemSyncDomain\0"
+#if CUDART_VERSION >= 12080
+    "preferred_cluster_dimension\0cudaLaunchAttributePreferredClusterDimension\0"
+#endif
+#if CUDART_VERSION >= 12030
+    "launch_completion_event\0cudaLaunchAttributeLaunchCompletionEvent\0"
+#endif
+#if CUDART_VERSION >= 12040
+    "device_updatable_kernel_node\0cudaLaunchAttributeDeviceUpdatableKernelNode\0"
+#endif
+#if CUDART_VERSION >= 12050
+    "preferred_shared_memory_carveout\0cudaLaunchAttributePreferredSharedMemoryCarveout\0"
+#endif
+    "";
+
+std::string to_string(runtime::launch_attribute_id value) {
+  return detail::enum_to_string({runtime_launch_attribute_id_values,
+      runtime_launch_attribute_id_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::launch_attribute_id value) noexcept {
+  return detail::find_enumerator({runtime_launch_attribute_id_values,
+      runtime_launch_attribute_id_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_launch_mem_sync_domain_values[] = {
+    cudaLaunchMemSyncDomainDefault,
+    cudaLaunchMemSyncDomainRemote,
+    0};
+constexpr char runtime_launch_mem_sync_domain_names[] =
+    "default_\0cudaLaunchMemSyncDomainDefault\0"
+    "remote\0cudaLaunchMemSyncDomainRemote\0"
+    "";
+
+std::string to_string(runtime::launch_mem_sync_domain value) {
+  return detail::enum_to_string({runtime_launch_mem_sync_domain_values,
+      runtime_launch_mem_sync_domain_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::launch_mem_sync_domain value) noexcept {
+  return detail::find_enumerator({runtime_launch_mem_sync_domain_values,
+      runtime_launch_mem_sync_domain_names}, static_cast<long long>(value)).native;
+}
+
+#if CUDART_VERSION >= 12080
+constexpr long long runtime_library_option_values[] = {
+    cudaLibraryHostUniversalFunctionAndDataTable,
+    cudaLibraryBinaryIsPreserved,
+    0};
+constexpr char runtime_library_option_names[] =
+    "host_universal_function_and_data_table\0cudaLibraryHostUniversalFunctionAndDataTable\0"
+    "binary_is_preserved\0cudaLibraryBinaryIsPreserved\0"
+    "";
+
+std::string to_string(runtime::library_option value) {
+  return detail::enum_to_string({runtime_library_option_values, runtime_library_option_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::library_option value) noexcept {
+  return detail::find_enumerator({runtime_library_option_values, runtime_library_option_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long runtime_library_property_type_values[] = {
+    MAJOR_VERSION,
+    MINOR_VERSION,
+    PATCH_LEVEL,
+    0};
+constexpr char runtime_library_property_type_names[] =
+    "major_version\0MAJOR_VERSION\0"
+    "minor_version\0MINOR_VERSION\0"
+    "patch_level\0PATCH_LEVEL\0"
+    "";
+
+std::string to_string(runtime::library_property_type value) {
+  return detail::enum_to_string({runtime_library_property_type_values,
+      runtime_library_property_type_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::library_property_type value) noexcept {
+  return detail::find_enumerator({runtime_library_property_type_values,
+      runtime_library_property_type_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_limit_values[] = {
+    cudaLimitStackSize,
+    cudaLimitPrintfFifoSize,
+    cudaLimitMallocHeapSize,
+    cudaLimitDevRuntimeSyncDepth,
+    cudaLimitDevRuntimePendingLaunchCount,
+    cudaLimitMaxL2FetchGranularity,
+    cudaLimitPersistingL2CacheSize,
+    0};
+constexpr char runtime_limit_names[] =
+    "stack_size\0cudaLimitStackSize\0"
+    "printf_fifo_size\0cudaLimitPrintfFifoSize\0"
+    "malloc_heap_size\0cudaLimitMallocHeapSize\0"
+    "dev_runtime_sync_depth\0cudaLimitDevRuntimeSyncDepth\0"
+    "dev_runtime_pending_launch_count\0cudaLimitDevRuntimePendingLaunchCount\0"
+    "max_l2_fetch_granularity\0cudaLimitMaxL2FetchGranularity\0"
+    "persisting_l2_cache_size\0cudaLimitPersistingL2CacheSize\0"
+    "";
+
+std::string to_string(runtime::limit value) {
+  return detail::enum_to_string({runtime_limit_values, runtime_limit_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::limit value) noexcept {
+  return detail::find_enumerator({runtime_limit_values, runtime_limit_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_mem_access_flags_values[] = {
+    cudaMemAccessFlagsProtNone,
+    cudaMemAccessFlagsProtRead,
+    cudaMemAccessFlagsProtReadWrite,
+    0};
+constexpr char runtime_mem_access_flags_names[] =
+    "none\0cudaMemAccessFlagsProtNone\0"
+    "read\0cudaMemAccessFlagsProtRead\0"
+    "read_write\0cudaMemAccessFlagsProtReadWrite\0"
+    "";
+
+std::string to_string(runtime::mem_access_flags value) {
+  return detail::flags_to_string({runtime_mem_access_flags_values, runtime_mem_access_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::mem_access_flags value) noexcept {
+  return detail::find_enumerator({runtime_mem_access_flags_values, runtime_mem_access_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_mem_allocation_handle_type_values[] = {
+    cudaMemHandleTypeNone,
+    cudaMemHandleTypePosixFileDescriptor,
+    cudaMemHandleTypeWin32,
+    cudaMemHandleTypeWin32Kmt,
+#if CUDART_VERSION >= 12040
+    cudaMemHandleTypeFabric,
+#endif
+    0};
+constexpr char runtime_mem_allocation_handle_type_names[] =
+    "none\0cudaMemHandleTypeNone\0"
+    "posix_file_descriptor\0cudaMemHandleTypePosixFileDescriptor\0"
+    "win32\0cudaMemHandleTypeWin32\0"
+    "win32_kmt\0cudaMemHandleTypeWin32Kmt\0"
+#if CUDART_VERSION >= 12040
+    "fabric\0cudaMemHandleTypeFabric\0"
+#endif
+    "";
+
+std::string to_string(runtime::mem_allocation_handle_type value) {
+  return detail::enum_to_string({runtime_mem_allocation_handle_type_values,
+      runtime_mem_allocation_handle_type_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::mem_allocation_handle_type value) noexcept {
+  return detail::find_enumerator({runtime_mem_allocation_handle_type_values,
+      runtime_mem_allocation_handle_type_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_mem_allocation_type_values[] = {
+    cudaMemAllocationTypeInvalid,
+    cudaMemAllocationTypePinned,
+    cudaMemAllocationTypeMax,
+    0};
+constexpr char runtime_mem_allocation_type_names[] =
+    "invalid\0cudaMemAllocationTypeInvalid\0"
+    "pinned\0cudaMemAllocationTypePinned\0"
+    "max\0cudaMemAllocationTypeMax\0"
+    "";
+
+std::string to_string(runtime::mem_allocation_type value) {
+  return detail::enum_to_string({runtime_mem_allocation_type_values,
+      runtime_mem_allocation_type_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::mem_allocation_type value) noexcept {
+  return detail::find_enumerator({runtime_mem_allocation_type_values,
+      runtime_mem_allocation_type_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_mem_attach_flags_values[] = {
+    cudaMemAttachGlobal,
+    cudaMemAttachHost,
+    cudaMemAttachSingle,
+    0};
+constexpr char runtime_mem_attach_flags_names[] =
+    "global\0cudaMemAttachGlobal\0"
+    "host\0cudaMemAttachHost\0"
+    "single\0cudaMemAttachSingle\0"
+    "";
+
+std::string to_string(runtime::mem_attach_flags value) {
+  return detail::flags_to_string({runtime_mem_attach_flags_values, runtime_mem_attach_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::mem_attach_flags value) noexcept {
+  return detail::find_enumerator({runtime_mem_attach_flags_values, runtime_mem_attach_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_mem_location_type_values[] = {
+    cudaMemLocationTypeInvalid,
+    cudaMemLocationTypeDevice,
+#if CUDART_VERSION >= 12020
+    cudaMemLocationTypeHost,
+    cudaMemLocationTypeHostNuma,
+    cudaMemLocationTypeHostNumaCurrent,
+#endif
+    0};
+constexpr char runtime_mem_location_type_names[] =
+    "invalid\0cudaMemLocationTypeInvalid\0"
+    "device\0cudaMemLocationTypeDevice\0"
+#if CUDART_VERSION >= 12020
+    "host\0cudaMemLocationTypeHost\0"
+    "host_numa\0cudaMemLocationTypeHostNuma\0"
+    "host_numa_current\0cudaMemLocationTypeHostNumaCurrent\0"
+#endif
+    "";
+
+std::string to_string(runtime::mem_location_type value) {
+  return detail::enum_to_string({runtime_mem_location_type_values, runtime_mem_location_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::mem_location_type value) noexcept {
+  return detail::find_enumerator({runtime_mem_location_type_values,
+      runtime_mem_location_type_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_mem_pool_attribute_values[] = {
+    cudaMemPoolReuseFollowEventDependencies,
+    cudaMemPoolReuseAllowOpportunistic,
+    cudaMemPoolReuseAllowInternalDependencies,
+    cudaMemPoolAttrReleaseThreshold,
+    cudaMemPoolAttrReservedMemCurrent,
+    cudaMemPoolAttrReservedMemHigh,
+    cudaMemPoolAttrUsedMemCurrent,
+    cudaMemPoolAttrUsedMemHigh,
+    0};
+constexpr char runtime_mem_pool_attribute_names[] =
+    "reuse_follow_event_dependencies\0cudaMemPoolReuseFollowEventDependencies\0"
+    "reuse_allow_opportunistic\0cudaMemPoolReuseAllowOpportunistic\0"
+    "reuse_allow_internal_dependencies\0cudaMemPoolReuseAllowInternalDependencies\0"
+    "release_threshold\0cudaMemPoolAttrReleaseThreshold\0"
+    "reserved_mem_current\0cudaMemPoolAttrReservedMemCurrent\0"
+    "reserved_mem_high\0cudaMemPoolAttrReservedMemHigh\0"
+    "used_mem_current\0cudaMemPoolAttrUsedMemCurrent\0"
+    "used_mem_high\0cudaMemPoolAttrUsedMemHigh\0"
+    "";
+
+std::string to_string(runtime::mem_pool_attribute value) {
+  return detail::enum_to_string({runtime_mem_pool_attribute_values,
+      runtime_mem_pool_attribute_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::mem_pool_attribute value) noexcept {
+  return detail::find_enumerator({runtime_mem_pool_attribute_values,
+      runtime_mem_pool_attribute_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_mem_range_attribute_values[] = {
+    cudaMemRangeAttributeReadMostly,
+    cudaMemRangeAttributePreferredLocation,
+    cudaMemRangeAttributeAccessedBy,
+    cudaMemRangeAttributeLastPrefetchLocation,
+#if CUDART_VERSION >= 12020
+    cudaMemRangeAttributePreferredLocationType,
+    cudaMemRangeAttributePreferredLocationId,
+    cudaMemRangeAttributeLastPrefetchLocationType,
+    cudaMemRangeAttributeLastPrefetchLocationId,
+#endif
+    0};
+constexpr char runtime_mem_range_attribute_names[] =
+    "read_mostly\0cudaMemRangeAttributeReadMostly\0"
+    "preferred_location\0cudaMemRangeAttributePreferredLocation\0"
+    "accessed_by\0cudaMemRangeAttributeAccessedBy\0"
+    "last_prefetch_location\0cudaMemRangeAttributeLastPrefetchLocation\0"
+#if CUDART_VERSION >= 12020
+    "preferred_location_type\0cudaMemRangeAttributePreferredLocationType\0"
+    "preferred_location_id\0cudaMemRangeAttributePreferredLocationId\0"
+    "last_prefetch_location_type\0cudaMemRangeAttributeLastPrefetchLocationType\0"
+    "last_prefetch_location_id\0cudaMemRangeAttributeLastPrefetchLocationId\0"
+#endif
+    "";
+
+std::string to_string(runtime::mem_range_attribute value) {
+  return detail::enum_to_string({runtime_mem_range_attribute_values,
+      runtime_mem_range_attribute_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::mem_range_attribute value) noexcept {
+  return detail::find_enumerator({runtime_mem_range_attribute_values,
+      runtime_mem_range_attribute_names}, static_cast<long long>(value)).native;
+}
+
+#if CUDART_VERSION >= 12080
+constexpr long long runtime_memcpy_3d_operand_type_values[] = {
+    cudaMemcpyOperandTypePointer,
+    cudaMemcpyOperandTypeArray,
+    cudaMemcpyOperandTypeMax,
+    0};
+constexpr char runtime_memcpy_3d_operand_type_names[] =
+    "pointer\0cudaMemcpyOperandTypePointer\0"
+    "array\0cudaMemcpyOperandTypeArray\0"
+    "max\0cudaMemcpyOperandTypeMax\0"
+    "";
+
+std::string to_string(runtime::memcpy_3d_operand_type value) {
+  return detail::enum_to_string({runtime_memcpy_3d_operand_type_values,
+      runtime_memcpy_3d_operand_type_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::memcpy_3d_operand_type value) noexcept {
+  return detail::find_enumerator({runtime_memcpy_3d_operand_type_values,
+      runtime_memcpy_3d_operand_type_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_memcpy_flags_values[] = {
+    cudaMemcpyFlagDefault,
+    cudaMemcpyFlagPreferOverlapWithCompute,
+    0};
+constexpr char runtime_memcpy_flags_names[] =
+    "default_\0cudaMemcpyFlagDefault\0"
+    "prefer_overlap_with_compute\0cudaMemcpyFlagPreferOverlapWithCompute\0"
+    "";
+
+std::string to_string(runtime::memcpy_flags value) {
+  return detail::flags_to_string({runtime_memcpy_flags_values, runtime_memcpy_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::memcpy_flags value) noexcept {
+  return detail::find_enumerator({runtime_memcpy_flags_values, runtime_memcpy_flags_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long runtime_memcpy_kind_values[] = {
+    cudaMemcpyHostToHost,
+    cudaMemcpyHostToDevice,
+    cudaMemcpyDeviceToHost,
+    cudaMemcpyDeviceToDevice,
+    cudaMemcpyDefault,
+    0};
+constexpr char runtime_memcpy_kind_names[] =
+    "host_to_host\0cudaMemcpyHostToHost\0"
+    "host_to_device\0cudaMemcpyHostToDevice\0"
+    "device_to_host\0cudaMemcpyDeviceToHost\0"
+    "device_to_device\0cudaMemcpyDeviceToDevice\0"
+    "default_\0cudaMemcpyDefault\0"
+    "";
+
+std::string to_string(runtime::memcpy_kind value) {
+  return detail::enum_to_string({runtime_memcpy_kind_values, runtime_memcpy_kind_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::memcpy_kind value) noexcept {
+  return detail::find_enumerator({runtime_memcpy_kind_values, runtime_memcpy_kind_names},
+      static_cast<long long>(value)).native;
+}
+
+#if CUDART_VERSION >= 12080
+constexpr long long runtime_memcpy_src_access_order_values[] = {
+    cudaMemcpySrcAccessOrderInvalid,
+    cudaMemcpySrcAccessOrderStream,
+    cudaMemcpySrcAccessOrderDuringApiCall,
+    cudaMemcpySrcAccessOrderAny,
+    cudaMemcpySrcAccessOrderMax,
+    0};
+constexpr char runtime_memcpy_src_access_order_names[] =
+    "invalid\0cudaMemcpySrcAccessOrderInvalid\0"
+    "stream\0cudaMemcpySrcAccessOrderStream\0"
+    "during_api_call\0cudaMemcpySrcAccessOrderDuringApiCall\0"
+    "any\0cudaMemcpySrcAccessOrderAny\0"
+    "max\0cudaMemcpySrcAccessOrderMax\0"
+    "";
+
+std::string to_string(runtime::memcpy_src_access_order value) {
+  return detail::enum_to_string({runtime_memcpy_src_access_order_values,
+      runtime_memcpy_src_access_order_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::memcpy_src_access_order value) noexcept {
+  return detail::find_enumerator({runtime_memcpy_src_access_order_values,
+      runtime_memcpy_src_access_order_names}, static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long runtime_memory_advise_values[] = {
+    cudaMemAdviseSetReadMostly,
+    cudaMemAdviseUnsetReadMostly,
+    cudaMemAdviseSetPreferredLocation,
+    cudaMemAdviseUnsetPreferredLocation,
+    cudaMemAdviseSetAccessedBy,
+    cudaMemAdviseUnsetAccessedBy,
+    0};
+constexpr char runtime_memory_advise_names[] =
+    "set_read_mostly\0cudaMemAdviseSetReadMostly\0"
+    "unset_read_mostly\0cudaMemAdviseUnsetReadMostly\0"
+    "set_preferred_location\0cudaMemAdviseSetPreferredLocation\0"
+    "unset_preferred_location\0cudaMemAdviseUnsetPreferredLocation\0"
+    "set_accessed_by\0cudaMemAdviseSetAccessedBy\0"
+    "unset_accessed_by\0cudaMemAdviseUnsetAccessedBy\0"
+    "";
+
+std::string to_string(runtime::memory_advise value) {
+  return detail::enum_to_string({runtime_memory_advise_values, runtime_memory_advise_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::memory_advise value) noexcept {
+  return detail::find_enumerator({runtime_memory_advise_values, runtime_memory_advise_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_memory_type_values[] = {
+    cudaMemoryTypeUnregistered,
+    cudaMemoryTypeHost,
+    cudaMemoryTypeDevice,
+    cudaMemoryTypeManaged,
+    0};
+constexpr char runtime_memory_type_names[] =
+    "unregistered\0cudaMemoryTypeUnregistered\0"
+    "host\0cudaMemoryTypeHost\0"
+    "device\0cudaMemoryTypeDevice\0"
+    "managed\0cudaMemoryTypeManaged\0"
+    "";
+
+std::string to_string(runtime::memory_type value) {
+  return detail::enum_to_string({runtime_memory_type_values, runtime_memory_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::memory_type value) noexcept {
+  return detail::find_enumerator({runtime_memory_type_values, runtime_memory_type_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_multi_device_launch_flags_values[] = {
+    cudaCooperativeLaunchMultiDeviceNoPreSync,
+    cudaCooperativeLaunchMultiDeviceNoPostSync,
+    0};
+constexpr char runtime_multi_device_launch_flags_names[] =
+    "cooperative_launch_multi_device_no_pre_sync\0cudaCooperativeLaunchMultiDeviceNoPreSync\0"
+    "cooperative_launch_multi_device_no_post_sync\0cudaCooperativeLaunchMultiDeviceNoPostSync\0"
+    "";
+
+std::string to_string(runtime::multi_device_launch_flags value) {
+  return detail::flags_to_string({runtime_multi_device_launch_flags_values,
+      runtime_multi_device_launch_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::multi_device_launch_flags value) noexcept {
+  return detail::find_enumerator({runtime_multi_device_launch_flags_values,
+      runtime_multi_device_launch_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_nv_sci_sync_flags_values[] = {
+    cudaNvSciSyncAttrSignal,
+    cudaNvSciSyncAttrWait,
+    0};
+constexpr char runtime_nv_sci_sync_flags_names[] =
+    "signal\0cudaNvSciSyncAttrSignal\0"
+    "wait\0cudaNvSciSyncAttrWait\0"
+    "";
+
+std::string to_string(runtime::nv_sci_sync_flags value) {
+  return detail::flags_to_string({runtime_nv_sci_sync_flags_values,
+      runtime_nv_sci_sync_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::nv_sci_sync_flags value) noexcept {
+  return detail::find_enumerator({runtime_nv_sci_sync_flags_values,
+      runtime_nv_sci_sync_flags_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_occupancy_flags_values[] = {
+    cudaOccupancyDefault,
+    cudaOccupancyDisableCachingOverride,
+    0};
+constexpr char runtime_occupancy_flags_names[] =
+    "default_\0cudaOccupancyDefault\0"
+    "disable_caching_override\0cudaOccupancyDisableCachingOverride\0"
+    "";
+
+std::string to_string(runtime::occupancy_flags value) {
+  return detail::flags_to_string({runtime_occupancy_flags_values, runtime_occupancy_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::occupancy_flags value) noexcept {
+  return detail::find_enumerator({runtime_occupancy_flags_values, runtime_occupancy_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_resource_type_values[] = {
+    cudaResourceTypeArray,
+    cudaResourceTypeMipmappedArray,
+    cudaResourceTypeLinear,
+    cudaResourceTypePitch2D,
+    0};
+constexpr char runtime_resource_type_names[] =
+    "array\0cudaResourceTypeArray\0"
+    "mipmapped_array\0cudaResourceTypeMipmappedArray\0"
+    "linear\0cudaResourceTypeLinear\0"
+    "pitch_2d\0cudaResourceTypePitch2D\0"
+    "";
+
+std::string to_string(runtime::resource_type value) {
+  return detail::enum_to_string({runtime_resource_type_values, runtime_resource_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::resource_type value) noexcept {
+  return detail::find_enumerator({runtime_resource_type_values, runtime_resource_type_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_resource_view_format_values[] = {
+    cudaResViewFormatNone,
+    cudaResViewFormatUnsignedChar1,
+    cudaResViewFormatUnsignedChar2,
+    cudaResViewFormatUnsignedChar4,
+    cudaResViewFormatSignedChar1,
+    cudaResViewFormatSignedChar2,
+    cudaResViewFormatSignedChar4,
+    cudaResViewFormatUnsignedShort1,
+    cudaResViewFormatUnsignedShort2,
+    cudaResViewFormatUnsignedShort4,
+    cudaResViewFormatSignedShort1,
+    cudaResViewFormatSignedShort2,
+    cudaResViewFormatSignedShort4,
+    cudaResViewFormatUnsignedInt1,
+    cudaResViewFormatUnsignedInt2,
+    cudaResViewFormatUnsignedInt4,
+    cudaResViewFormatSignedInt1,
+    cudaResViewFormatSignedInt2,
+    cudaResViewFormatSignedInt4,
+    cudaResViewFormatHalf1,
+    cudaResViewFormatHalf2,
+    cudaResViewFormatHalf4,
+    cudaResViewFormatFloat1,
+    cudaResViewFormatFloat2,
+    cudaResViewFormatFloat4,
+    cudaResViewFormatUnsignedBlockCompressed1,
+    cudaResViewFormatUnsignedBlockCompressed2,
+    cudaResViewFormatUnsignedBlockCompressed3,
+    cudaResViewFormatUnsignedBlockCompressed4,
+    cudaResViewFormatSignedBlockCompressed4,
+    cudaResViewFormatUnsignedBlockCompressed5,
+    cudaResViewFormatSignedBlockCompressed5,
+    cudaResViewFormatUnsignedBlockCompressed6H,
+    cudaResViewFormatSignedBlockCompressed6H,
+    cudaResViewFormatUnsignedBlockCompressed7,
+    0};
+constexpr char runtime_resource_view_format_names[] =
+    "none\0cudaResViewFormatNone\0"
+    "unsigned_char1\0cudaResViewFormatUnsignedChar1\0"
+    "unsigned_char2\0cudaResViewFormatUnsignedChar2\0"
+    "unsigned_char4\0cudaResViewFormatUnsignedChar4\0"
+    "signed_char1\0cudaResViewFormatSignedChar1\0"
+    "signed_char2\0cudaResViewFormatSignedChar2\0"
+    "signed_char4\0cudaResViewFormatSignedChar4\0"
+    "unsigned_short1\0cudaResViewFormatUnsignedShort1\0"
+    "unsigned_short2\0cudaResViewFormatUnsignedShort2\0"
+    "unsigned_short4\0cudaResViewFormatUnsignedShort4\0"
+    "signed_short1\0cudaResViewFormatSignedShort1\0"
+    "signed_short2\0cudaResViewFormatSignedShort2\0"
+    "signed_short4\0cudaResViewFormatSignedShort4\0"
+    "unsigned_int1\0cudaResViewFormatUnsignedInt1\0"
+    "unsigned_int2\0cudaResViewFormatUnsignedInt2\0"
+    "unsigned_int4\0cudaResViewFormatUnsignedInt4\0"
+    "signed_int1\0cudaResViewFormatSignedInt1\0"
+    "signed_int2\0cudaResViewFormatSignedInt2\0"
+    "signed_int4\0cudaResViewFormatSignedInt4\0"
+    "half1\0cudaResViewFormatHalf1\0"
+    "half2\0cudaResViewFormatHalf2\0"
+    "half4\0cudaResViewFormatHalf4\0"
+    "float1\0cudaResViewFormatFloat1\0"
+    "float2\0cudaResViewFormatFloat2\0"
+    "float4\0cudaResViewFormatFloat4\0"
+    "unsigned_block_compressed1\0cudaResViewFormatUnsignedBlockCompressed1\0"
+    "unsigned_block_compressed2\0cudaResViewFormatUnsignedBlockCompressed2\0"
+    "unsigned_block_compressed3\0cudaResViewFormatUnsignedBlockCompressed3\0"
+    "unsigned_block_compressed4\0cudaResViewFormatUnsignedBlockCompressed4\0"
+    "signed_block_compressed4\0cudaResViewFormatSignedBlockCompressed4\0"
+    "unsigned_block_compressed5\0cudaResViewFormatUnsignedBlockCompressed5\0"
+    "signed_block_compressed5\0cudaResViewFormatSignedBlockCompressed5\0"
+    "unsigned_block_compressed6h\0cudaResViewFormatUnsignedBlockCompressed6H\0"
+    "signed_block_compressed6h\0cudaResViewFormatSignedBlockCompressed6H\0"
+    "unsigned_block_compressed7\0cudaResViewFormatUnsignedBlockCompressed7\0"
+    "";
+
+std::string to_string(runtime::resource_view_format value) {
+  return detail::enum_to_string({runtime_resource_view_format_values,
+      runtime_resource_view_format_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::resource_view_format value) noexcept {
+  return detail::find_enumerator({runtime_resource_view_format_values,
+      runtime_resource_view_format_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_round_mode_values[] = {
+    cudaRoundNearest,
+    cudaRoundZero,
+    cudaRoundPosInf,
+    cudaRoundMinInf,
+    0};
+constexpr char runtime_round_mode_names[] =
+    "nearest\0cudaRoundNearest\0"
+    "zero\0cudaRoundZero\0"
+    "pos_inf\0cudaRoundPosInf\0"
+    "min_inf\0cudaRoundMinInf\0"
+    "";
+
+std::string to_string(runtime::round_mode value) {
+  return detail::enum_to_string({runtime_round_mode_values, runtime_round_mode_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::round_mode value) noexcept {
+  return detail::find_enumerator({runtime_round_mode_values, runtime_round_mode_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_shared_carveout_values[] = {
+    cudaSharedmemCarveoutDefault,
+    cudaSharedmemCarveoutMaxShared,
+    cudaSharedmemCarveoutMaxL1,
+    0};
+constexpr char runtime_shared_carveout_names[] =
+    "default_\0cudaSharedmemCarveoutDefault\0"
+    "max_shared\0cudaSharedmemCarveoutMaxShared\0"
+    "max_l1\0cudaSharedmemCarveoutMaxL1\0"
+    "";
+
+std::string to_string(runtime::shared_carveout value) {
+  return detail::enum_to_string({runtime_shared_carveout_values, runtime_shared_carveout_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::shared_carveout value) noexcept {
+  return detail::find_enumerator({runtime_shared_carveout_values, runtime_shared_carveout_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_shared_mem_config_values[] = {
+    cudaSharedMemBankSizeDefault,
+    cudaSharedMemBankSizeFourByte,
+    cudaSharedMemBankSizeEightByte,
+    0};
+constexpr char runtime_shared_mem_config_names[] =
+    "default_\0cudaSharedMemBankSizeDefault\0"
+    "four_byte\0cudaSharedMemBankSizeFourByte\0"
+    "eight_byte\0cudaSharedMemBankSizeEightByte\0"
+    "";
+
+std::string to_string(runtime::shared_mem_config value) {
+  return detail::enum_to_string({runtime_shared_mem_config_values, runtime_shared_mem_config_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::shared_mem_config value) noexcept {
+  return detail::find_enumerator({runtime_shared_mem_config_values,
+      runtime_shared_mem_config_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_status_values[] = {
+    cudaSuccess,
+    cudaErrorInvalidValue,
+    cudaErrorMemoryAllocation,
+    cudaErrorInitializationError,
+    cudaErrorCudartUnloading,
+    cudaErrorProfilerDisabled,
+    cudaErrorInvalidConfiguration,
+    cudaErrorInvalidPitchValue,
+    cudaErrorInvalidSymbol,
+    cudaErrorInvalidTexture,
+    cudaErrorInvalidTextureBinding,
+    cudaErrorInvalidChannelDescriptor,
+    cudaErrorInvalidMemcpyDirection,
+    cudaErrorInvalidFilterSetting,
+    cudaErrorInvalidNormSetting,
+    cudaErrorStubLibrary,
+    cudaErrorInsufficientDriver,
+    cudaErrorCallRequiresNewerDriver,
+    cudaErrorInvalidSurface,
+    cudaErrorDuplicateVariableName,
+    cudaErrorDuplicateTextureName,
+    cudaErrorDuplicateSurfaceName,
+    cudaErrorDevicesUnavailable,
+    cudaErrorIncompatibleDriverContext,
+    cudaErrorMissingConfiguration,
+    cudaErrorLaunchMaxDepthExceeded,
+    cudaErrorLaunchFileScopedTex,
+    cudaErrorLaunchFileScopedSurf,
+    cudaErrorSyncDepthExceeded,
+    cudaErrorLaunchPendingCountExceeded,
+    cudaErrorInvalidDeviceFunction,
+    cudaErrorNoDevice,
+    cudaErrorInvalidDevice,
+    cudaErrorDeviceNotLicensed,
+    cudaErrorSoftwareValidityNotEstablished,
+    cudaErrorStartupFailure,
+    cudaErrorInvalidKernelImage,
+    cudaErrorDeviceUninitialized,
+    cudaErrorMapBufferObjectFailed,
+    cudaErrorUnmapBufferObjectFailed,
+    cudaErrorArrayIsMapped,
+    cudaErrorAlreadyMapped,
+    cudaErrorNoKernelImageForDevice,
+    cudaErrorAlreadyAcquired,
+    cudaErrorNotMapped,
+    cudaErrorNotMappedAsArray,
+    cudaErrorNotMappedAsPointer,
+    cudaErrorECCUncorrectable,
+    cudaErrorUnsupportedLimit,
+    cudaErrorDeviceAlreadyInUse,
+    cudaErrorPeerAccessUnsupported,
+    cudaErrorInvalidPtx,
+    cudaErrorInvalidGraphicsContext,
+    cudaErrorNvlinkUncorrectable,
+    cudaErrorJitCompilerNotFound,
+    cudaErrorUnsupportedPtxVersion,
+    cudaErrorJitCompilationDisabled,
+    cudaErrorUnsupportedExecAffinity,
+#if CUDART_VERSION >= 12010
+    cudaErrorUnsupportedDevSideSync,
+#endif
+#if CUDART_VERSION >= 12080
+    cudaErrorContained,
+#endif
+    cudaErrorInvalidSource,
+    cudaErrorFileNotFound,
+    cudaErrorSharedObjectSymbolNotFound,
+    cudaErrorSharedObjectInitFailed,
+    cudaErrorOperatingSystem,
+    cudaErrorInvalidResourceHandle,
+    cudaErrorIllegalState,
+#if CUDART_VERSION >= 12030
+    cudaErrorLossyQuery,
+#endif
+    cudaErrorSymbolNotFound,
+    cudaErrorNotReady,
+    cudaErrorIllegalAddress,
+    cudaErrorLaunchOutOfResources,
+    cudaErrorLaunchTimeout,
+    cudaErrorLaunchIncompatibleTexturing,
+    cudaErrorPeerAccessAlreadyEnabled,
+    cudaErrorPeerAccessNotEnabled,
+    cudaErrorSetOnActiveProcess,
+    cudaErrorContextIsDestroyed,
+    cudaErrorAssert,
+    cudaErrorTooManyPeers,
+    cudaErrorHostMemoryAlreadyRegistered,
+    cudaErrorHostMemoryNotRegistered,
+    cudaErrorHardwareStackError,
+    cudaErrorIllegalInstruction,
+    cudaErrorMisalignedAddress,
+    cudaErrorInvalidAddressSpace,
+    cudaErrorInvalidPc,
+    cudaErrorLaunchFailure,
+    cudaErrorCooperativeLaunchTooLarge,
+#if CUDART_VERSION >= 12080
+    cudaErrorTensorMemoryLeak,
+#endif
+    cudaErrorNotPermitted,
+    cudaErrorNotSupported,
+    cudaErrorSystemNotReady,
+    cudaErrorSystemDriverMismatch,
+    cudaErrorCompatNotSupportedOnDevice,
+    cudaErrorMpsConnectionFailed,
+    cudaErrorMpsRpcFailure,
+    cudaErrorMpsServerNotReady,
+    cudaErrorMpsMaxClientsReached,
+    cudaErrorMpsMaxConnectionsReached,
+    cudaErrorMpsClientTerminated,
+    cudaErrorCdpNotSupported,
+    cudaErrorCdpVersionMismatch,
+    cudaErrorStreamCaptureUnsupported,
+    cudaErrorStreamCaptureInvalidated,
+    cudaErrorStreamCaptureMerge,
+    cudaErrorStreamCaptureUnmatched,
+    cudaErrorStreamCaptureUnjoined,
+    cudaErrorStreamCaptureIsolation,
+    cudaErrorStreamCaptureImplicit,
+    cudaErrorCapturedEvent,
+    cudaErrorStreamCaptureWrongThread,
+    cudaErrorTimeout,
+    cudaErrorGraphExecUpdateFailure,
+    cudaErrorExternalDevice,
+    cudaErrorInvalidClusterSize,
+#if CUDART_VERSION >= 12060
+    cudaErrorFunctionNotLoaded,
+    cudaErrorInvalidResourceType,
+    cudaErrorInvalidResourceConfiguration,
+#endif
+    cudaErrorUnknown,
+    cudaErrorProfilerNotInitialized,
+    cudaErrorProfilerAlreadyStarted,
+    cudaErrorProfilerAlreadyStopped,
+    cudaErrorInvalidHostPointer,
+    cudaErrorInvalidDevicePointer,
+    cudaErrorAddressOfConstant,
+    cudaErrorTextureFetchFailed,
+    cudaErrorTextureNotBound,
+    cudaErrorSynchronizationError,
+    cudaErrorMixedDeviceExecution,
+    cudaErrorNotYetImplemented,
+    cudaErrorMemoryValueTooLarge,
+    cudaErrorPriorLaunchFailure,
+    cudaErrorApiFailureBase,
+    0};
+constexpr char runtime_status_names[] =
+    "success\0cudaSuccess\0"
+    "invalid_value\0cudaErrorInvalidValue\0"
+    "memory_allocation\0cudaErrorMemoryAllocation\0"
+    "initialization_error\0cudaErrorInitializationError\0"
+    "cudart_unloading\0cudaErrorCudartUnloading\0"
+    "profiler_disabled\0cudaErrorProfilerDisabled\0"
+    "invalid_configuration\0cudaErrorInvalidConfiguration\0"
+    "invalid_pitch_value\0cudaErrorInvalidPitchValue\0"
+    "invalid_symbol\0cudaErrorInvalidSymbol\0"
+    "invalid_texture\0cudaErrorInvalidTexture\0"
+    "invalid_texture_binding\0cudaErrorInvalidTextureBinding\0"
+    "invalid_channel_descriptor\0cudaErrorInvalidChannelDescriptor\0"
+    "invalid_memcpy_direction\0cudaErrorInvalidMemcpyDirection\0"
+    "invalid_filter_setting\0cudaErrorInvalidFilterSetting\0"
+    "invalid_norm_setting\0cudaErrorInvalidNormSetting\0"
+    "stub_library\0cudaErrorStubLibrary\0"
+    "insufficient_driver\0cudaErrorInsufficientDriver\0"
+    "call_requires_newer_driver\0cudaErrorCallRequiresNewerDriver\0"
+    "invalid_surface\0cudaErrorInvalidSurface\0"
+    "duplicate_variable_name\0cudaErrorDuplicateVariableName\0"
+    "duplicate_texture_name\0cudaErrorDuplicateTextureName\0"
+    "duplicate_surface_name\0cudaErrorDuplicateSurfaceName\0"
+    "devices_unavailable\0cudaErrorDevicesUnavailable\0"
+    "incompatible_driver_context\0cudaErrorIncompatibleDriverContext\0"
+    "missing_configuration\0cudaErrorMissingConfiguration\0"
+    "launch_max_depth_exceeded\0cudaErrorLaunchMaxDepthExceeded\0"
+    "launch_file_scoped_tex\0cudaErrorLaunchFileScopedTex\0"
+    "launch_file_scoped_surf\0cudaErrorLaunchFileScopedSurf\0"
+    "sync_depth_exceeded\0cudaErrorSyncDepthExceeded\0"
+    "launch_pending_count_exceeded\0cudaErrorLaunchPendingCountExceeded\0"
+    "invalid_device_function\0cudaErrorInvalidDeviceFunction\0"
+    "no_device\0cudaErrorNoDevice\0"
+    "invalid_device\0cudaErrorInvalidDevice\0"
+    "device_not_licensed\0cudaErrorDeviceNotLicensed\0"
+    "software_validity_not_established\0cudaErrorSoftwareValidityNotEstablished\0"
+    "startup_failure\0cudaErrorStartupFailure\0"
+    "invalid_kernel_image\0cudaErrorInvalidKernelImage\0"
+    "device_uninitialized\0cudaErrorDeviceUninitialized\0"
+    "map_buffer_object_failed\0cudaErrorMapBufferObjectFailed\0"
+    "unmap_buffer_object_failed\0cudaErrorUnmapBufferObjectFailed\0"
+    "array_is_mapped\0cudaErrorArrayIsMapped\0"
+    "already_mapped\0cudaErrorAlreadyMapped\0"
+    "no_kernel_image_for_device\0cudaErrorNoKernelImageForDevice\0"
+    "already_acquired\0cudaErrorAlreadyAcquired\0"
+    "not_mapped\0cudaErrorNotMapped\0"
+    "not_mapped_as_array\0cudaErrorNotMappedAsArray\0"
+    "not_mapped_as_pointer\0cudaErrorNotMappedAsPointer\0"
+    "ecc_uncorrectable\0cudaErrorECCUncorrectable\0"
+    "unsupported_limit\0cudaErrorUnsupportedLimit\0"
+    "device_already_in_use\0cudaErrorDeviceAlreadyInUse\0"
+    "peer_access_unsupported\0cudaErrorPeerAccessUnsupported\0"
+    "invalid_ptx\0cudaErrorInvalidPtx\0"
+    "invalid_graphics_context\0cudaErrorInvalidGraphicsContext\0"
+    "nvlink_uncorrectable\0cudaErrorNvlinkUncorrectable\0"
+    "jit_compiler_not_found\0cudaErrorJitCompilerNotFound\0"
+    "unsupported_ptx_version\0cudaErrorUnsupportedPtxVersion\0"
+    "jit_compilation_disabled\0cudaErrorJitCompilationDisabled\0"
+    "unsupported_exec_affinity\0cudaErrorUnsupportedExecAffinity\0"
+#if CUDART_VERSION >= 12010
+    "unsupported_dev_side_sync\0cudaErrorUnsupportedDevSideSync\0"
+#endif
+#if CUDART_VERSION >= 12080
+    "contained\0cudaErrorContained\0"
+#endif
+    "invalid_source\0cudaErrorInvalidSource\0"
+    "file_not_found\0cudaErrorFileNotFound\0"
+    "shared_object_symbol_not_found\0cudaErrorSharedObjectSymbolNotFound\0"
+    "shared_object_init_failed\0cudaErrorSharedObjectInitFailed\0"
+    "operating_system\0cudaErrorOperatingSystem\0"
+    "invalid_resource_handle\0cudaErrorInvalidResourceHandle\0"
+    "illegal_state\0cudaErrorIllegalState\0"
+#if CUDART_VERSION >= 12030
+    "lossy_query\0cudaErrorLossyQuery\0"
+#endif
+    "symbol_not_found\0cudaErrorSymbolNotFound\0"
+    "not_ready\0cudaErrorNotReady\0"
+    "illegal_address\0cudaErrorIllegalAddress\0"
+    "launch_out_of_resources\0cudaErrorLaunchOutOfResources\0"
+    "launch_timeout\0cudaErrorLaunchTimeout\0"
+    "launch_incompatible_texturing\0cudaErrorLaunchIncompatibleTexturing\0"
+    "peer_access_already_enabled\0cudaErrorPeerAccessAlreadyEnabled\0"
+    "peer_access_not_enabled\0cudaErrorPeerAccessNotEnabled\0"
+    "set_on_active_process\0cudaErrorSetOnActiveProcess\0"
+    "context_is_destroyed\0cudaErrorContextIsDestroyed\0"
+    "assert\0cudaErrorAssert\0"
+    "too_many_peers\0cudaErrorTooManyPeers\0"
+    "host_memory_already_registered\0cudaErrorHostMemoryAlreadyRegistered\0"
+    "host_memory_not_registered\0cudaErrorHostMemoryNotRegistered\0"
+    "hardware_stack_error\0cudaErrorHardwareStackError\0"
+    "illegal_instruction\0cudaErrorIllegalInstruction\0"
+    "misaligned_address\0cudaErrorMisalignedAddress\0"
+    "invalid_address_space\0cudaErrorInvalidAddressSpace\0"
+    "invalid_pc\0cudaErrorInvalidPc\0"
+    "launch_failure\0cudaErrorLaunchFailure\0"
+    "cooperative_launch_too_large\0cudaErrorCooperativeLaunchTooLarge\0"
+#if CUDART_VERSION >= 12080
+    "tensor_memory_leak\0cudaErrorTensorMemoryLeak\0"
+#endif
+    "not_permitted\0cudaErrorNotPermitted\0"
+    "not_supported\0cudaErrorNotSupported\0"
+    "system_not_ready\0cudaErrorSystemNotReady\0"
+    "system_driver_mismatch\0cudaErrorSystemDriverMismatch\0"
+    "compat_not_supported_on_device\0cudaErrorCompatNotSupportedOnDevice\0"
+    "mps_connection_failed\0cudaErrorMpsConnectionFailed\0"
+    "mps_rpc_failure\0cudaErrorMpsRpcFailure\0"
+    "mps_server_not_ready\0cudaErrorMpsServerNotReady\0"
+    "mps_max_clients_reached\0cudaErrorMpsMaxClientsReached\0"
+    "mps_max_connections_reached\0cudaErrorMpsMaxConnectionsReached\0"
+    "mps_client_terminated\0cudaErrorMpsClientTerminated\0"
+    "cdp_not_supported\0cudaErrorCdpNotSupported\0"
+    "cdp_version_mismatch\0cudaErrorCdpVersionMismatch\0"
+    "stream_capture_unsupported\0cudaErrorStreamCaptureUnsupported\0"
+    "stream_capture_invalidated\0cudaErrorStreamCaptureInvalidated\0"
+    "stream_capture_merge\0cudaErrorStreamCaptureMerge\0"
+    "stream_capture_unmatched\0cudaErrorStreamCaptureUnmatched\0"
+    "stream_capture_unjoined\0cudaErrorStreamCaptureUnjoined\0"
+    "stream_capture_isolation\0cudaErrorStreamCaptureIsolation\0"
+    "stream_capture_implicit\0cudaErrorStreamCaptureImplicit\0"
+    "captured_event\0cudaErrorCapturedEvent\0"
+    "stream_capture_wrong_thread\0cudaErrorStreamCaptureWrongThread\0"
+    "timeout\0cudaErrorTimeout\0"
+    "graph_exec_update_failure\0cudaErrorGraphExecUpdateFailure\0"
+    "external_device\0cudaErrorExternalDevice\0"
+    "invalid_cluster_size\0cudaErrorInvalidClusterSize\0"
+#if CUDART_VERSION >= 12060
+    "function_not_loaded\0cudaErrorFunctionNotLoaded\0"
+    "invalid_resource_type\0cudaErrorInvalidResourceType\0"
+    "invalid_resource_configuration\0cudaErrorInvalidResourceConfiguration\0"
+#endif
+    "unknown\0cudaErrorUnknown\0"
+    "profiler_not_initialized\0cudaErrorProfilerNotInitialized\0"
+    "profiler_already_started\0cudaErrorProfilerAlreadyStarted\0"
+    "profiler_already_stopped\0cudaErrorProfilerAlreadyStopped\0"
+    "invalid_host_pointer\0cudaErrorInvalidHostPointer\0"
+    "invalid_device_pointer\0cudaErrorInvalidDevicePointer\0"
+    "address_of_constant\0cudaErrorAddressOfConstant\0"
+    "texture_fetch_failed\0cudaErrorTextureFetchFailed\0"
+    "texture_not_bound\0cudaErrorTextureNotBound\0"
+    "synchronization_error\0cudaErrorSynchronizationError\0"
+    "mixed_device_execution\0cudaErrorMixedDeviceExecution\0"
+    "not_yet_implemented\0cudaErrorNotYetImplemented\0"
+    "memory_value_too_large\0cudaErrorMemoryValueTooLarge\0"
+    "prior_launch_failure\0cudaErrorPriorLaunchFailure\0"
+    "api_failure_base\0cudaErrorApiFailureBase\0"
+    "";
+
+std::string to_string(runtime::status value) {
+  return detail::enum_to_string({runtime_status_values, runtime_status_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::status value) noexcept {
+  return detail::find_enumerator({runtime_status_values, runtime_status_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_stream_capture_mode_values[] = {
+    cudaStreamCaptureModeGlobal,
+    cudaStreamCaptureModeThreadLocal,
+    cudaStreamCaptureModeRelaxed,
+    0};
+constexpr char runtime_stream_capture_mode_names[] =
+    "global\0cudaStreamCaptureModeGlobal\0"
+    "thread_local_\0cudaStreamCaptureModeThreadLocal\0"
+    "relaxed\0cudaStreamCaptureModeRelaxed\0"
+    "";
+
+std::string to_string(runtime::stream_capture_mode value) {
+  return detail::enum_to_string({runtime_stream_capture_mode_values,
+      runtime_stream_capture_mode_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::stream_capture_mode value) noexcept {
+  return detail::find_enumerator({runtime_stream_capture_mode_values,
+      runtime_stream_capture_mode_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_stream_capture_status_values[] = {
+    cudaStreamCaptureStatusNone,
+    cudaStreamCaptureStatusActive,
+    cudaStreamCaptureStatusInvalidated,
+    0};
+constexpr char runtime_stream_capture_status_names[] =
+    "none\0cudaStreamCaptureStatusNone\0"
+    "active\0cudaStreamCaptureStatusActive\0"
+    "invalidated\0cudaStreamCaptureStatusInvalidated\0"
+    "";
+
+std::string to_string(runtime::stream_capture_status value) {
+  return detail::enum_to_string({runtime_stream_capture_status_values,
+      runtime_stream_capture_status_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::stream_capture_status value) noexcept {
+  return detail::find_enumerator({runtime_stream_capture_status_values,
+      runtime_stream_capture_status_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_stream_flags_values[] = {
+    cudaStreamDefault,
+    cudaStreamNonBlocking,
+    0};
+constexpr char runtime_stream_flags_names[] =
+    "default_\0cudaStreamDefault\0"
+    "non_blocking\0cudaStreamNonBlocking\0"
+    "";
+
+std::string to_string(runtime::stream_flags value) {
+  return detail::flags_to_string({runtime_stream_flags_values, runtime_stream_flags_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(runtime::stream_flags value) noexcept {
+  return detail::find_enumerator({runtime_stream_flags_values, runtime_stream_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_stream_update_capture_dependencies_flags_values[] = {
+    cudaStreamAddCaptureDependencies,
+    cudaStreamSetCaptureDependencies,
+    0};
+constexpr char runtime_stream_update_capture_dependencies_flags_names[] =
+    "add_capture_dependencies\0cudaStreamAddCaptureDependencies\0"
+    "set_capture_dependencies\0cudaStreamSetCaptureDependencies\0"
+    "";
+
+std::string to_string(runtime::stream_update_capture_dependencies_flags value) {
+  return detail::flags_to_string({runtime_stream_update_capture_dependencies_flags_values,
+      runtime_stream_update_capture_dependencies_flags_names}, static_cast<long long>(value));
+}
+
+const char* native_name(runtime::stream_update_capture_dependencies_flags value) noexcept {
+  return detail::find_enumerator({runtime_stream_update_capture_dependencies_flags_values,
+      runtime_stream_update_capture_dependencies_flags_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long runtime_surface_boundary_mode_values[] = {
+    cudaBoundaryModeZero,
+    cudaBoundaryModeClamp,
+    cudaBoundaryModeTrap,
+    0};
+constexpr char runtime_surface_boundary_mode_names[] =
+    "zero\0cudaBoundaryModeZero\0"
+    "clamp\0cudaBoundaryModeClamp\0"
+    "trap\0cudaBoundaryModeTrap\0"
+    "";
 
 std::string to_string(runtime::surface_boundary_mode value) {
-  return detail::enum_to_string(runtime_surface_boundary_mode, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_surface_boundary_mode_values,
+      runtime_surface_boundary_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::surface_boundary_mode value) noexcept {
-  return detail::find_enumerator(runtime_surface_boundary_mode,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_surface_boundary_mode_values,
+      runtime_surface_boundary_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_surface_format_mode[] = {
-    {cudaFormatModeForced, "forced", "cudaFormatModeForced"},
-    {cudaFormatModeAuto, "auto_", "cudaFormatModeAuto"},
-    {},
-};
+constexpr long long runtime_surface_format_mode_values[] = {
+    cudaFormatModeForced,
+    cudaFormatModeAuto,
+    0};
+constexpr char runtime_surface_format_mode_names[] =
+    "forced\0cudaFormatModeForced\0"
+    "auto_\0cudaFormatModeAuto\0"
+    "";
 
 std::string to_string(runtime::surface_format_mode value) {
-  return detail::enum_to_string(runtime_surface_format_mode, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_surface_format_mode_values,
+      runtime_surface_format_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::surface_format_mode value) noexcept {
-  return detail::find_enumerator(runtime_surface_format_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_surface_format_mode_values,
+      runtime_surface_format_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_synchronization_policy[] = {
-    {cudaSyncPolicyAuto, "auto_", "cudaSyncPolicyAuto"},
-    {cudaSyncPolicySpin, "spin", "cudaSyncPolicySpin"},
-    {cudaSyncPolicyYield, "yield", "cudaSyncPolicyYield"},
-    {cudaSyncPolicyBlockingSync, "blocking_sync", "cudaSyncPolicyBlockingSync"},
-    {},
-};
+constexpr long long runtime_synchronization_policy_values[] = {
+    cudaSyncPolicyAuto,
+    cudaSyncPolicySpin,
+    cudaSyncPolicyYield,
+    cudaSyncPolicyBlockingSync,
+    0};
+constexpr char runtime_synchronization_policy_names[] =
+    "auto_\0cudaSyncPolicyAuto\0"
+    "spin\0cudaSyncPolicySpin\0"
+    "yield\0cudaSyncPolicyYield\0"
+    "blocking_sync\0cudaSyncPolicyBlockingSync\0"
+    "";
 
 std::string to_string(runtime::synchronization_policy value) {
-  return detail::enum_to_string(runtime_synchronization_policy, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_synchronization_policy_values,
+      runtime_synchronization_policy_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::synchronization_policy value) noexcept {
-  return detail::find_enumerator(runtime_synchronization_policy,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_synchronization_policy_values,
+      runtime_synchronization_policy_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_texture_address_mode[] = {
-    {cudaAddressModeWrap, "wrap", "cudaAddressModeWrap"},
-    {cudaAddressModeClamp, "clamp", "cudaAddressModeClamp"},
-    {cudaAddressModeMirror, "mirror", "cudaAddressModeMirror"},
-    {cudaAddressModeBorder, "border", "cudaAddressModeBorder"},
-    {},
-};
+constexpr long long runtime_texture_address_mode_values[] = {
+    cudaAddressModeWrap,
+    cudaAddressModeClamp,
+    cudaAddressModeMirror,
+    cudaAddressModeBorder,
+    0};
+constexpr char runtime_texture_address_mode_names[] =
+    "wrap\0cudaAddressModeWrap\0"
+    "clamp\0cudaAddressModeClamp\0"
+    "mirror\0cudaAddressModeMirror\0"
+    "border\0cudaAddressModeBorder\0"
+    "";
 
 std::string to_string(runtime::texture_address_mode value) {
-  return detail::enum_to_string(runtime_texture_address_mode, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_texture_address_mode_values,
+      runtime_texture_address_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::texture_address_mode value) noexcept {
-  return detail::find_enumerator(runtime_texture_address_mode,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_texture_address_mode_values,
+      runtime_texture_address_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_texture_filter_mode[] = {
-    {cudaFilterModePoint, "point", "cudaFilterModePoint"},
-    {cudaFilterModeLinear, "linear", "cudaFilterModeLinear"},
-    {},
-};
+constexpr long long runtime_texture_filter_mode_values[] = {
+    cudaFilterModePoint,
+    cudaFilterModeLinear,
+    0};
+constexpr char runtime_texture_filter_mode_names[] =
+    "point\0cudaFilterModePoint\0"
+    "linear\0cudaFilterModeLinear\0"
+    "";
 
 std::string to_string(runtime::texture_filter_mode value) {
-  return detail::enum_to_string(runtime_texture_filter_mode, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_texture_filter_mode_values,
+      runtime_texture_filter_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::texture_filter_mode value) noexcept {
-  return detail::find_enumerator(runtime_texture_filter_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_texture_filter_mode_values,
+      runtime_texture_filter_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_texture_read_mode[] = {
-    {cudaReadModeElementType, "element_type", "cudaReadModeElementType"},
-    {cudaReadModeNormalizedFloat, "normalized_float", "cudaReadModeNormalizedFloat"},
-    {},
-};
+constexpr long long runtime_texture_read_mode_values[] = {
+    cudaReadModeElementType,
+    cudaReadModeNormalizedFloat,
+    0};
+constexpr char runtime_texture_read_mode_names[] =
+    "element_type\0cudaReadModeElementType\0"
+    "normalized_float\0cudaReadModeNormalizedFloat\0"
+    "";
 
 std::string to_string(runtime::texture_read_mode value) {
-  return detail::enum_to_string(runtime_texture_read_mode, static_cast<long long>(value));
+  return detail::enum_to_string({runtime_texture_read_mode_values, runtime_texture_read_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(runtime::texture_read_mode value) noexcept {
-  return detail::find_enumerator(runtime_texture_read_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_texture_read_mode_values,
+      runtime_texture_read_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_user_object_flags[] = {
-    {cudaUserObjectNoDestructorSync, "no_destructor_sync", "cudaUserObjectNoDestructorSync"},
-    {},
-};
+constexpr long long runtime_user_object_flags_values[] = {
+    cudaUserObjectNoDestructorSync,
+    0};
+constexpr char runtime_user_object_flags_names[] =
+    "no_destructor_sync\0cudaUserObjectNoDestructorSync\0"
+    "";
 
 std::string to_string(runtime::user_object_flags value) {
-  return detail::flags_to_string(runtime_user_object_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_user_object_flags_values,
+      runtime_user_object_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::user_object_flags value) noexcept {
-  return detail::find_enumerator(runtime_user_object_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_user_object_flags_values,
+      runtime_user_object_flags_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name runtime_user_object_retain_flags[] = {
-    {cudaGraphUserObjectMove, "move", "cudaGraphUserObjectMove"},
-    {},
-};
+constexpr long long runtime_user_object_retain_flags_values[] = {
+    cudaGraphUserObjectMove,
+    0};
+constexpr char runtime_user_object_retain_flags_names[] =
+    "move\0cudaGraphUserObjectMove\0"
+    "";
 
 std::string to_string(runtime::user_object_retain_flags value) {
-  return detail::flags_to_string(runtime_user_object_retain_flags, static_cast<long long>(value));
+  return detail::flags_to_string({runtime_user_object_retain_flags_values,
+      runtime_user_object_retain_flags_names}, static_cast<long long>(value));
 }
 
 const char* native_name(runtime::user_object_retain_flags value) noexcept {
-  return detail::find_enumerator(runtime_user_object_retain_flags,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({runtime_user_object_retain_flags_values,
+      runtime_user_object_retain_flags_names}, static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk12

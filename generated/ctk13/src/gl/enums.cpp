@@ -7,35 +7,46 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name gl_gl_device_list[] = {
-    {CU_GL_DEVICE_LIST_ALL, "all", "CU_GL_DEVICE_LIST_ALL"},
-    {CU_GL_DEVICE_LIST_CURRENT_FRAME, "current_frame", "CU_GL_DEVICE_LIST_CURRENT_FRAME"},
-    {CU_GL_DEVICE_LIST_NEXT_FRAME, "next_frame", "CU_GL_DEVICE_LIST_NEXT_FRAME"},
-    {},
-};
+constexpr long long gl_gl_device_list_values[] = {
+    CU_GL_DEVICE_LIST_ALL,
+    CU_GL_DEVICE_LIST_CURRENT_FRAME,
+    CU_GL_DEVICE_LIST_NEXT_FRAME,
+    0};
+constexpr char gl_gl_device_list_names[] =
+    "all\0CU_GL_DEVICE_LIST_ALL\0"
+    "current_frame\0CU_GL_DEVICE_LIST_CURRENT_FRAME\0"
+    "next_frame\0CU_GL_DEVICE_LIST_NEXT_FRAME\0"
+    "";
 
 std::string to_string(gl::gl_device_list value) {
-  return detail::enum_to_string(gl_gl_device_list, static_cast<long long>(value));
+  return detail::enum_to_string({gl_gl_device_list_values, gl_gl_device_list_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(gl::gl_device_list value) noexcept {
-  return detail::find_enumerator(gl_gl_device_list, static_cast<long long>(value)).native;
+  return detail::find_enumerator({gl_gl_device_list_values, gl_gl_device_list_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name gl_gl_map_flags[] = {
-    {CU_GL_MAP_RESOURCE_FLAGS_NONE, "none", "CU_GL_MAP_RESOURCE_FLAGS_NONE"},
-    {CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY, "read_only", "CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY"},
-    {CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD, "write_discard",
-        "CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD"},
-    {},
-};
+constexpr long long gl_gl_map_flags_values[] = {
+    CU_GL_MAP_RESOURCE_FLAGS_NONE,
+    CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY,
+    CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD,
+    0};
+constexpr char gl_gl_map_flags_names[] =
+    "none\0CU_GL_MAP_RESOURCE_FLAGS_NONE\0"
+    "read_only\0CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY\0"
+    "write_discard\0CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD\0"
+    "";
 
 std::string to_string(gl::gl_map_flags value) {
-  return detail::flags_to_string(gl_gl_map_flags, static_cast<long long>(value));
+  return detail::flags_to_string({gl_gl_map_flags_values, gl_gl_map_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(gl::gl_map_flags value) noexcept {
-  return detail::find_enumerator(gl_gl_map_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({gl_gl_map_flags_values, gl_gl_map_flags_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

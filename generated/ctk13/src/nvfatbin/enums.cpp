@@ -7,38 +7,55 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name nvfatbin_status[] = {
-    {NVFATBIN_SUCCESS, "success", "NVFATBIN_SUCCESS"},
-    {NVFATBIN_ERROR_INTERNAL, "internal", "NVFATBIN_ERROR_INTERNAL"},
-    {NVFATBIN_ERROR_ELF_ARCH_MISMATCH, "elf_arch_mismatch", "NVFATBIN_ERROR_ELF_ARCH_MISMATCH"},
-    {NVFATBIN_ERROR_ELF_SIZE_MISMATCH, "elf_size_mismatch", "NVFATBIN_ERROR_ELF_SIZE_MISMATCH"},
-    {NVFATBIN_ERROR_MISSING_PTX_VERSION, "missing_ptx_version",
-        "NVFATBIN_ERROR_MISSING_PTX_VERSION"},
-    {NVFATBIN_ERROR_NULL_POINTER, "null_pointer", "NVFATBIN_ERROR_NULL_POINTER"},
-    {NVFATBIN_ERROR_COMPRESSION_FAILED, "compression_failed", "NVFATBIN_ERROR_COMPRESSION_FAILED"},
-    {NVFATBIN_ERROR_COMPRESSED_SIZE_EXCEEDED, "compressed_size_exceeded",
-        "NVFATBIN_ERROR_COMPRESSED_SIZE_EXCEEDED"},
-    {NVFATBIN_ERROR_UNRECOGNIZED_OPTION, "unrecognized_option",
-        "NVFATBIN_ERROR_UNRECOGNIZED_OPTION"},
-    {NVFATBIN_ERROR_INVALID_ARCH, "invalid_arch", "NVFATBIN_ERROR_INVALID_ARCH"},
-    {NVFATBIN_ERROR_INVALID_NVVM, "invalid_nvvm", "NVFATBIN_ERROR_INVALID_NVVM"},
-    {NVFATBIN_ERROR_EMPTY_INPUT, "empty_input", "NVFATBIN_ERROR_EMPTY_INPUT"},
-    {NVFATBIN_ERROR_MISSING_PTX_ARCH, "missing_ptx_arch", "NVFATBIN_ERROR_MISSING_PTX_ARCH"},
-    {NVFATBIN_ERROR_PTX_ARCH_MISMATCH, "ptx_arch_mismatch", "NVFATBIN_ERROR_PTX_ARCH_MISMATCH"},
-    {NVFATBIN_ERROR_MISSING_FATBIN, "missing_fatbin", "NVFATBIN_ERROR_MISSING_FATBIN"},
-    {NVFATBIN_ERROR_INVALID_INDEX, "invalid_index", "NVFATBIN_ERROR_INVALID_INDEX"},
-    {NVFATBIN_ERROR_IDENTIFIER_REUSE, "identifier_reuse", "NVFATBIN_ERROR_IDENTIFIER_REUSE"},
-    {NVFATBIN_ERROR_INTERNAL_PTX_OPTION, "internal_ptx_option",
-        "NVFATBIN_ERROR_INTERNAL_PTX_OPTION"},
-    {},
-};
+constexpr long long nvfatbin_status_values[] = {
+    NVFATBIN_SUCCESS,
+    NVFATBIN_ERROR_INTERNAL,
+    NVFATBIN_ERROR_ELF_ARCH_MISMATCH,
+    NVFATBIN_ERROR_ELF_SIZE_MISMATCH,
+    NVFATBIN_ERROR_MISSING_PTX_VERSION,
+    NVFATBIN_ERROR_NULL_POINTER,
+    NVFATBIN_ERROR_COMPRESSION_FAILED,
+    NVFATBIN_ERROR_COMPRESSED_SIZE_EXCEEDED,
+    NVFATBIN_ERROR_UNRECOGNIZED_OPTION,
+    NVFATBIN_ERROR_INVALID_ARCH,
+    NVFATBIN_ERROR_INVALID_NVVM,
+    NVFATBIN_ERROR_EMPTY_INPUT,
+    NVFATBIN_ERROR_MISSING_PTX_ARCH,
+    NVFATBIN_ERROR_PTX_ARCH_MISMATCH,
+    NVFATBIN_ERROR_MISSING_FATBIN,
+    NVFATBIN_ERROR_INVALID_INDEX,
+    NVFATBIN_ERROR_IDENTIFIER_REUSE,
+    NVFATBIN_ERROR_INTERNAL_PTX_OPTION,
+    0};
+constexpr char nvfatbin_status_names[] =
+    "success\0NVFATBIN_SUCCESS\0"
+    "internal\0NVFATBIN_ERROR_INTERNAL\0"
+    "elf_arch_mismatch\0NVFATBIN_ERROR_ELF_ARCH_MISMATCH\0"
+    "elf_size_mismatch\0NVFATBIN_ERROR_ELF_SIZE_MISMATCH\0"
+    "missing_ptx_version\0NVFATBIN_ERROR_MISSING_PTX_VERSION\0"
+    "null_pointer\0NVFATBIN_ERROR_NULL_POINTER\0"
+    "compression_failed\0NVFATBIN_ERROR_COMPRESSION_FAILED\0"
+    "compressed_size_exceeded\0NVFATBIN_ERROR_COMPRESSED_SIZE_EXCEEDED\0"
+    "unrecognized_option\0NVFATBIN_ERROR_UNRECOGNIZED_OPTION\0"
+    "invalid_arch\0NVFATBIN_ERROR_INVALID_ARCH\0"
+    "invalid_nvvm\0NVFATBIN_ERROR_INVALID_NVVM\0"
+    "empty_input\0NVFATBIN_ERROR_EMPTY_INPUT\0"
+    "missing_ptx_arch\0NVFATBIN_ERROR_MISSING_PTX_ARCH\0"
+    "ptx_arch_mismatch\0NVFATBIN_ERROR_PTX_ARCH_MISMATCH\0"
+    "missing_fatbin\0NVFATBIN_ERROR_MISSING_FATBIN\0"
+    "invalid_index\0NVFATBIN_ERROR_INVALID_INDEX\0"
+    "identifier_reuse\0NVFATBIN_ERROR_IDENTIFIER_REUSE\0"
+    "internal_ptx_option\0NVFATBIN_ERROR_INTERNAL_PTX_OPTION\0"
+    "";
 
 std::string to_string(nvfatbin::status value) {
-  return detail::enum_to_string(nvfatbin_status, static_cast<long long>(value));
+  return detail::enum_to_string({nvfatbin_status_values, nvfatbin_status_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvfatbin::status value) noexcept {
-  return detail::find_enumerator(nvfatbin_status, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvfatbin_status_values, nvfatbin_status_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

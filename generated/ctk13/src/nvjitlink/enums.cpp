@@ -7,60 +7,90 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name nvjitlink_input_type[] = {
-    {NVJITLINK_INPUT_NONE, "none", "NVJITLINK_INPUT_NONE"},
-    {NVJITLINK_INPUT_CUBIN, "cubin", "NVJITLINK_INPUT_CUBIN"},
-    {NVJITLINK_INPUT_PTX, "ptx", "NVJITLINK_INPUT_PTX"},
-    {NVJITLINK_INPUT_LTOIR, "ltoir", "NVJITLINK_INPUT_LTOIR"},
-    {NVJITLINK_INPUT_FATBIN, "fatbin", "NVJITLINK_INPUT_FATBIN"},
-    {NVJITLINK_INPUT_OBJECT, "object", "NVJITLINK_INPUT_OBJECT"},
-    {NVJITLINK_INPUT_LIBRARY, "library", "NVJITLINK_INPUT_LIBRARY"},
-    {NVJITLINK_INPUT_INDEX, "index", "NVJITLINK_INPUT_INDEX"},
-    {NVJITLINK_INPUT_ANY, "any", "NVJITLINK_INPUT_ANY"},
-    {},
-};
+constexpr long long nvjitlink_input_type_values[] = {
+    NVJITLINK_INPUT_NONE,
+    NVJITLINK_INPUT_CUBIN,
+    NVJITLINK_INPUT_PTX,
+    NVJITLINK_INPUT_LTOIR,
+    NVJITLINK_INPUT_FATBIN,
+    NVJITLINK_INPUT_OBJECT,
+    NVJITLINK_INPUT_LIBRARY,
+    NVJITLINK_INPUT_INDEX,
+    NVJITLINK_INPUT_ANY,
+    0};
+constexpr char nvjitlink_input_type_names[] =
+    "none\0NVJITLINK_INPUT_NONE\0"
+    "cubin\0NVJITLINK_INPUT_CUBIN\0"
+    "ptx\0NVJITLINK_INPUT_PTX\0"
+    "ltoir\0NVJITLINK_INPUT_LTOIR\0"
+    "fatbin\0NVJITLINK_INPUT_FATBIN\0"
+    "object\0NVJITLINK_INPUT_OBJECT\0"
+    "library\0NVJITLINK_INPUT_LIBRARY\0"
+    "index\0NVJITLINK_INPUT_INDEX\0"
+    "any\0NVJITLINK_INPUT_ANY\0"
+    "";
 
 std::string to_string(nvjitlink::input_type value) {
-  return detail::enum_to_string(nvjitlink_input_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvjitlink_input_type_values, nvjitlink_input_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvjitlink::input_type value) noexcept {
-  return detail::find_enumerator(nvjitlink_input_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvjitlink_input_type_values, nvjitlink_input_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvjitlink_status[] = {
-    {NVJITLINK_SUCCESS, "success", "NVJITLINK_SUCCESS"},
-    {NVJITLINK_ERROR_UNRECOGNIZED_OPTION, "unrecognized_option",
-        "NVJITLINK_ERROR_UNRECOGNIZED_OPTION"},
-    {NVJITLINK_ERROR_MISSING_ARCH, "missing_arch", "NVJITLINK_ERROR_MISSING_ARCH"},
-    {NVJITLINK_ERROR_INVALID_INPUT, "invalid_input", "NVJITLINK_ERROR_INVALID_INPUT"},
-    {NVJITLINK_ERROR_PTX_COMPILE, "ptx_compile", "NVJITLINK_ERROR_PTX_COMPILE"},
-    {NVJITLINK_ERROR_NVVM_COMPILE, "nvvm_compile", "NVJITLINK_ERROR_NVVM_COMPILE"},
-    {NVJITLINK_ERROR_INTERNAL, "internal", "NVJITLINK_ERROR_INTERNAL"},
-    {NVJITLINK_ERROR_THREADPOOL, "threadpool", "NVJITLINK_ERROR_THREADPOOL"},
-    {NVJITLINK_ERROR_UNRECOGNIZED_INPUT, "unrecognized_input",
-        "NVJITLINK_ERROR_UNRECOGNIZED_INPUT"},
-    {NVJITLINK_ERROR_FINALIZE, "finalize", "NVJITLINK_ERROR_FINALIZE"},
-    {NVJITLINK_ERROR_NULL_INPUT, "null_input", "NVJITLINK_ERROR_NULL_INPUT"},
-    {NVJITLINK_ERROR_INCOMPATIBLE_OPTIONS, "incompatible_options",
-        "NVJITLINK_ERROR_INCOMPATIBLE_OPTIONS"},
-    {NVJITLINK_ERROR_INCORRECT_INPUT_TYPE, "incorrect_input_type",
-        "NVJITLINK_ERROR_INCORRECT_INPUT_TYPE"},
-    {NVJITLINK_ERROR_ARCH_MISMATCH, "arch_mismatch", "NVJITLINK_ERROR_ARCH_MISMATCH"},
-    {NVJITLINK_ERROR_OUTDATED_LIBRARY, "outdated_library", "NVJITLINK_ERROR_OUTDATED_LIBRARY"},
-    {NVJITLINK_ERROR_MISSING_FATBIN, "missing_fatbin", "NVJITLINK_ERROR_MISSING_FATBIN"},
-    {NVJITLINK_ERROR_UNRECOGNIZED_ARCH, "unrecognized_arch", "NVJITLINK_ERROR_UNRECOGNIZED_ARCH"},
-    {NVJITLINK_ERROR_UNSUPPORTED_ARCH, "unsupported_arch", "NVJITLINK_ERROR_UNSUPPORTED_ARCH"},
-    {NVJITLINK_ERROR_LTO_NOT_ENABLED, "lto_not_enabled", "NVJITLINK_ERROR_LTO_NOT_ENABLED"},
-    {},
-};
+constexpr long long nvjitlink_status_values[] = {
+    NVJITLINK_SUCCESS,
+    NVJITLINK_ERROR_UNRECOGNIZED_OPTION,
+    NVJITLINK_ERROR_MISSING_ARCH,
+    NVJITLINK_ERROR_INVALID_INPUT,
+    NVJITLINK_ERROR_PTX_COMPILE,
+    NVJITLINK_ERROR_NVVM_COMPILE,
+    NVJITLINK_ERROR_INTERNAL,
+    NVJITLINK_ERROR_THREADPOOL,
+    NVJITLINK_ERROR_UNRECOGNIZED_INPUT,
+    NVJITLINK_ERROR_FINALIZE,
+    NVJITLINK_ERROR_NULL_INPUT,
+    NVJITLINK_ERROR_INCOMPATIBLE_OPTIONS,
+    NVJITLINK_ERROR_INCORRECT_INPUT_TYPE,
+    NVJITLINK_ERROR_ARCH_MISMATCH,
+    NVJITLINK_ERROR_OUTDATED_LIBRARY,
+    NVJITLINK_ERROR_MISSING_FATBIN,
+    NVJITLINK_ERROR_UNRECOGNIZED_ARCH,
+    NVJITLINK_ERROR_UNSUPPORTED_ARCH,
+    NVJITLINK_ERROR_LTO_NOT_ENABLED,
+    0};
+constexpr char nvjitlink_status_names[] =
+    "success\0NVJITLINK_SUCCESS\0"
+    "unrecognized_option\0NVJITLINK_ERROR_UNRECOGNIZED_OPTION\0"
+    "missing_arch\0NVJITLINK_ERROR_MISSING_ARCH\0"
+    "invalid_input\0NVJITLINK_ERROR_INVALID_INPUT\0"
+    "ptx_compile\0NVJITLINK_ERROR_PTX_COMPILE\0"
+    "nvvm_compile\0NVJITLINK_ERROR_NVVM_COMPILE\0"
+    "internal\0NVJITLINK_ERROR_INTERNAL\0"
+    "threadpool\0NVJITLINK_ERROR_THREADPOOL\0"
+    "unrecognized_input\0NVJITLINK_ERROR_UNRECOGNIZED_INPUT\0"
+    "finalize\0NVJITLINK_ERROR_FINALIZE\0"
+    "null_input\0NVJITLINK_ERROR_NULL_INPUT\0"
+    "incompatible_options\0NVJITLINK_ERROR_INCOMPATIBLE_OPTIONS\0"
+    "incorrect_input_type\0NVJITLINK_ERROR_INCORRECT_INPUT_TYPE\0"
+    "arch_mismatch\0NVJITLINK_ERROR_ARCH_MISMATCH\0"
+    "outdated_library\0NVJITLINK_ERROR_OUTDATED_LIBRARY\0"
+    "missing_fatbin\0NVJITLINK_ERROR_MISSING_FATBIN\0"
+    "unrecognized_arch\0NVJITLINK_ERROR_UNRECOGNIZED_ARCH\0"
+    "unsupported_arch\0NVJITLINK_ERROR_UNSUPPORTED_ARCH\0"
+    "lto_not_enabled\0NVJITLINK_ERROR_LTO_NOT_ENABLED\0"
+    "";
 
 std::string to_string(nvjitlink::status value) {
-  return detail::enum_to_string(nvjitlink_status, static_cast<long long>(value));
+  return detail::enum_to_string({nvjitlink_status_values, nvjitlink_status_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvjitlink::status value) noexcept {
-  return detail::find_enumerator(nvjitlink_status, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvjitlink_status_values, nvjitlink_status_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

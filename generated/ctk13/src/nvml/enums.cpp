@@ -7,2136 +7,2885 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name nvml_brand_type[] = {
-    {NVML_BRAND_UNKNOWN, "unknown", "NVML_BRAND_UNKNOWN"},
-    {NVML_BRAND_QUADRO, "quadro", "NVML_BRAND_QUADRO"},
-    {NVML_BRAND_TESLA, "tesla", "NVML_BRAND_TESLA"},
-    {NVML_BRAND_NVS, "nvs", "NVML_BRAND_NVS"},
-    {NVML_BRAND_GEFORCE, "geforce", "NVML_BRAND_GEFORCE"},
-    {NVML_BRAND_TITAN, "titan", "NVML_BRAND_TITAN"},
-    {NVML_BRAND_NVIDIA_VAPPS, "nvidia_vapps", "NVML_BRAND_NVIDIA_VAPPS"},
-    {NVML_BRAND_NVIDIA_VPC, "nvidia_vpc", "NVML_BRAND_NVIDIA_VPC"},
-    {NVML_BRAND_NVIDIA_VCS, "nvidia_vcs", "NVML_BRAND_NVIDIA_VCS"},
-    {NVML_BRAND_NVIDIA_VWS, "nvidia_vws", "NVML_BRAND_NVIDIA_VWS"},
-    {NVML_BRAND_NVIDIA_CLOUD_GAMING, "nvidia_cloud_gaming", "NVML_BRAND_NVIDIA_CLOUD_GAMING"},
-    {NVML_BRAND_QUADRO_RTX, "quadro_rtx", "NVML_BRAND_QUADRO_RTX"},
-    {NVML_BRAND_NVIDIA_RTX, "nvidia_rtx", "NVML_BRAND_NVIDIA_RTX"},
-    {NVML_BRAND_NVIDIA, "nvidia", "NVML_BRAND_NVIDIA"},
-    {NVML_BRAND_GEFORCE_RTX, "geforce_rtx", "NVML_BRAND_GEFORCE_RTX"},
-    {NVML_BRAND_TITAN_RTX, "titan_rtx", "NVML_BRAND_TITAN_RTX"},
+constexpr long long nvml_brand_type_values[] = {
+    NVML_BRAND_UNKNOWN,
+    NVML_BRAND_QUADRO,
+    NVML_BRAND_TESLA,
+    NVML_BRAND_NVS,
+    NVML_BRAND_GEFORCE,
+    NVML_BRAND_TITAN,
+    NVML_BRAND_NVIDIA_VAPPS,
+    NVML_BRAND_NVIDIA_VPC,
+    NVML_BRAND_NVIDIA_VCS,
+    NVML_BRAND_NVIDIA_VWS,
+    NVML_BRAND_NVIDIA_CLOUD_GAMING,
+    NVML_BRAND_QUADRO_RTX,
+    NVML_BRAND_NVIDIA_RTX,
+    NVML_BRAND_NVIDIA,
+    NVML_BRAND_GEFORCE_RTX,
+    NVML_BRAND_TITAN_RTX,
 #if CUDA_VERSION >= 13040
-    {NVML_BRAND_NVIDIA_NPU, "nvidia_npu", "NVML_BRAND_NVIDIA_NPU"},
-    {NVML_BRAND_NVIDIA_VGAMEDEV, "nvidia_vgamedev", "NVML_BRAND_NVIDIA_VGAMEDEV"},
+    NVML_BRAND_NVIDIA_NPU,
+    NVML_BRAND_NVIDIA_VGAMEDEV,
 #endif
-    {NVML_BRAND_COUNT, "count", "NVML_BRAND_COUNT"},
-    {NVML_BRAND_GRID, "grid", "NVML_BRAND_GRID"},
-    {NVML_BRAND_NVIDIA_VGAMING, "nvidia_vgaming", "NVML_BRAND_NVIDIA_VGAMING"},
+    NVML_BRAND_COUNT,
+    NVML_BRAND_GRID,
+    NVML_BRAND_NVIDIA_VGAMING,
 #if CUDA_VERSION >= 13040
-    {NVML_BRAND_NVIDIA_DLA, "nvidia_dla", "NVML_BRAND_NVIDIA_DLA"},
+    NVML_BRAND_NVIDIA_DLA,
 #endif
-    {},
-};
+    0};
+constexpr char nvml_brand_type_names[] =
+    "unknown\0NVML_BRAND_UNKNOWN\0"
+    "quadro\0NVML_BRAND_QUADRO\0"
+    "tesla\0NVML_BRAND_TESLA\0"
+    "nvs\0NVML_BRAND_NVS\0"
+    "geforce\0NVML_BRAND_GEFORCE\0"
+    "titan\0NVML_BRAND_TITAN\0"
+    "nvidia_vapps\0NVML_BRAND_NVIDIA_VAPPS\0"
+    "nvidia_vpc\0NVML_BRAND_NVIDIA_VPC\0"
+    "nvidia_vcs\0NVML_BRAND_NVIDIA_VCS\0"
+    "nvidia_vws\0NVML_BRAND_NVIDIA_VWS\0"
+    "nvidia_cloud_gaming\0NVML_BRAND_NVIDIA_CLOUD_GAMING\0"
+    "quadro_rtx\0NVML_BRAND_QUADRO_RTX\0"
+    "nvidia_rtx\0NVML_BRAND_NVIDIA_RTX\0"
+    "nvidia\0NVML_BRAND_NVIDIA\0"
+    "geforce_rtx\0NVML_BRAND_GEFORCE_RTX\0"
+    "titan_rtx\0NVML_BRAND_TITAN_RTX\0"
+#if CUDA_VERSION >= 13040
+    "nvidia_npu\0NVML_BRAND_NVIDIA_NPU\0"
+    "nvidia_vgamedev\0NVML_BRAND_NVIDIA_VGAMEDEV\0"
+#endif
+    "count\0NVML_BRAND_COUNT\0"
+    "grid\0NVML_BRAND_GRID\0"
+    "nvidia_vgaming\0NVML_BRAND_NVIDIA_VGAMING\0"
+#if CUDA_VERSION >= 13040
+    "nvidia_dla\0NVML_BRAND_NVIDIA_DLA\0"
+#endif
+    "";
 
 std::string to_string(nvml::brand_type value) {
-  return detail::enum_to_string(nvml_brand_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_brand_type_values, nvml_brand_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::brand_type value) noexcept {
-  return detail::find_enumerator(nvml_brand_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_brand_type_values, nvml_brand_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_bridge_chip_type[] = {
-    {NVML_BRIDGE_CHIP_PLX, "plx", "NVML_BRIDGE_CHIP_PLX"},
-    {NVML_BRIDGE_CHIP_BRO4, "bro4", "NVML_BRIDGE_CHIP_BRO4"},
-    {},
-};
+constexpr long long nvml_bridge_chip_type_values[] = {
+    NVML_BRIDGE_CHIP_PLX,
+    NVML_BRIDGE_CHIP_BRO4,
+    0};
+constexpr char nvml_bridge_chip_type_names[] =
+    "plx\0NVML_BRIDGE_CHIP_PLX\0"
+    "bro4\0NVML_BRIDGE_CHIP_BRO4\0"
+    "";
 
 std::string to_string(nvml::bridge_chip_type value) {
-  return detail::enum_to_string(nvml_bridge_chip_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_bridge_chip_type_values, nvml_bridge_chip_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::bridge_chip_type value) noexcept {
-  return detail::find_enumerator(nvml_bridge_chip_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_bridge_chip_type_values, nvml_bridge_chip_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_change_flags[] = {
-    {nvmlFlagDefault, "default_", "nvmlFlagDefault"},
-    {nvmlFlagForce, "force", "nvmlFlagForce"},
-    {},
-};
+constexpr long long nvml_change_flags_values[] = {
+    nvmlFlagDefault,
+    nvmlFlagForce,
+    0};
+constexpr char nvml_change_flags_names[] =
+    "default_\0nvmlFlagDefault\0"
+    "force\0nvmlFlagForce\0"
+    "";
 
 std::string to_string(nvml::change_flags value) {
-  return detail::flags_to_string(nvml_change_flags, static_cast<long long>(value));
+  return detail::flags_to_string({nvml_change_flags_values, nvml_change_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::change_flags value) noexcept {
-  return detail::find_enumerator(nvml_change_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_change_flags_values, nvml_change_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_clock_id[] = {
-    {NVML_CLOCK_ID_CURRENT, "current", "NVML_CLOCK_ID_CURRENT"},
-    {NVML_CLOCK_ID_APP_CLOCK_DEFAULT, "app_clock_default", "NVML_CLOCK_ID_APP_CLOCK_DEFAULT"},
-    {NVML_CLOCK_ID_CUSTOMER_BOOST_MAX, "customer_boost_max", "NVML_CLOCK_ID_CUSTOMER_BOOST_MAX"},
-    {NVML_CLOCK_ID_COUNT, "count", "NVML_CLOCK_ID_COUNT"},
-    {NVML_CLOCK_ID_APP_CLOCK_TARGET, "app_clock_target", "NVML_CLOCK_ID_APP_CLOCK_TARGET"},
-    {},
-};
+constexpr long long nvml_clock_id_values[] = {
+    NVML_CLOCK_ID_CURRENT,
+    NVML_CLOCK_ID_APP_CLOCK_DEFAULT,
+    NVML_CLOCK_ID_CUSTOMER_BOOST_MAX,
+    NVML_CLOCK_ID_COUNT,
+    NVML_CLOCK_ID_APP_CLOCK_TARGET,
+    0};
+constexpr char nvml_clock_id_names[] =
+    "current\0NVML_CLOCK_ID_CURRENT\0"
+    "app_clock_default\0NVML_CLOCK_ID_APP_CLOCK_DEFAULT\0"
+    "customer_boost_max\0NVML_CLOCK_ID_CUSTOMER_BOOST_MAX\0"
+    "count\0NVML_CLOCK_ID_COUNT\0"
+    "app_clock_target\0NVML_CLOCK_ID_APP_CLOCK_TARGET\0"
+    "";
 
 std::string to_string(nvml::clock_id value) {
-  return detail::enum_to_string(nvml_clock_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_clock_id_values, nvml_clock_id_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_id value) noexcept {
-  return detail::find_enumerator(nvml_clock_id, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_clock_id_values, nvml_clock_id_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_clock_limit_id[] = {
-    {NVML_CLOCK_LIMIT_ID_RANGE_START, "range_start", "NVML_CLOCK_LIMIT_ID_RANGE_START"},
-    {NVML_CLOCK_LIMIT_ID_TDP, "tdp", "NVML_CLOCK_LIMIT_ID_TDP"},
-    {NVML_CLOCK_LIMIT_ID_UNLIMITED, "unlimited", "NVML_CLOCK_LIMIT_ID_UNLIMITED"},
-    {},
-};
+constexpr long long nvml_clock_limit_id_values[] = {
+    NVML_CLOCK_LIMIT_ID_RANGE_START,
+    NVML_CLOCK_LIMIT_ID_TDP,
+    NVML_CLOCK_LIMIT_ID_UNLIMITED,
+    0};
+constexpr char nvml_clock_limit_id_names[] =
+    "range_start\0NVML_CLOCK_LIMIT_ID_RANGE_START\0"
+    "tdp\0NVML_CLOCK_LIMIT_ID_TDP\0"
+    "unlimited\0NVML_CLOCK_LIMIT_ID_UNLIMITED\0"
+    "";
 
 std::string to_string(nvml::clock_limit_id value) {
-  return detail::enum_to_string(nvml_clock_limit_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_clock_limit_id_values, nvml_clock_limit_id_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_limit_id value) noexcept {
-  return detail::find_enumerator(nvml_clock_limit_id, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_clock_limit_id_values, nvml_clock_limit_id_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_clock_type[] = {
-    {NVML_CLOCK_GRAPHICS, "graphics", "NVML_CLOCK_GRAPHICS"},
-    {NVML_CLOCK_SM, "sm", "NVML_CLOCK_SM"},
-    {NVML_CLOCK_MEM, "mem", "NVML_CLOCK_MEM"},
-    {NVML_CLOCK_VIDEO, "video", "NVML_CLOCK_VIDEO"},
-    {NVML_CLOCK_COUNT, "count", "NVML_CLOCK_COUNT"},
-    {},
-};
+constexpr long long nvml_clock_type_values[] = {
+    NVML_CLOCK_GRAPHICS,
+    NVML_CLOCK_SM,
+    NVML_CLOCK_MEM,
+    NVML_CLOCK_VIDEO,
+    NVML_CLOCK_COUNT,
+    0};
+constexpr char nvml_clock_type_names[] =
+    "graphics\0NVML_CLOCK_GRAPHICS\0"
+    "sm\0NVML_CLOCK_SM\0"
+    "mem\0NVML_CLOCK_MEM\0"
+    "video\0NVML_CLOCK_VIDEO\0"
+    "count\0NVML_CLOCK_COUNT\0"
+    "";
 
 std::string to_string(nvml::clock_type value) {
-  return detail::enum_to_string(nvml_clock_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_clock_type_values, nvml_clock_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::clock_type value) noexcept {
-  return detail::find_enumerator(nvml_clock_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_clock_type_values, nvml_clock_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_compute_mode[] = {
-    {NVML_COMPUTEMODE_DEFAULT, "default_", "NVML_COMPUTEMODE_DEFAULT"},
-    {NVML_COMPUTEMODE_EXCLUSIVE_THREAD, "exclusive_thread", "NVML_COMPUTEMODE_EXCLUSIVE_THREAD"},
-    {NVML_COMPUTEMODE_PROHIBITED, "prohibited", "NVML_COMPUTEMODE_PROHIBITED"},
-    {NVML_COMPUTEMODE_EXCLUSIVE_PROCESS, "exclusive_process", "NVML_COMPUTEMODE_EXCLUSIVE_PROCESS"},
-    {NVML_COMPUTEMODE_COUNT, "count", "NVML_COMPUTEMODE_COUNT"},
-    {},
-};
+constexpr long long nvml_compute_mode_values[] = {
+    NVML_COMPUTEMODE_DEFAULT,
+    NVML_COMPUTEMODE_EXCLUSIVE_THREAD,
+    NVML_COMPUTEMODE_PROHIBITED,
+    NVML_COMPUTEMODE_EXCLUSIVE_PROCESS,
+    NVML_COMPUTEMODE_COUNT,
+    0};
+constexpr char nvml_compute_mode_names[] =
+    "default_\0NVML_COMPUTEMODE_DEFAULT\0"
+    "exclusive_thread\0NVML_COMPUTEMODE_EXCLUSIVE_THREAD\0"
+    "prohibited\0NVML_COMPUTEMODE_PROHIBITED\0"
+    "exclusive_process\0NVML_COMPUTEMODE_EXCLUSIVE_PROCESS\0"
+    "count\0NVML_COMPUTEMODE_COUNT\0"
+    "";
 
 std::string to_string(nvml::compute_mode value) {
-  return detail::enum_to_string(nvml_compute_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_compute_mode_values, nvml_compute_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::compute_mode value) noexcept {
-  return detail::find_enumerator(nvml_compute_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_compute_mode_values, nvml_compute_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_cooler_control[] = {
-    {NVML_THERMAL_COOLER_SIGNAL_NONE, "none", "NVML_THERMAL_COOLER_SIGNAL_NONE"},
-    {NVML_THERMAL_COOLER_SIGNAL_TOGGLE, "toggle", "NVML_THERMAL_COOLER_SIGNAL_TOGGLE"},
-    {NVML_THERMAL_COOLER_SIGNAL_VARIABLE, "variable", "NVML_THERMAL_COOLER_SIGNAL_VARIABLE"},
-    {NVML_THERMAL_COOLER_SIGNAL_COUNT, "count", "NVML_THERMAL_COOLER_SIGNAL_COUNT"},
-    {},
-};
+constexpr long long nvml_cooler_control_values[] = {
+    NVML_THERMAL_COOLER_SIGNAL_NONE,
+    NVML_THERMAL_COOLER_SIGNAL_TOGGLE,
+    NVML_THERMAL_COOLER_SIGNAL_VARIABLE,
+    NVML_THERMAL_COOLER_SIGNAL_COUNT,
+    0};
+constexpr char nvml_cooler_control_names[] =
+    "none\0NVML_THERMAL_COOLER_SIGNAL_NONE\0"
+    "toggle\0NVML_THERMAL_COOLER_SIGNAL_TOGGLE\0"
+    "variable\0NVML_THERMAL_COOLER_SIGNAL_VARIABLE\0"
+    "count\0NVML_THERMAL_COOLER_SIGNAL_COUNT\0"
+    "";
 
 std::string to_string(nvml::cooler_control value) {
-  return detail::enum_to_string(nvml_cooler_control, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_cooler_control_values, nvml_cooler_control_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::cooler_control value) noexcept {
-  return detail::find_enumerator(nvml_cooler_control, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_cooler_control_values, nvml_cooler_control_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_cooler_target[] = {
-    {NVML_THERMAL_COOLER_TARGET_NONE, "none", "NVML_THERMAL_COOLER_TARGET_NONE"},
-    {NVML_THERMAL_COOLER_TARGET_GPU, "gpu", "NVML_THERMAL_COOLER_TARGET_GPU"},
-    {NVML_THERMAL_COOLER_TARGET_MEMORY, "memory", "NVML_THERMAL_COOLER_TARGET_MEMORY"},
-    {NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY, "power_supply",
-        "NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY"},
-    {NVML_THERMAL_COOLER_TARGET_GPU_RELATED, "gpu_related",
-        "NVML_THERMAL_COOLER_TARGET_GPU_RELATED"},
-    {},
-};
+constexpr long long nvml_cooler_target_values[] = {
+    NVML_THERMAL_COOLER_TARGET_NONE,
+    NVML_THERMAL_COOLER_TARGET_GPU,
+    NVML_THERMAL_COOLER_TARGET_MEMORY,
+    NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY,
+    NVML_THERMAL_COOLER_TARGET_GPU_RELATED,
+    0};
+constexpr char nvml_cooler_target_names[] =
+    "none\0NVML_THERMAL_COOLER_TARGET_NONE\0"
+    "gpu\0NVML_THERMAL_COOLER_TARGET_GPU\0"
+    "memory\0NVML_THERMAL_COOLER_TARGET_MEMORY\0"
+    "power_supply\0NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY\0"
+    "gpu_related\0NVML_THERMAL_COOLER_TARGET_GPU_RELATED\0"
+    "";
 
 std::string to_string(nvml::cooler_target value) {
-  return detail::enum_to_string(nvml_cooler_target, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_cooler_target_values, nvml_cooler_target_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::cooler_target value) noexcept {
-  return detail::find_enumerator(nvml_cooler_target, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_cooler_target_values, nvml_cooler_target_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13030
-constexpr detail::enumerator_name nvml_cper_type[] = {
-    {NVML_CPER_ACCESS_TYPE_GPU, "access_type_gpu", "NVML_CPER_ACCESS_TYPE_GPU"},
-    {},
-};
+constexpr long long nvml_cper_type_values[] = {
+    NVML_CPER_ACCESS_TYPE_GPU,
+    0};
+constexpr char nvml_cper_type_names[] =
+    "access_type_gpu\0NVML_CPER_ACCESS_TYPE_GPU\0"
+    "";
 
 std::string to_string(nvml::cper_type value) {
-  return detail::enum_to_string(nvml_cper_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_cper_type_values, nvml_cper_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::cper_type value) noexcept {
-  return detail::find_enumerator(nvml_cper_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_cper_type_values, nvml_cper_type_names},
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name nvml_detach_gpu_state[] = {
-    {NVML_DETACH_GPU_KEEP, "keep", "NVML_DETACH_GPU_KEEP"},
-    {NVML_DETACH_GPU_REMOVE, "remove", "NVML_DETACH_GPU_REMOVE"},
-    {},
-};
+constexpr long long nvml_detach_gpu_state_values[] = {
+    NVML_DETACH_GPU_KEEP,
+    NVML_DETACH_GPU_REMOVE,
+    0};
+constexpr char nvml_detach_gpu_state_names[] =
+    "keep\0NVML_DETACH_GPU_KEEP\0"
+    "remove\0NVML_DETACH_GPU_REMOVE\0"
+    "";
 
 std::string to_string(nvml::detach_gpu_state value) {
-  return detail::enum_to_string(nvml_detach_gpu_state, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_detach_gpu_state_values, nvml_detach_gpu_state_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::detach_gpu_state value) noexcept {
-  return detail::find_enumerator(nvml_detach_gpu_state, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_detach_gpu_state_values, nvml_detach_gpu_state_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_device_addressing_mode_type[] = {
-    {NVML_DEVICE_ADDRESSING_MODE_NONE, "none", "NVML_DEVICE_ADDRESSING_MODE_NONE"},
-    {NVML_DEVICE_ADDRESSING_MODE_HMM, "hmm", "NVML_DEVICE_ADDRESSING_MODE_HMM"},
-    {NVML_DEVICE_ADDRESSING_MODE_ATS, "ats", "NVML_DEVICE_ADDRESSING_MODE_ATS"},
-    {},
-};
+constexpr long long nvml_device_addressing_mode_type_values[] = {
+    NVML_DEVICE_ADDRESSING_MODE_NONE,
+    NVML_DEVICE_ADDRESSING_MODE_HMM,
+    NVML_DEVICE_ADDRESSING_MODE_ATS,
+    0};
+constexpr char nvml_device_addressing_mode_type_names[] =
+    "none\0NVML_DEVICE_ADDRESSING_MODE_NONE\0"
+    "hmm\0NVML_DEVICE_ADDRESSING_MODE_HMM\0"
+    "ats\0NVML_DEVICE_ADDRESSING_MODE_ATS\0"
+    "";
 
 std::string to_string(nvml::device_addressing_mode_type value) {
-  return detail::enum_to_string(nvml_device_addressing_mode_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_device_addressing_mode_type_values,
+      nvml_device_addressing_mode_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::device_addressing_mode_type value) noexcept {
-  return detail::find_enumerator(nvml_device_addressing_mode_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_device_addressing_mode_type_values,
+      nvml_device_addressing_mode_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_device_gpu_recovery_action[] = {
-    {NVML_GPU_RECOVERY_ACTION_NONE, "none", "NVML_GPU_RECOVERY_ACTION_NONE"},
-    {NVML_GPU_RECOVERY_ACTION_GPU_RESET, "gpu_reset", "NVML_GPU_RECOVERY_ACTION_GPU_RESET"},
-    {NVML_GPU_RECOVERY_ACTION_NODE_REBOOT, "node_reboot", "NVML_GPU_RECOVERY_ACTION_NODE_REBOOT"},
-    {NVML_GPU_RECOVERY_ACTION_DRAIN_P2P, "drain_p2p", "NVML_GPU_RECOVERY_ACTION_DRAIN_P2P"},
-    {NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET, "drain_and_reset",
-        "NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET"},
+constexpr long long nvml_device_gpu_recovery_action_values[] = {
+    NVML_GPU_RECOVERY_ACTION_NONE,
+    NVML_GPU_RECOVERY_ACTION_GPU_RESET,
+    NVML_GPU_RECOVERY_ACTION_NODE_REBOOT,
+    NVML_GPU_RECOVERY_ACTION_DRAIN_P2P,
+    NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET,
 #if CUDA_VERSION >= 13030
-    {NVML_GPU_RECOVERY_ACTION_RECOVER_IMEX_DOMAIN, "recover_imex_domain",
-        "NVML_GPU_RECOVERY_ACTION_RECOVER_IMEX_DOMAIN"},
+    NVML_GPU_RECOVERY_ACTION_RECOVER_IMEX_DOMAIN,
 #endif
 #if CUDA_VERSION >= 13040
-    {NVML_GPU_RECOVERY_ACTION_BUS_RESET, "bus_reset", "NVML_GPU_RECOVERY_ACTION_BUS_RESET"},
-    {NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT, "system_reboot",
-        "NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT"},
+    NVML_GPU_RECOVERY_ACTION_BUS_RESET,
+    NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT,
 #endif
-    {},
-};
+    0};
+constexpr char nvml_device_gpu_recovery_action_names[] =
+    "none\0NVML_GPU_RECOVERY_ACTION_NONE\0"
+    "gpu_reset\0NVML_GPU_RECOVERY_ACTION_GPU_RESET\0"
+    "node_reboot\0NVML_GPU_RECOVERY_ACTION_NODE_REBOOT\0"
+    "drain_p2p\0NVML_GPU_RECOVERY_ACTION_DRAIN_P2P\0"
+    "drain_and_reset\0NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET\0"
+#if CUDA_VERSION >= 13030
+    "recover_imex_domain\0NVML_GPU_RECOVERY_ACTION_RECOVER_IMEX_DOMAIN\0"
+#endif
+#if CUDA_VERSION >= 13040
+    "bus_reset\0NVML_GPU_RECOVERY_ACTION_BUS_RESET\0"
+    "system_reboot\0NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT\0"
+#endif
+    "";
 
 std::string to_string(nvml::device_gpu_recovery_action value) {
-  return detail::enum_to_string(nvml_device_gpu_recovery_action, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_device_gpu_recovery_action_values,
+      nvml_device_gpu_recovery_action_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::device_gpu_recovery_action value) noexcept {
-  return detail::find_enumerator(nvml_device_gpu_recovery_action,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_device_gpu_recovery_action_values,
+      nvml_device_gpu_recovery_action_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_device_vgpu_capability[] = {
-    {NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU, "fractional_multi_vgpu",
-        "NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU"},
-    {NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES, "heterogeneous_timeslice_profiles",
-        "NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES"},
-    {NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES, "heterogeneous_timeslice_sizes",
-        "NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES"},
-    {NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW, "read_device_buffer_bw",
-        "NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW"},
-    {NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW, "write_device_buffer_bw",
-        "NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW"},
-    {NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING, "device_streaming",
-        "NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING"},
-    {NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU, "mini_quarter_gpu",
-        "NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU"},
-    {NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU, "compute_media_engine_gpu",
-        "NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU"},
-    {NVML_DEVICE_VGPU_CAP_WARM_UPDATE, "warm_update", "NVML_DEVICE_VGPU_CAP_WARM_UPDATE"},
-    {NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS, "homogeneous_placements",
-        "NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS"},
-    {NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED, "mig_timeslicing_supported",
-        "NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED"},
-    {NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED, "mig_timeslicing_enabled",
-        "NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED"},
+constexpr long long nvml_device_vgpu_capability_values[] = {
+    NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU,
+    NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES,
+    NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES,
+    NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW,
+    NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW,
+    NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING,
+    NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU,
+    NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU,
+    NVML_DEVICE_VGPU_CAP_WARM_UPDATE,
+    NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS,
+    NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED,
+    NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED,
 #if CUDA_VERSION >= 13050
-    {NVML_DEVICE_VGPU_CAP_UVM_STUN, "uvm_stun", "NVML_DEVICE_VGPU_CAP_UVM_STUN"},
+    NVML_DEVICE_VGPU_CAP_UVM_STUN,
 #endif
-    {NVML_DEVICE_VGPU_CAP_COUNT, "count", "NVML_DEVICE_VGPU_CAP_COUNT"},
-    {},
-};
+    NVML_DEVICE_VGPU_CAP_COUNT,
+    0};
+constexpr char nvml_device_vgpu_capability_names[] =
+    "fractional_multi_vgpu\0NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU\0"
+    "heterogeneous_timeslice_profiles\0NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES\0"
+    "heterogeneous_timeslice_sizes\0NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES\0"
+    "read_device_buffer_bw\0NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW\0"
+    "write_device_buffer_bw\0NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW\0"
+    "device_streaming\0NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING\0"
+    "mini_quarter_gpu\0NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU\0"
+    "compute_media_engine_gpu\0NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU\0"
+    "warm_update\0NVML_DEVICE_VGPU_CAP_WARM_UPDATE\0"
+    "homogeneous_placements\0NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS\0"
+    "mig_timeslicing_supported\0NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED\0"
+    "mig_timeslicing_enabled\0NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED\0"
+#if CUDA_VERSION >= 13050
+    "uvm_stun\0NVML_DEVICE_VGPU_CAP_UVM_STUN\0"
+#endif
+    "count\0NVML_DEVICE_VGPU_CAP_COUNT\0"
+    "";
 
 std::string to_string(nvml::device_vgpu_capability value) {
-  return detail::enum_to_string(nvml_device_vgpu_capability, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_device_vgpu_capability_values,
+      nvml_device_vgpu_capability_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::device_vgpu_capability value) noexcept {
-  return detail::find_enumerator(nvml_device_vgpu_capability, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_device_vgpu_capability_values,
+      nvml_device_vgpu_capability_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_driver_model[] = {
-    {NVML_DRIVER_WDDM, "wddm", "NVML_DRIVER_WDDM"},
-    {NVML_DRIVER_WDM, "wdm", "NVML_DRIVER_WDM"},
-    {NVML_DRIVER_MCDM, "mcdm", "NVML_DRIVER_MCDM"},
-    {},
-};
+constexpr long long nvml_driver_model_values[] = {
+    NVML_DRIVER_WDDM,
+    NVML_DRIVER_WDM,
+    NVML_DRIVER_MCDM,
+    0};
+constexpr char nvml_driver_model_names[] =
+    "wddm\0NVML_DRIVER_WDDM\0"
+    "wdm\0NVML_DRIVER_WDM\0"
+    "mcdm\0NVML_DRIVER_MCDM\0"
+    "";
 
 std::string to_string(nvml::driver_model value) {
-  return detail::enum_to_string(nvml_driver_model, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_driver_model_values, nvml_driver_model_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::driver_model value) noexcept {
-  return detail::find_enumerator(nvml_driver_model, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_driver_model_values, nvml_driver_model_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_ecc_counter_type[] = {
-    {NVML_VOLATILE_ECC, "volatile_ecc", "NVML_VOLATILE_ECC"},
-    {NVML_AGGREGATE_ECC, "aggregate_ecc", "NVML_AGGREGATE_ECC"},
-    {NVML_ECC_COUNTER_TYPE_COUNT, "ecc_counter_type_count", "NVML_ECC_COUNTER_TYPE_COUNT"},
-    {},
-};
+constexpr long long nvml_ecc_counter_type_values[] = {
+    NVML_VOLATILE_ECC,
+    NVML_AGGREGATE_ECC,
+    NVML_ECC_COUNTER_TYPE_COUNT,
+    0};
+constexpr char nvml_ecc_counter_type_names[] =
+    "volatile_ecc\0NVML_VOLATILE_ECC\0"
+    "aggregate_ecc\0NVML_AGGREGATE_ECC\0"
+    "ecc_counter_type_count\0NVML_ECC_COUNTER_TYPE_COUNT\0"
+    "";
 
 std::string to_string(nvml::ecc_counter_type value) {
-  return detail::enum_to_string(nvml_ecc_counter_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_ecc_counter_type_values, nvml_ecc_counter_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::ecc_counter_type value) noexcept {
-  return detail::find_enumerator(nvml_ecc_counter_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_ecc_counter_type_values, nvml_ecc_counter_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_enable_state[] = {
-    {NVML_FEATURE_DISABLED, "disabled", "NVML_FEATURE_DISABLED"},
-    {NVML_FEATURE_ENABLED, "enabled", "NVML_FEATURE_ENABLED"},
-    {},
-};
+constexpr long long nvml_enable_state_values[] = {
+    NVML_FEATURE_DISABLED,
+    NVML_FEATURE_ENABLED,
+    0};
+constexpr char nvml_enable_state_names[] =
+    "disabled\0NVML_FEATURE_DISABLED\0"
+    "enabled\0NVML_FEATURE_ENABLED\0"
+    "";
 
 std::string to_string(nvml::enable_state value) {
-  return detail::enum_to_string(nvml_enable_state, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_enable_state_values, nvml_enable_state_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::enable_state value) noexcept {
-  return detail::find_enumerator(nvml_enable_state, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_enable_state_values, nvml_enable_state_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_encoder_type[] = {
-    {NVML_ENCODER_QUERY_H264, "h264", "NVML_ENCODER_QUERY_H264"},
-    {NVML_ENCODER_QUERY_HEVC, "hevc", "NVML_ENCODER_QUERY_HEVC"},
-    {NVML_ENCODER_QUERY_AV1, "av1", "NVML_ENCODER_QUERY_AV1"},
-    {NVML_ENCODER_QUERY_UNKNOWN, "unknown", "NVML_ENCODER_QUERY_UNKNOWN"},
-    {},
-};
+constexpr long long nvml_encoder_type_values[] = {
+    NVML_ENCODER_QUERY_H264,
+    NVML_ENCODER_QUERY_HEVC,
+    NVML_ENCODER_QUERY_AV1,
+    NVML_ENCODER_QUERY_UNKNOWN,
+    0};
+constexpr char nvml_encoder_type_names[] =
+    "h264\0NVML_ENCODER_QUERY_H264\0"
+    "hevc\0NVML_ENCODER_QUERY_HEVC\0"
+    "av1\0NVML_ENCODER_QUERY_AV1\0"
+    "unknown\0NVML_ENCODER_QUERY_UNKNOWN\0"
+    "";
 
 std::string to_string(nvml::encoder_type value) {
-  return detail::enum_to_string(nvml_encoder_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_encoder_type_values, nvml_encoder_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::encoder_type value) noexcept {
-  return detail::find_enumerator(nvml_encoder_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_encoder_type_values, nvml_encoder_type_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13040
-constexpr detail::enumerator_name nvml_event_data_type[] = {
-    {NVML_EVENT_DATA_TYPE_NVML_EVENT, "nvml_event", "NVML_EVENT_DATA_TYPE_NVML_EVENT"},
-    {NVML_EVENT_DATA_TYPE_GPU_OPERATIONAL_EVENT, "gpu_operational_event",
-        "NVML_EVENT_DATA_TYPE_GPU_OPERATIONAL_EVENT"},
-    {},
-};
+constexpr long long nvml_event_data_type_values[] = {
+    NVML_EVENT_DATA_TYPE_NVML_EVENT,
+    NVML_EVENT_DATA_TYPE_GPU_OPERATIONAL_EVENT,
+    0};
+constexpr char nvml_event_data_type_names[] =
+    "nvml_event\0NVML_EVENT_DATA_TYPE_NVML_EVENT\0"
+    "gpu_operational_event\0NVML_EVENT_DATA_TYPE_GPU_OPERATIONAL_EVENT\0"
+    "";
 
 std::string to_string(nvml::event_data_type value) {
-  return detail::enum_to_string(nvml_event_data_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_event_data_type_values, nvml_event_data_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::event_data_type value) noexcept {
-  return detail::find_enumerator(nvml_event_data_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_event_data_type_values, nvml_event_data_type_names},
+      static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name nvml_fan_state[] = {
-    {NVML_FAN_NORMAL, "normal", "NVML_FAN_NORMAL"},
-    {NVML_FAN_FAILED, "failed", "NVML_FAN_FAILED"},
-    {},
-};
+constexpr long long nvml_fan_state_values[] = {
+    NVML_FAN_NORMAL,
+    NVML_FAN_FAILED,
+    0};
+constexpr char nvml_fan_state_names[] =
+    "normal\0NVML_FAN_NORMAL\0"
+    "failed\0NVML_FAN_FAILED\0"
+    "";
 
 std::string to_string(nvml::fan_state value) {
-  return detail::enum_to_string(nvml_fan_state, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_fan_state_values, nvml_fan_state_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::fan_state value) noexcept {
-  return detail::find_enumerator(nvml_fan_state, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_fan_state_values, nvml_fan_state_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_fbc_session_type[] = {
-    {NVML_FBC_SESSION_TYPE_UNKNOWN, "unknown", "NVML_FBC_SESSION_TYPE_UNKNOWN"},
-    {NVML_FBC_SESSION_TYPE_TOSYS, "tosys", "NVML_FBC_SESSION_TYPE_TOSYS"},
-    {NVML_FBC_SESSION_TYPE_CUDA, "cuda", "NVML_FBC_SESSION_TYPE_CUDA"},
-    {NVML_FBC_SESSION_TYPE_VID, "vid", "NVML_FBC_SESSION_TYPE_VID"},
-    {NVML_FBC_SESSION_TYPE_HWENC, "hwenc", "NVML_FBC_SESSION_TYPE_HWENC"},
-    {},
-};
+constexpr long long nvml_fbc_session_type_values[] = {
+    NVML_FBC_SESSION_TYPE_UNKNOWN,
+    NVML_FBC_SESSION_TYPE_TOSYS,
+    NVML_FBC_SESSION_TYPE_CUDA,
+    NVML_FBC_SESSION_TYPE_VID,
+    NVML_FBC_SESSION_TYPE_HWENC,
+    0};
+constexpr char nvml_fbc_session_type_names[] =
+    "unknown\0NVML_FBC_SESSION_TYPE_UNKNOWN\0"
+    "tosys\0NVML_FBC_SESSION_TYPE_TOSYS\0"
+    "cuda\0NVML_FBC_SESSION_TYPE_CUDA\0"
+    "vid\0NVML_FBC_SESSION_TYPE_VID\0"
+    "hwenc\0NVML_FBC_SESSION_TYPE_HWENC\0"
+    "";
 
 std::string to_string(nvml::fbc_session_type value) {
-  return detail::enum_to_string(nvml_fbc_session_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_fbc_session_type_values, nvml_fbc_session_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::fbc_session_type value) noexcept {
-  return detail::find_enumerator(nvml_fbc_session_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_fbc_session_type_values, nvml_fbc_session_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpm_metric_id[] = {
-    {NVML_GPM_METRIC_GRAPHICS_UTIL, "graphics_util", "NVML_GPM_METRIC_GRAPHICS_UTIL"},
-    {NVML_GPM_METRIC_SM_UTIL, "sm_util", "NVML_GPM_METRIC_SM_UTIL"},
-    {NVML_GPM_METRIC_SM_OCCUPANCY, "sm_occupancy", "NVML_GPM_METRIC_SM_OCCUPANCY"},
-    {NVML_GPM_METRIC_INTEGER_UTIL, "integer_util", "NVML_GPM_METRIC_INTEGER_UTIL"},
-    {NVML_GPM_METRIC_ANY_TENSOR_UTIL, "any_tensor_util", "NVML_GPM_METRIC_ANY_TENSOR_UTIL"},
-    {NVML_GPM_METRIC_DFMA_TENSOR_UTIL, "dfma_tensor_util", "NVML_GPM_METRIC_DFMA_TENSOR_UTIL"},
-    {NVML_GPM_METRIC_HMMA_TENSOR_UTIL, "hmma_tensor_util", "NVML_GPM_METRIC_HMMA_TENSOR_UTIL"},
+constexpr long long nvml_gpm_metric_id_values[] = {
+    NVML_GPM_METRIC_GRAPHICS_UTIL,
+    NVML_GPM_METRIC_SM_UTIL,
+    NVML_GPM_METRIC_SM_OCCUPANCY,
+    NVML_GPM_METRIC_INTEGER_UTIL,
+    NVML_GPM_METRIC_ANY_TENSOR_UTIL,
+    NVML_GPM_METRIC_DFMA_TENSOR_UTIL,
+    NVML_GPM_METRIC_HMMA_TENSOR_UTIL,
 #if CUDA_VERSION >= 13020
-    {NVML_GPM_METRIC_DMMA_TENSOR_UTIL, "dmma_tensor_util", "NVML_GPM_METRIC_DMMA_TENSOR_UTIL"},
+    NVML_GPM_METRIC_DMMA_TENSOR_UTIL,
 #endif
-    {NVML_GPM_METRIC_IMMA_TENSOR_UTIL, "imma_tensor_util", "NVML_GPM_METRIC_IMMA_TENSOR_UTIL"},
-    {NVML_GPM_METRIC_DRAM_BW_UTIL, "dram_bw_util", "NVML_GPM_METRIC_DRAM_BW_UTIL"},
-    {NVML_GPM_METRIC_FP64_UTIL, "fp64_util", "NVML_GPM_METRIC_FP64_UTIL"},
-    {NVML_GPM_METRIC_FP32_UTIL, "fp32_util", "NVML_GPM_METRIC_FP32_UTIL"},
-    {NVML_GPM_METRIC_FP16_UTIL, "fp16_util", "NVML_GPM_METRIC_FP16_UTIL"},
-    {NVML_GPM_METRIC_PCIE_TX_PER_SEC, "pcie_tx_per_sec", "NVML_GPM_METRIC_PCIE_TX_PER_SEC"},
-    {NVML_GPM_METRIC_PCIE_RX_PER_SEC, "pcie_rx_per_sec", "NVML_GPM_METRIC_PCIE_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVDEC_0_UTIL, "nvdec_0_util", "NVML_GPM_METRIC_NVDEC_0_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_1_UTIL, "nvdec_1_util", "NVML_GPM_METRIC_NVDEC_1_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_2_UTIL, "nvdec_2_util", "NVML_GPM_METRIC_NVDEC_2_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_3_UTIL, "nvdec_3_util", "NVML_GPM_METRIC_NVDEC_3_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_4_UTIL, "nvdec_4_util", "NVML_GPM_METRIC_NVDEC_4_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_5_UTIL, "nvdec_5_util", "NVML_GPM_METRIC_NVDEC_5_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_6_UTIL, "nvdec_6_util", "NVML_GPM_METRIC_NVDEC_6_UTIL"},
-    {NVML_GPM_METRIC_NVDEC_7_UTIL, "nvdec_7_util", "NVML_GPM_METRIC_NVDEC_7_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_0_UTIL, "nvjpg_0_util", "NVML_GPM_METRIC_NVJPG_0_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_1_UTIL, "nvjpg_1_util", "NVML_GPM_METRIC_NVJPG_1_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_2_UTIL, "nvjpg_2_util", "NVML_GPM_METRIC_NVJPG_2_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_3_UTIL, "nvjpg_3_util", "NVML_GPM_METRIC_NVJPG_3_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_4_UTIL, "nvjpg_4_util", "NVML_GPM_METRIC_NVJPG_4_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_5_UTIL, "nvjpg_5_util", "NVML_GPM_METRIC_NVJPG_5_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_6_UTIL, "nvjpg_6_util", "NVML_GPM_METRIC_NVJPG_6_UTIL"},
-    {NVML_GPM_METRIC_NVJPG_7_UTIL, "nvjpg_7_util", "NVML_GPM_METRIC_NVJPG_7_UTIL"},
-    {NVML_GPM_METRIC_NVOFA_0_UTIL, "nvofa_0_util", "NVML_GPM_METRIC_NVOFA_0_UTIL"},
-    {NVML_GPM_METRIC_NVOFA_1_UTIL, "nvofa_1_util", "NVML_GPM_METRIC_NVOFA_1_UTIL"},
-    {NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC, "nvlink_total_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC, "nvlink_total_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC, "nvlink_l0_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC, "nvlink_l0_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC, "nvlink_l1_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC, "nvlink_l1_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC, "nvlink_l2_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC, "nvlink_l2_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC, "nvlink_l3_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC, "nvlink_l3_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC, "nvlink_l4_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC, "nvlink_l4_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC, "nvlink_l5_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC, "nvlink_l5_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC, "nvlink_l6_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC, "nvlink_l6_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC, "nvlink_l7_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC, "nvlink_l7_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC, "nvlink_l8_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC, "nvlink_l8_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC, "nvlink_l9_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC, "nvlink_l9_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC, "nvlink_l10_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC, "nvlink_l10_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC, "nvlink_l11_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC, "nvlink_l11_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC, "nvlink_l12_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC, "nvlink_l12_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC, "nvlink_l13_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC, "nvlink_l13_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC, "nvlink_l14_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC, "nvlink_l14_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC, "nvlink_l15_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC, "nvlink_l15_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC, "nvlink_l16_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC, "nvlink_l16_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC, "nvlink_l17_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC, "nvlink_l17_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC, "c2c_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC, "c2c_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC, "c2c_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC, "c2c_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC, "c2c_link0_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC, "c2c_link0_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC, "c2c_link0_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC, "c2c_link0_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC, "c2c_link1_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC, "c2c_link1_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC, "c2c_link1_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC, "c2c_link1_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC, "c2c_link2_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC, "c2c_link2_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC, "c2c_link2_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC, "c2c_link2_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC, "c2c_link3_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC, "c2c_link3_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC, "c2c_link3_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC, "c2c_link3_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC, "c2c_link4_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC, "c2c_link4_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC, "c2c_link4_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC, "c2c_link4_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC, "c2c_link5_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC, "c2c_link5_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC, "c2c_link5_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC, "c2c_link5_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC, "c2c_link6_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC, "c2c_link6_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC, "c2c_link6_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC, "c2c_link6_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC, "c2c_link7_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC, "c2c_link7_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC, "c2c_link7_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC, "c2c_link7_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC, "c2c_link8_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC, "c2c_link8_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC, "c2c_link8_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC, "c2c_link8_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC, "c2c_link9_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC, "c2c_link9_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC, "c2c_link9_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC, "c2c_link9_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC, "c2c_link10_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC, "c2c_link10_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC, "c2c_link10_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC, "c2c_link10_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC, "c2c_link11_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC, "c2c_link11_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC, "c2c_link11_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC, "c2c_link11_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC, "c2c_link12_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC, "c2c_link12_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC, "c2c_link12_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC, "c2c_link12_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC, "c2c_link13_total_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC, "c2c_link13_total_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC, "c2c_link13_data_tx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC"},
-    {NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC, "c2c_link13_data_rx_per_sec",
-        "NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC"},
-    {NVML_GPM_METRIC_HOSTMEM_CACHE_HIT, "hostmem_cache_hit", "NVML_GPM_METRIC_HOSTMEM_CACHE_HIT"},
-    {NVML_GPM_METRIC_HOSTMEM_CACHE_MISS, "hostmem_cache_miss",
-        "NVML_GPM_METRIC_HOSTMEM_CACHE_MISS"},
-    {NVML_GPM_METRIC_PEERMEM_CACHE_HIT, "peermem_cache_hit", "NVML_GPM_METRIC_PEERMEM_CACHE_HIT"},
-    {NVML_GPM_METRIC_PEERMEM_CACHE_MISS, "peermem_cache_miss",
-        "NVML_GPM_METRIC_PEERMEM_CACHE_MISS"},
-    {NVML_GPM_METRIC_DRAM_CACHE_HIT, "dram_cache_hit", "NVML_GPM_METRIC_DRAM_CACHE_HIT"},
-    {NVML_GPM_METRIC_DRAM_CACHE_MISS, "dram_cache_miss", "NVML_GPM_METRIC_DRAM_CACHE_MISS"},
-    {NVML_GPM_METRIC_NVENC_0_UTIL, "nvenc_0_util", "NVML_GPM_METRIC_NVENC_0_UTIL"},
-    {NVML_GPM_METRIC_NVENC_1_UTIL, "nvenc_1_util", "NVML_GPM_METRIC_NVENC_1_UTIL"},
-    {NVML_GPM_METRIC_NVENC_2_UTIL, "nvenc_2_util", "NVML_GPM_METRIC_NVENC_2_UTIL"},
-    {NVML_GPM_METRIC_NVENC_3_UTIL, "nvenc_3_util", "NVML_GPM_METRIC_NVENC_3_UTIL"},
-    {NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED, "gr0_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE, "gr0_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR0_CTXSW_REQUESTS, "gr0_ctxsw_requests",
-        "NVML_GPM_METRIC_GR0_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ, "gr0_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT, "gr0_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED, "gr1_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE, "gr1_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR1_CTXSW_REQUESTS, "gr1_ctxsw_requests",
-        "NVML_GPM_METRIC_GR1_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ, "gr1_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT, "gr1_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED, "gr2_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE, "gr2_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR2_CTXSW_REQUESTS, "gr2_ctxsw_requests",
-        "NVML_GPM_METRIC_GR2_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ, "gr2_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT, "gr2_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED, "gr3_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE, "gr3_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR3_CTXSW_REQUESTS, "gr3_ctxsw_requests",
-        "NVML_GPM_METRIC_GR3_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ, "gr3_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT, "gr3_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED, "gr4_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE, "gr4_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR4_CTXSW_REQUESTS, "gr4_ctxsw_requests",
-        "NVML_GPM_METRIC_GR4_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ, "gr4_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT, "gr4_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED, "gr5_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE, "gr5_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR5_CTXSW_REQUESTS, "gr5_ctxsw_requests",
-        "NVML_GPM_METRIC_GR5_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ, "gr5_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT, "gr5_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED, "gr6_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE, "gr6_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR6_CTXSW_REQUESTS, "gr6_ctxsw_requests",
-        "NVML_GPM_METRIC_GR6_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ, "gr6_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT, "gr6_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT"},
-    {NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED, "gr7_ctxsw_cycles_elapsed",
-        "NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE, "gr7_ctxsw_cycles_active",
-        "NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_GR7_CTXSW_REQUESTS, "gr7_ctxsw_requests",
-        "NVML_GPM_METRIC_GR7_CTXSW_REQUESTS"},
-    {NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ, "gr7_ctxsw_cycles_per_req",
-        "NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ"},
-    {NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT, "gr7_ctxsw_active_pct",
-        "NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT"},
+    NVML_GPM_METRIC_IMMA_TENSOR_UTIL,
+    NVML_GPM_METRIC_DRAM_BW_UTIL,
+    NVML_GPM_METRIC_FP64_UTIL,
+    NVML_GPM_METRIC_FP32_UTIL,
+    NVML_GPM_METRIC_FP16_UTIL,
+    NVML_GPM_METRIC_PCIE_TX_PER_SEC,
+    NVML_GPM_METRIC_PCIE_RX_PER_SEC,
+    NVML_GPM_METRIC_NVDEC_0_UTIL,
+    NVML_GPM_METRIC_NVDEC_1_UTIL,
+    NVML_GPM_METRIC_NVDEC_2_UTIL,
+    NVML_GPM_METRIC_NVDEC_3_UTIL,
+    NVML_GPM_METRIC_NVDEC_4_UTIL,
+    NVML_GPM_METRIC_NVDEC_5_UTIL,
+    NVML_GPM_METRIC_NVDEC_6_UTIL,
+    NVML_GPM_METRIC_NVDEC_7_UTIL,
+    NVML_GPM_METRIC_NVJPG_0_UTIL,
+    NVML_GPM_METRIC_NVJPG_1_UTIL,
+    NVML_GPM_METRIC_NVJPG_2_UTIL,
+    NVML_GPM_METRIC_NVJPG_3_UTIL,
+    NVML_GPM_METRIC_NVJPG_4_UTIL,
+    NVML_GPM_METRIC_NVJPG_5_UTIL,
+    NVML_GPM_METRIC_NVJPG_6_UTIL,
+    NVML_GPM_METRIC_NVJPG_7_UTIL,
+    NVML_GPM_METRIC_NVOFA_0_UTIL,
+    NVML_GPM_METRIC_NVOFA_1_UTIL,
+    NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC,
+    NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC,
+    NVML_GPM_METRIC_HOSTMEM_CACHE_HIT,
+    NVML_GPM_METRIC_HOSTMEM_CACHE_MISS,
+    NVML_GPM_METRIC_PEERMEM_CACHE_HIT,
+    NVML_GPM_METRIC_PEERMEM_CACHE_MISS,
+    NVML_GPM_METRIC_DRAM_CACHE_HIT,
+    NVML_GPM_METRIC_DRAM_CACHE_MISS,
+    NVML_GPM_METRIC_NVENC_0_UTIL,
+    NVML_GPM_METRIC_NVENC_1_UTIL,
+    NVML_GPM_METRIC_NVENC_2_UTIL,
+    NVML_GPM_METRIC_NVENC_3_UTIL,
+    NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR0_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR1_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR2_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR3_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR4_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR5_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR6_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT,
+    NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_GR7_CTXSW_REQUESTS,
+    NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ,
+    NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT,
 #if CUDA_VERSION >= 13030
-    {NVML_GPM_METRIC_NVLINK_L18_RX_PER_SEC, "nvlink_l18_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L18_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L18_TX_PER_SEC, "nvlink_l18_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L18_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L19_RX_PER_SEC, "nvlink_l19_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L19_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L19_TX_PER_SEC, "nvlink_l19_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L19_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L20_RX_PER_SEC, "nvlink_l20_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L20_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L20_TX_PER_SEC, "nvlink_l20_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L20_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L21_RX_PER_SEC, "nvlink_l21_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L21_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L21_TX_PER_SEC, "nvlink_l21_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L21_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L22_RX_PER_SEC, "nvlink_l22_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L22_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L22_TX_PER_SEC, "nvlink_l22_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L22_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L23_RX_PER_SEC, "nvlink_l23_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L23_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L23_TX_PER_SEC, "nvlink_l23_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L23_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L24_RX_PER_SEC, "nvlink_l24_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L24_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L24_TX_PER_SEC, "nvlink_l24_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L24_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L25_RX_PER_SEC, "nvlink_l25_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L25_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L25_TX_PER_SEC, "nvlink_l25_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L25_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L26_RX_PER_SEC, "nvlink_l26_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L26_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L26_TX_PER_SEC, "nvlink_l26_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L26_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L27_RX_PER_SEC, "nvlink_l27_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L27_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L27_TX_PER_SEC, "nvlink_l27_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L27_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L28_RX_PER_SEC, "nvlink_l28_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L28_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L28_TX_PER_SEC, "nvlink_l28_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L28_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L29_RX_PER_SEC, "nvlink_l29_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L29_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L29_TX_PER_SEC, "nvlink_l29_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L29_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L30_RX_PER_SEC, "nvlink_l30_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L30_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L30_TX_PER_SEC, "nvlink_l30_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L30_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L31_RX_PER_SEC, "nvlink_l31_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L31_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L31_TX_PER_SEC, "nvlink_l31_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L31_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L32_RX_PER_SEC, "nvlink_l32_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L32_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L32_TX_PER_SEC, "nvlink_l32_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L32_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L33_RX_PER_SEC, "nvlink_l33_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L33_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L33_TX_PER_SEC, "nvlink_l33_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L33_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L34_RX_PER_SEC, "nvlink_l34_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L34_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L34_TX_PER_SEC, "nvlink_l34_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L34_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L35_RX_PER_SEC, "nvlink_l35_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L35_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L35_TX_PER_SEC, "nvlink_l35_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L35_TX_PER_SEC"},
+    NVML_GPM_METRIC_NVLINK_L18_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L18_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L19_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L19_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L20_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L20_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L21_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L21_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L22_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L22_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L23_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L23_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L24_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L24_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L25_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L25_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L26_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L26_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L27_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L27_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L28_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L28_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L29_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L29_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L30_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L30_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L31_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L31_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L32_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L32_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L33_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L33_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L34_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L34_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L35_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L35_TX_PER_SEC,
 #endif
 #if CUDA_VERSION >= 13020
-    {NVML_GPM_METRIC_SM_CYCLES_ELAPSED, "sm_cycles_elapsed", "NVML_GPM_METRIC_SM_CYCLES_ELAPSED"},
-    {NVML_GPM_METRIC_SM_CYCLES_ACTIVE, "sm_cycles_active", "NVML_GPM_METRIC_SM_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_MMA_CYCLES_ACTIVE, "mma_cycles_active", "NVML_GPM_METRIC_MMA_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_DMMA_CYCLES_ACTIVE, "dmma_cycles_active",
-        "NVML_GPM_METRIC_DMMA_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_HMMA_CYCLES_ACTIVE, "hmma_cycles_active",
-        "NVML_GPM_METRIC_HMMA_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_IMMA_CYCLES_ACTIVE, "imma_cycles_active",
-        "NVML_GPM_METRIC_IMMA_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_DFMA_CYCLES_ACTIVE, "dfma_cycles_active",
-        "NVML_GPM_METRIC_DFMA_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_PCIE_TX, "pcie_tx", "NVML_GPM_METRIC_PCIE_TX"},
-    {NVML_GPM_METRIC_PCIE_RX, "pcie_rx", "NVML_GPM_METRIC_PCIE_RX"},
-    {NVML_GPM_METRIC_INTEGER_CYCLES_ACTIVE, "integer_cycles_active",
-        "NVML_GPM_METRIC_INTEGER_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_FP64_CYCLES_ACTIVE, "fp64_cycles_active",
-        "NVML_GPM_METRIC_FP64_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_FP32_CYCLES_ACTIVE, "fp32_cycles_active",
-        "NVML_GPM_METRIC_FP32_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_FP16_CYCLES_ACTIVE, "fp16_cycles_active",
-        "NVML_GPM_METRIC_FP16_CYCLES_ACTIVE"},
-    {NVML_GPM_METRIC_NVLINK_L0_RX, "nvlink_l0_rx", "NVML_GPM_METRIC_NVLINK_L0_RX"},
-    {NVML_GPM_METRIC_NVLINK_L0_TX, "nvlink_l0_tx", "NVML_GPM_METRIC_NVLINK_L0_TX"},
-    {NVML_GPM_METRIC_NVLINK_L1_RX, "nvlink_l1_rx", "NVML_GPM_METRIC_NVLINK_L1_RX"},
-    {NVML_GPM_METRIC_NVLINK_L1_TX, "nvlink_l1_tx", "NVML_GPM_METRIC_NVLINK_L1_TX"},
-    {NVML_GPM_METRIC_NVLINK_L2_RX, "nvlink_l2_rx", "NVML_GPM_METRIC_NVLINK_L2_RX"},
-    {NVML_GPM_METRIC_NVLINK_L2_TX, "nvlink_l2_tx", "NVML_GPM_METRIC_NVLINK_L2_TX"},
-    {NVML_GPM_METRIC_NVLINK_L3_RX, "nvlink_l3_rx", "NVML_GPM_METRIC_NVLINK_L3_RX"},
-    {NVML_GPM_METRIC_NVLINK_L3_TX, "nvlink_l3_tx", "NVML_GPM_METRIC_NVLINK_L3_TX"},
-    {NVML_GPM_METRIC_NVLINK_L4_RX, "nvlink_l4_rx", "NVML_GPM_METRIC_NVLINK_L4_RX"},
-    {NVML_GPM_METRIC_NVLINK_L4_TX, "nvlink_l4_tx", "NVML_GPM_METRIC_NVLINK_L4_TX"},
-    {NVML_GPM_METRIC_NVLINK_L5_RX, "nvlink_l5_rx", "NVML_GPM_METRIC_NVLINK_L5_RX"},
-    {NVML_GPM_METRIC_NVLINK_L5_TX, "nvlink_l5_tx", "NVML_GPM_METRIC_NVLINK_L5_TX"},
-    {NVML_GPM_METRIC_NVLINK_L6_RX, "nvlink_l6_rx", "NVML_GPM_METRIC_NVLINK_L6_RX"},
-    {NVML_GPM_METRIC_NVLINK_L6_TX, "nvlink_l6_tx", "NVML_GPM_METRIC_NVLINK_L6_TX"},
-    {NVML_GPM_METRIC_NVLINK_L7_RX, "nvlink_l7_rx", "NVML_GPM_METRIC_NVLINK_L7_RX"},
-    {NVML_GPM_METRIC_NVLINK_L7_TX, "nvlink_l7_tx", "NVML_GPM_METRIC_NVLINK_L7_TX"},
-    {NVML_GPM_METRIC_NVLINK_L8_RX, "nvlink_l8_rx", "NVML_GPM_METRIC_NVLINK_L8_RX"},
-    {NVML_GPM_METRIC_NVLINK_L8_TX, "nvlink_l8_tx", "NVML_GPM_METRIC_NVLINK_L8_TX"},
-    {NVML_GPM_METRIC_NVLINK_L9_RX, "nvlink_l9_rx", "NVML_GPM_METRIC_NVLINK_L9_RX"},
-    {NVML_GPM_METRIC_NVLINK_L9_TX, "nvlink_l9_tx", "NVML_GPM_METRIC_NVLINK_L9_TX"},
-    {NVML_GPM_METRIC_NVLINK_L10_RX, "nvlink_l10_rx", "NVML_GPM_METRIC_NVLINK_L10_RX"},
-    {NVML_GPM_METRIC_NVLINK_L10_TX, "nvlink_l10_tx", "NVML_GPM_METRIC_NVLINK_L10_TX"},
-    {NVML_GPM_METRIC_NVLINK_L11_RX, "nvlink_l11_rx", "NVML_GPM_METRIC_NVLINK_L11_RX"},
-    {NVML_GPM_METRIC_NVLINK_L11_TX, "nvlink_l11_tx", "NVML_GPM_METRIC_NVLINK_L11_TX"},
-    {NVML_GPM_METRIC_NVLINK_L12_RX, "nvlink_l12_rx", "NVML_GPM_METRIC_NVLINK_L12_RX"},
-    {NVML_GPM_METRIC_NVLINK_L12_TX, "nvlink_l12_tx", "NVML_GPM_METRIC_NVLINK_L12_TX"},
-    {NVML_GPM_METRIC_NVLINK_L13_RX, "nvlink_l13_rx", "NVML_GPM_METRIC_NVLINK_L13_RX"},
-    {NVML_GPM_METRIC_NVLINK_L13_TX, "nvlink_l13_tx", "NVML_GPM_METRIC_NVLINK_L13_TX"},
-    {NVML_GPM_METRIC_NVLINK_L14_RX, "nvlink_l14_rx", "NVML_GPM_METRIC_NVLINK_L14_RX"},
-    {NVML_GPM_METRIC_NVLINK_L14_TX, "nvlink_l14_tx", "NVML_GPM_METRIC_NVLINK_L14_TX"},
-    {NVML_GPM_METRIC_NVLINK_L15_RX, "nvlink_l15_rx", "NVML_GPM_METRIC_NVLINK_L15_RX"},
-    {NVML_GPM_METRIC_NVLINK_L15_TX, "nvlink_l15_tx", "NVML_GPM_METRIC_NVLINK_L15_TX"},
-    {NVML_GPM_METRIC_NVLINK_L16_RX, "nvlink_l16_rx", "NVML_GPM_METRIC_NVLINK_L16_RX"},
-    {NVML_GPM_METRIC_NVLINK_L16_TX, "nvlink_l16_tx", "NVML_GPM_METRIC_NVLINK_L16_TX"},
-    {NVML_GPM_METRIC_NVLINK_L17_RX, "nvlink_l17_rx", "NVML_GPM_METRIC_NVLINK_L17_RX"},
-    {NVML_GPM_METRIC_NVLINK_L17_TX, "nvlink_l17_tx", "NVML_GPM_METRIC_NVLINK_L17_TX"},
+    NVML_GPM_METRIC_SM_CYCLES_ELAPSED,
+    NVML_GPM_METRIC_SM_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_MMA_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_DMMA_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_HMMA_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_IMMA_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_DFMA_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_PCIE_TX,
+    NVML_GPM_METRIC_PCIE_RX,
+    NVML_GPM_METRIC_INTEGER_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_FP64_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_FP32_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_FP16_CYCLES_ACTIVE,
+    NVML_GPM_METRIC_NVLINK_L0_RX,
+    NVML_GPM_METRIC_NVLINK_L0_TX,
+    NVML_GPM_METRIC_NVLINK_L1_RX,
+    NVML_GPM_METRIC_NVLINK_L1_TX,
+    NVML_GPM_METRIC_NVLINK_L2_RX,
+    NVML_GPM_METRIC_NVLINK_L2_TX,
+    NVML_GPM_METRIC_NVLINK_L3_RX,
+    NVML_GPM_METRIC_NVLINK_L3_TX,
+    NVML_GPM_METRIC_NVLINK_L4_RX,
+    NVML_GPM_METRIC_NVLINK_L4_TX,
+    NVML_GPM_METRIC_NVLINK_L5_RX,
+    NVML_GPM_METRIC_NVLINK_L5_TX,
+    NVML_GPM_METRIC_NVLINK_L6_RX,
+    NVML_GPM_METRIC_NVLINK_L6_TX,
+    NVML_GPM_METRIC_NVLINK_L7_RX,
+    NVML_GPM_METRIC_NVLINK_L7_TX,
+    NVML_GPM_METRIC_NVLINK_L8_RX,
+    NVML_GPM_METRIC_NVLINK_L8_TX,
+    NVML_GPM_METRIC_NVLINK_L9_RX,
+    NVML_GPM_METRIC_NVLINK_L9_TX,
+    NVML_GPM_METRIC_NVLINK_L10_RX,
+    NVML_GPM_METRIC_NVLINK_L10_TX,
+    NVML_GPM_METRIC_NVLINK_L11_RX,
+    NVML_GPM_METRIC_NVLINK_L11_TX,
+    NVML_GPM_METRIC_NVLINK_L12_RX,
+    NVML_GPM_METRIC_NVLINK_L12_TX,
+    NVML_GPM_METRIC_NVLINK_L13_RX,
+    NVML_GPM_METRIC_NVLINK_L13_TX,
+    NVML_GPM_METRIC_NVLINK_L14_RX,
+    NVML_GPM_METRIC_NVLINK_L14_TX,
+    NVML_GPM_METRIC_NVLINK_L15_RX,
+    NVML_GPM_METRIC_NVLINK_L15_TX,
+    NVML_GPM_METRIC_NVLINK_L16_RX,
+    NVML_GPM_METRIC_NVLINK_L16_TX,
+    NVML_GPM_METRIC_NVLINK_L17_RX,
+    NVML_GPM_METRIC_NVLINK_L17_TX,
 #endif
 #if CUDA_VERSION >= 13030
-    {NVML_GPM_METRIC_NVLINK_L18_RX, "nvlink_l18_rx", "NVML_GPM_METRIC_NVLINK_L18_RX"},
-    {NVML_GPM_METRIC_NVLINK_L18_TX, "nvlink_l18_tx", "NVML_GPM_METRIC_NVLINK_L18_TX"},
-    {NVML_GPM_METRIC_NVLINK_L19_RX, "nvlink_l19_rx", "NVML_GPM_METRIC_NVLINK_L19_RX"},
-    {NVML_GPM_METRIC_NVLINK_L19_TX, "nvlink_l19_tx", "NVML_GPM_METRIC_NVLINK_L19_TX"},
-    {NVML_GPM_METRIC_NVLINK_L20_RX, "nvlink_l20_rx", "NVML_GPM_METRIC_NVLINK_L20_RX"},
-    {NVML_GPM_METRIC_NVLINK_L20_TX, "nvlink_l20_tx", "NVML_GPM_METRIC_NVLINK_L20_TX"},
-    {NVML_GPM_METRIC_NVLINK_L21_RX, "nvlink_l21_rx", "NVML_GPM_METRIC_NVLINK_L21_RX"},
-    {NVML_GPM_METRIC_NVLINK_L21_TX, "nvlink_l21_tx", "NVML_GPM_METRIC_NVLINK_L21_TX"},
-    {NVML_GPM_METRIC_NVLINK_L22_RX, "nvlink_l22_rx", "NVML_GPM_METRIC_NVLINK_L22_RX"},
-    {NVML_GPM_METRIC_NVLINK_L22_TX, "nvlink_l22_tx", "NVML_GPM_METRIC_NVLINK_L22_TX"},
-    {NVML_GPM_METRIC_NVLINK_L23_RX, "nvlink_l23_rx", "NVML_GPM_METRIC_NVLINK_L23_RX"},
-    {NVML_GPM_METRIC_NVLINK_L23_TX, "nvlink_l23_tx", "NVML_GPM_METRIC_NVLINK_L23_TX"},
-    {NVML_GPM_METRIC_NVLINK_L24_RX, "nvlink_l24_rx", "NVML_GPM_METRIC_NVLINK_L24_RX"},
-    {NVML_GPM_METRIC_NVLINK_L24_TX, "nvlink_l24_tx", "NVML_GPM_METRIC_NVLINK_L24_TX"},
-    {NVML_GPM_METRIC_NVLINK_L25_RX, "nvlink_l25_rx", "NVML_GPM_METRIC_NVLINK_L25_RX"},
-    {NVML_GPM_METRIC_NVLINK_L25_TX, "nvlink_l25_tx", "NVML_GPM_METRIC_NVLINK_L25_TX"},
-    {NVML_GPM_METRIC_NVLINK_L26_RX, "nvlink_l26_rx", "NVML_GPM_METRIC_NVLINK_L26_RX"},
-    {NVML_GPM_METRIC_NVLINK_L26_TX, "nvlink_l26_tx", "NVML_GPM_METRIC_NVLINK_L26_TX"},
-    {NVML_GPM_METRIC_NVLINK_L27_RX, "nvlink_l27_rx", "NVML_GPM_METRIC_NVLINK_L27_RX"},
-    {NVML_GPM_METRIC_NVLINK_L27_TX, "nvlink_l27_tx", "NVML_GPM_METRIC_NVLINK_L27_TX"},
-    {NVML_GPM_METRIC_NVLINK_L28_RX, "nvlink_l28_rx", "NVML_GPM_METRIC_NVLINK_L28_RX"},
-    {NVML_GPM_METRIC_NVLINK_L28_TX, "nvlink_l28_tx", "NVML_GPM_METRIC_NVLINK_L28_TX"},
-    {NVML_GPM_METRIC_NVLINK_L29_RX, "nvlink_l29_rx", "NVML_GPM_METRIC_NVLINK_L29_RX"},
-    {NVML_GPM_METRIC_NVLINK_L29_TX, "nvlink_l29_tx", "NVML_GPM_METRIC_NVLINK_L29_TX"},
-    {NVML_GPM_METRIC_NVLINK_L30_RX, "nvlink_l30_rx", "NVML_GPM_METRIC_NVLINK_L30_RX"},
-    {NVML_GPM_METRIC_NVLINK_L30_TX, "nvlink_l30_tx", "NVML_GPM_METRIC_NVLINK_L30_TX"},
-    {NVML_GPM_METRIC_NVLINK_L31_RX, "nvlink_l31_rx", "NVML_GPM_METRIC_NVLINK_L31_RX"},
-    {NVML_GPM_METRIC_NVLINK_L31_TX, "nvlink_l31_tx", "NVML_GPM_METRIC_NVLINK_L31_TX"},
-    {NVML_GPM_METRIC_NVLINK_L32_RX, "nvlink_l32_rx", "NVML_GPM_METRIC_NVLINK_L32_RX"},
-    {NVML_GPM_METRIC_NVLINK_L32_TX, "nvlink_l32_tx", "NVML_GPM_METRIC_NVLINK_L32_TX"},
-    {NVML_GPM_METRIC_NVLINK_L33_RX, "nvlink_l33_rx", "NVML_GPM_METRIC_NVLINK_L33_RX"},
-    {NVML_GPM_METRIC_NVLINK_L33_TX, "nvlink_l33_tx", "NVML_GPM_METRIC_NVLINK_L33_TX"},
-    {NVML_GPM_METRIC_NVLINK_L34_RX, "nvlink_l34_rx", "NVML_GPM_METRIC_NVLINK_L34_RX"},
-    {NVML_GPM_METRIC_NVLINK_L34_TX, "nvlink_l34_tx", "NVML_GPM_METRIC_NVLINK_L34_TX"},
-    {NVML_GPM_METRIC_NVLINK_L35_RX, "nvlink_l35_rx", "NVML_GPM_METRIC_NVLINK_L35_RX"},
-    {NVML_GPM_METRIC_NVLINK_L35_TX, "nvlink_l35_tx", "NVML_GPM_METRIC_NVLINK_L35_TX"},
+    NVML_GPM_METRIC_NVLINK_L18_RX,
+    NVML_GPM_METRIC_NVLINK_L18_TX,
+    NVML_GPM_METRIC_NVLINK_L19_RX,
+    NVML_GPM_METRIC_NVLINK_L19_TX,
+    NVML_GPM_METRIC_NVLINK_L20_RX,
+    NVML_GPM_METRIC_NVLINK_L20_TX,
+    NVML_GPM_METRIC_NVLINK_L21_RX,
+    NVML_GPM_METRIC_NVLINK_L21_TX,
+    NVML_GPM_METRIC_NVLINK_L22_RX,
+    NVML_GPM_METRIC_NVLINK_L22_TX,
+    NVML_GPM_METRIC_NVLINK_L23_RX,
+    NVML_GPM_METRIC_NVLINK_L23_TX,
+    NVML_GPM_METRIC_NVLINK_L24_RX,
+    NVML_GPM_METRIC_NVLINK_L24_TX,
+    NVML_GPM_METRIC_NVLINK_L25_RX,
+    NVML_GPM_METRIC_NVLINK_L25_TX,
+    NVML_GPM_METRIC_NVLINK_L26_RX,
+    NVML_GPM_METRIC_NVLINK_L26_TX,
+    NVML_GPM_METRIC_NVLINK_L27_RX,
+    NVML_GPM_METRIC_NVLINK_L27_TX,
+    NVML_GPM_METRIC_NVLINK_L28_RX,
+    NVML_GPM_METRIC_NVLINK_L28_TX,
+    NVML_GPM_METRIC_NVLINK_L29_RX,
+    NVML_GPM_METRIC_NVLINK_L29_TX,
+    NVML_GPM_METRIC_NVLINK_L30_RX,
+    NVML_GPM_METRIC_NVLINK_L30_TX,
+    NVML_GPM_METRIC_NVLINK_L31_RX,
+    NVML_GPM_METRIC_NVLINK_L31_TX,
+    NVML_GPM_METRIC_NVLINK_L32_RX,
+    NVML_GPM_METRIC_NVLINK_L32_TX,
+    NVML_GPM_METRIC_NVLINK_L33_RX,
+    NVML_GPM_METRIC_NVLINK_L33_TX,
+    NVML_GPM_METRIC_NVLINK_L34_RX,
+    NVML_GPM_METRIC_NVLINK_L34_TX,
+    NVML_GPM_METRIC_NVLINK_L35_RX,
+    NVML_GPM_METRIC_NVLINK_L35_TX,
 #endif
 #if CUDA_VERSION >= 13040
-    {NVML_GPM_METRIC_NVLINK_L36_RX, "nvlink_l36_rx", "NVML_GPM_METRIC_NVLINK_L36_RX"},
-    {NVML_GPM_METRIC_NVLINK_L36_TX, "nvlink_l36_tx", "NVML_GPM_METRIC_NVLINK_L36_TX"},
-    {NVML_GPM_METRIC_NVLINK_L37_RX, "nvlink_l37_rx", "NVML_GPM_METRIC_NVLINK_L37_RX"},
-    {NVML_GPM_METRIC_NVLINK_L37_TX, "nvlink_l37_tx", "NVML_GPM_METRIC_NVLINK_L37_TX"},
-    {NVML_GPM_METRIC_NVLINK_L38_RX, "nvlink_l38_rx", "NVML_GPM_METRIC_NVLINK_L38_RX"},
-    {NVML_GPM_METRIC_NVLINK_L38_TX, "nvlink_l38_tx", "NVML_GPM_METRIC_NVLINK_L38_TX"},
-    {NVML_GPM_METRIC_NVLINK_L39_RX, "nvlink_l39_rx", "NVML_GPM_METRIC_NVLINK_L39_RX"},
-    {NVML_GPM_METRIC_NVLINK_L39_TX, "nvlink_l39_tx", "NVML_GPM_METRIC_NVLINK_L39_TX"},
-    {NVML_GPM_METRIC_NVLINK_L40_RX, "nvlink_l40_rx", "NVML_GPM_METRIC_NVLINK_L40_RX"},
-    {NVML_GPM_METRIC_NVLINK_L40_TX, "nvlink_l40_tx", "NVML_GPM_METRIC_NVLINK_L40_TX"},
-    {NVML_GPM_METRIC_NVLINK_L41_RX, "nvlink_l41_rx", "NVML_GPM_METRIC_NVLINK_L41_RX"},
-    {NVML_GPM_METRIC_NVLINK_L41_TX, "nvlink_l41_tx", "NVML_GPM_METRIC_NVLINK_L41_TX"},
-    {NVML_GPM_METRIC_NVLINK_L42_RX, "nvlink_l42_rx", "NVML_GPM_METRIC_NVLINK_L42_RX"},
-    {NVML_GPM_METRIC_NVLINK_L42_TX, "nvlink_l42_tx", "NVML_GPM_METRIC_NVLINK_L42_TX"},
-    {NVML_GPM_METRIC_NVLINK_L43_RX, "nvlink_l43_rx", "NVML_GPM_METRIC_NVLINK_L43_RX"},
-    {NVML_GPM_METRIC_NVLINK_L43_TX, "nvlink_l43_tx", "NVML_GPM_METRIC_NVLINK_L43_TX"},
-    {NVML_GPM_METRIC_NVLINK_L44_RX, "nvlink_l44_rx", "NVML_GPM_METRIC_NVLINK_L44_RX"},
-    {NVML_GPM_METRIC_NVLINK_L44_TX, "nvlink_l44_tx", "NVML_GPM_METRIC_NVLINK_L44_TX"},
-    {NVML_GPM_METRIC_NVLINK_L45_RX, "nvlink_l45_rx", "NVML_GPM_METRIC_NVLINK_L45_RX"},
-    {NVML_GPM_METRIC_NVLINK_L45_TX, "nvlink_l45_tx", "NVML_GPM_METRIC_NVLINK_L45_TX"},
-    {NVML_GPM_METRIC_NVLINK_L46_RX, "nvlink_l46_rx", "NVML_GPM_METRIC_NVLINK_L46_RX"},
-    {NVML_GPM_METRIC_NVLINK_L46_TX, "nvlink_l46_tx", "NVML_GPM_METRIC_NVLINK_L46_TX"},
-    {NVML_GPM_METRIC_NVLINK_L47_RX, "nvlink_l47_rx", "NVML_GPM_METRIC_NVLINK_L47_RX"},
-    {NVML_GPM_METRIC_NVLINK_L47_TX, "nvlink_l47_tx", "NVML_GPM_METRIC_NVLINK_L47_TX"},
-    {NVML_GPM_METRIC_NVLINK_L48_RX, "nvlink_l48_rx", "NVML_GPM_METRIC_NVLINK_L48_RX"},
-    {NVML_GPM_METRIC_NVLINK_L48_TX, "nvlink_l48_tx", "NVML_GPM_METRIC_NVLINK_L48_TX"},
-    {NVML_GPM_METRIC_NVLINK_L49_RX, "nvlink_l49_rx", "NVML_GPM_METRIC_NVLINK_L49_RX"},
-    {NVML_GPM_METRIC_NVLINK_L49_TX, "nvlink_l49_tx", "NVML_GPM_METRIC_NVLINK_L49_TX"},
-    {NVML_GPM_METRIC_NVLINK_L50_RX, "nvlink_l50_rx", "NVML_GPM_METRIC_NVLINK_L50_RX"},
-    {NVML_GPM_METRIC_NVLINK_L50_TX, "nvlink_l50_tx", "NVML_GPM_METRIC_NVLINK_L50_TX"},
-    {NVML_GPM_METRIC_NVLINK_L51_RX, "nvlink_l51_rx", "NVML_GPM_METRIC_NVLINK_L51_RX"},
-    {NVML_GPM_METRIC_NVLINK_L51_TX, "nvlink_l51_tx", "NVML_GPM_METRIC_NVLINK_L51_TX"},
-    {NVML_GPM_METRIC_NVLINK_L52_RX, "nvlink_l52_rx", "NVML_GPM_METRIC_NVLINK_L52_RX"},
-    {NVML_GPM_METRIC_NVLINK_L52_TX, "nvlink_l52_tx", "NVML_GPM_METRIC_NVLINK_L52_TX"},
-    {NVML_GPM_METRIC_NVLINK_L53_RX, "nvlink_l53_rx", "NVML_GPM_METRIC_NVLINK_L53_RX"},
-    {NVML_GPM_METRIC_NVLINK_L53_TX, "nvlink_l53_tx", "NVML_GPM_METRIC_NVLINK_L53_TX"},
-    {NVML_GPM_METRIC_NVLINK_L54_RX, "nvlink_l54_rx", "NVML_GPM_METRIC_NVLINK_L54_RX"},
-    {NVML_GPM_METRIC_NVLINK_L54_TX, "nvlink_l54_tx", "NVML_GPM_METRIC_NVLINK_L54_TX"},
-    {NVML_GPM_METRIC_NVLINK_L55_RX, "nvlink_l55_rx", "NVML_GPM_METRIC_NVLINK_L55_RX"},
-    {NVML_GPM_METRIC_NVLINK_L55_TX, "nvlink_l55_tx", "NVML_GPM_METRIC_NVLINK_L55_TX"},
-    {NVML_GPM_METRIC_NVLINK_L56_RX, "nvlink_l56_rx", "NVML_GPM_METRIC_NVLINK_L56_RX"},
-    {NVML_GPM_METRIC_NVLINK_L56_TX, "nvlink_l56_tx", "NVML_GPM_METRIC_NVLINK_L56_TX"},
-    {NVML_GPM_METRIC_NVLINK_L57_RX, "nvlink_l57_rx", "NVML_GPM_METRIC_NVLINK_L57_RX"},
-    {NVML_GPM_METRIC_NVLINK_L57_TX, "nvlink_l57_tx", "NVML_GPM_METRIC_NVLINK_L57_TX"},
-    {NVML_GPM_METRIC_NVLINK_L58_RX, "nvlink_l58_rx", "NVML_GPM_METRIC_NVLINK_L58_RX"},
-    {NVML_GPM_METRIC_NVLINK_L58_TX, "nvlink_l58_tx", "NVML_GPM_METRIC_NVLINK_L58_TX"},
-    {NVML_GPM_METRIC_NVLINK_L59_RX, "nvlink_l59_rx", "NVML_GPM_METRIC_NVLINK_L59_RX"},
-    {NVML_GPM_METRIC_NVLINK_L59_TX, "nvlink_l59_tx", "NVML_GPM_METRIC_NVLINK_L59_TX"},
-    {NVML_GPM_METRIC_NVLINK_L60_RX, "nvlink_l60_rx", "NVML_GPM_METRIC_NVLINK_L60_RX"},
-    {NVML_GPM_METRIC_NVLINK_L60_TX, "nvlink_l60_tx", "NVML_GPM_METRIC_NVLINK_L60_TX"},
-    {NVML_GPM_METRIC_NVLINK_L61_RX, "nvlink_l61_rx", "NVML_GPM_METRIC_NVLINK_L61_RX"},
-    {NVML_GPM_METRIC_NVLINK_L61_TX, "nvlink_l61_tx", "NVML_GPM_METRIC_NVLINK_L61_TX"},
-    {NVML_GPM_METRIC_NVLINK_L62_RX, "nvlink_l62_rx", "NVML_GPM_METRIC_NVLINK_L62_RX"},
-    {NVML_GPM_METRIC_NVLINK_L62_TX, "nvlink_l62_tx", "NVML_GPM_METRIC_NVLINK_L62_TX"},
-    {NVML_GPM_METRIC_NVLINK_L63_RX, "nvlink_l63_rx", "NVML_GPM_METRIC_NVLINK_L63_RX"},
-    {NVML_GPM_METRIC_NVLINK_L63_TX, "nvlink_l63_tx", "NVML_GPM_METRIC_NVLINK_L63_TX"},
-    {NVML_GPM_METRIC_NVLINK_L64_RX, "nvlink_l64_rx", "NVML_GPM_METRIC_NVLINK_L64_RX"},
-    {NVML_GPM_METRIC_NVLINK_L64_TX, "nvlink_l64_tx", "NVML_GPM_METRIC_NVLINK_L64_TX"},
-    {NVML_GPM_METRIC_NVLINK_L65_RX, "nvlink_l65_rx", "NVML_GPM_METRIC_NVLINK_L65_RX"},
-    {NVML_GPM_METRIC_NVLINK_L65_TX, "nvlink_l65_tx", "NVML_GPM_METRIC_NVLINK_L65_TX"},
-    {NVML_GPM_METRIC_NVLINK_L66_RX, "nvlink_l66_rx", "NVML_GPM_METRIC_NVLINK_L66_RX"},
-    {NVML_GPM_METRIC_NVLINK_L66_TX, "nvlink_l66_tx", "NVML_GPM_METRIC_NVLINK_L66_TX"},
-    {NVML_GPM_METRIC_NVLINK_L67_RX, "nvlink_l67_rx", "NVML_GPM_METRIC_NVLINK_L67_RX"},
-    {NVML_GPM_METRIC_NVLINK_L67_TX, "nvlink_l67_tx", "NVML_GPM_METRIC_NVLINK_L67_TX"},
-    {NVML_GPM_METRIC_NVLINK_L68_RX, "nvlink_l68_rx", "NVML_GPM_METRIC_NVLINK_L68_RX"},
-    {NVML_GPM_METRIC_NVLINK_L68_TX, "nvlink_l68_tx", "NVML_GPM_METRIC_NVLINK_L68_TX"},
-    {NVML_GPM_METRIC_NVLINK_L69_RX, "nvlink_l69_rx", "NVML_GPM_METRIC_NVLINK_L69_RX"},
-    {NVML_GPM_METRIC_NVLINK_L69_TX, "nvlink_l69_tx", "NVML_GPM_METRIC_NVLINK_L69_TX"},
-    {NVML_GPM_METRIC_NVLINK_L70_RX, "nvlink_l70_rx", "NVML_GPM_METRIC_NVLINK_L70_RX"},
-    {NVML_GPM_METRIC_NVLINK_L70_TX, "nvlink_l70_tx", "NVML_GPM_METRIC_NVLINK_L70_TX"},
-    {NVML_GPM_METRIC_NVLINK_L71_RX, "nvlink_l71_rx", "NVML_GPM_METRIC_NVLINK_L71_RX"},
-    {NVML_GPM_METRIC_NVLINK_L71_TX, "nvlink_l71_tx", "NVML_GPM_METRIC_NVLINK_L71_TX"},
-    {NVML_GPM_METRIC_NVLINK_L36_RX_PER_SEC, "nvlink_l36_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L36_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L36_TX_PER_SEC, "nvlink_l36_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L36_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L37_RX_PER_SEC, "nvlink_l37_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L37_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L37_TX_PER_SEC, "nvlink_l37_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L37_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L38_RX_PER_SEC, "nvlink_l38_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L38_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L38_TX_PER_SEC, "nvlink_l38_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L38_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L39_RX_PER_SEC, "nvlink_l39_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L39_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L39_TX_PER_SEC, "nvlink_l39_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L39_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L40_RX_PER_SEC, "nvlink_l40_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L40_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L40_TX_PER_SEC, "nvlink_l40_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L40_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L41_RX_PER_SEC, "nvlink_l41_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L41_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L41_TX_PER_SEC, "nvlink_l41_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L41_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L42_RX_PER_SEC, "nvlink_l42_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L42_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L42_TX_PER_SEC, "nvlink_l42_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L42_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L43_RX_PER_SEC, "nvlink_l43_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L43_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L43_TX_PER_SEC, "nvlink_l43_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L43_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L44_RX_PER_SEC, "nvlink_l44_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L44_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L44_TX_PER_SEC, "nvlink_l44_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L44_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L45_RX_PER_SEC, "nvlink_l45_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L45_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L45_TX_PER_SEC, "nvlink_l45_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L45_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L46_RX_PER_SEC, "nvlink_l46_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L46_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L46_TX_PER_SEC, "nvlink_l46_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L46_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L47_RX_PER_SEC, "nvlink_l47_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L47_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L47_TX_PER_SEC, "nvlink_l47_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L47_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L48_RX_PER_SEC, "nvlink_l48_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L48_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L48_TX_PER_SEC, "nvlink_l48_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L48_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L49_RX_PER_SEC, "nvlink_l49_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L49_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L49_TX_PER_SEC, "nvlink_l49_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L49_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L50_RX_PER_SEC, "nvlink_l50_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L50_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L50_TX_PER_SEC, "nvlink_l50_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L50_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L51_RX_PER_SEC, "nvlink_l51_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L51_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L51_TX_PER_SEC, "nvlink_l51_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L51_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L52_RX_PER_SEC, "nvlink_l52_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L52_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L52_TX_PER_SEC, "nvlink_l52_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L52_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L53_RX_PER_SEC, "nvlink_l53_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L53_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L53_TX_PER_SEC, "nvlink_l53_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L53_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L54_RX_PER_SEC, "nvlink_l54_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L54_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L54_TX_PER_SEC, "nvlink_l54_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L54_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L55_RX_PER_SEC, "nvlink_l55_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L55_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L55_TX_PER_SEC, "nvlink_l55_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L55_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L56_RX_PER_SEC, "nvlink_l56_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L56_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L56_TX_PER_SEC, "nvlink_l56_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L56_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L57_RX_PER_SEC, "nvlink_l57_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L57_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L57_TX_PER_SEC, "nvlink_l57_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L57_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L58_RX_PER_SEC, "nvlink_l58_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L58_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L58_TX_PER_SEC, "nvlink_l58_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L58_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L59_RX_PER_SEC, "nvlink_l59_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L59_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L59_TX_PER_SEC, "nvlink_l59_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L59_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L60_RX_PER_SEC, "nvlink_l60_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L60_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L60_TX_PER_SEC, "nvlink_l60_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L60_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L61_RX_PER_SEC, "nvlink_l61_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L61_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L61_TX_PER_SEC, "nvlink_l61_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L61_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L62_RX_PER_SEC, "nvlink_l62_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L62_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L62_TX_PER_SEC, "nvlink_l62_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L62_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L63_RX_PER_SEC, "nvlink_l63_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L63_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L63_TX_PER_SEC, "nvlink_l63_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L63_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L64_RX_PER_SEC, "nvlink_l64_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L64_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L64_TX_PER_SEC, "nvlink_l64_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L64_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L65_RX_PER_SEC, "nvlink_l65_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L65_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L65_TX_PER_SEC, "nvlink_l65_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L65_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L66_RX_PER_SEC, "nvlink_l66_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L66_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L66_TX_PER_SEC, "nvlink_l66_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L66_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L67_RX_PER_SEC, "nvlink_l67_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L67_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L67_TX_PER_SEC, "nvlink_l67_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L67_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L68_RX_PER_SEC, "nvlink_l68_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L68_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L68_TX_PER_SEC, "nvlink_l68_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L68_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L69_RX_PER_SEC, "nvlink_l69_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L69_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L69_TX_PER_SEC, "nvlink_l69_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L69_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L70_RX_PER_SEC, "nvlink_l70_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L70_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L70_TX_PER_SEC, "nvlink_l70_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L70_TX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L71_RX_PER_SEC, "nvlink_l71_rx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L71_RX_PER_SEC"},
-    {NVML_GPM_METRIC_NVLINK_L71_TX_PER_SEC, "nvlink_l71_tx_per_sec",
-        "NVML_GPM_METRIC_NVLINK_L71_TX_PER_SEC"},
+    NVML_GPM_METRIC_NVLINK_L36_RX,
+    NVML_GPM_METRIC_NVLINK_L36_TX,
+    NVML_GPM_METRIC_NVLINK_L37_RX,
+    NVML_GPM_METRIC_NVLINK_L37_TX,
+    NVML_GPM_METRIC_NVLINK_L38_RX,
+    NVML_GPM_METRIC_NVLINK_L38_TX,
+    NVML_GPM_METRIC_NVLINK_L39_RX,
+    NVML_GPM_METRIC_NVLINK_L39_TX,
+    NVML_GPM_METRIC_NVLINK_L40_RX,
+    NVML_GPM_METRIC_NVLINK_L40_TX,
+    NVML_GPM_METRIC_NVLINK_L41_RX,
+    NVML_GPM_METRIC_NVLINK_L41_TX,
+    NVML_GPM_METRIC_NVLINK_L42_RX,
+    NVML_GPM_METRIC_NVLINK_L42_TX,
+    NVML_GPM_METRIC_NVLINK_L43_RX,
+    NVML_GPM_METRIC_NVLINK_L43_TX,
+    NVML_GPM_METRIC_NVLINK_L44_RX,
+    NVML_GPM_METRIC_NVLINK_L44_TX,
+    NVML_GPM_METRIC_NVLINK_L45_RX,
+    NVML_GPM_METRIC_NVLINK_L45_TX,
+    NVML_GPM_METRIC_NVLINK_L46_RX,
+    NVML_GPM_METRIC_NVLINK_L46_TX,
+    NVML_GPM_METRIC_NVLINK_L47_RX,
+    NVML_GPM_METRIC_NVLINK_L47_TX,
+    NVML_GPM_METRIC_NVLINK_L48_RX,
+    NVML_GPM_METRIC_NVLINK_L48_TX,
+    NVML_GPM_METRIC_NVLINK_L49_RX,
+    NVML_GPM_METRIC_NVLINK_L49_TX,
+    NVML_GPM_METRIC_NVLINK_L50_RX,
+    NVML_GPM_METRIC_NVLINK_L50_TX,
+    NVML_GPM_METRIC_NVLINK_L51_RX,
+    NVML_GPM_METRIC_NVLINK_L51_TX,
+    NVML_GPM_METRIC_NVLINK_L52_RX,
+    NVML_GPM_METRIC_NVLINK_L52_TX,
+    NVML_GPM_METRIC_NVLINK_L53_RX,
+    NVML_GPM_METRIC_NVLINK_L53_TX,
+    NVML_GPM_METRIC_NVLINK_L54_RX,
+    NVML_GPM_METRIC_NVLINK_L54_TX,
+    NVML_GPM_METRIC_NVLINK_L55_RX,
+    NVML_GPM_METRIC_NVLINK_L55_TX,
+    NVML_GPM_METRIC_NVLINK_L56_RX,
+    NVML_GPM_METRIC_NVLINK_L56_TX,
+    NVML_GPM_METRIC_NVLINK_L57_RX,
+    NVML_GPM_METRIC_NVLINK_L57_TX,
+    NVML_GPM_METRIC_NVLINK_L58_RX,
+    NVML_GPM_METRIC_NVLINK_L58_TX,
+    NVML_GPM_METRIC_NVLINK_L59_RX,
+    NVML_GPM_METRIC_NVLINK_L59_TX,
+    NVML_GPM_METRIC_NVLINK_L60_RX,
+    NVML_GPM_METRIC_NVLINK_L60_TX,
+    NVML_GPM_METRIC_NVLINK_L61_RX,
+    NVML_GPM_METRIC_NVLINK_L61_TX,
+    NVML_GPM_METRIC_NVLINK_L62_RX,
+    NVML_GPM_METRIC_NVLINK_L62_TX,
+    NVML_GPM_METRIC_NVLINK_L63_RX,
+    NVML_GPM_METRIC_NVLINK_L63_TX,
+    NVML_GPM_METRIC_NVLINK_L64_RX,
+    NVML_GPM_METRIC_NVLINK_L64_TX,
+    NVML_GPM_METRIC_NVLINK_L65_RX,
+    NVML_GPM_METRIC_NVLINK_L65_TX,
+    NVML_GPM_METRIC_NVLINK_L66_RX,
+    NVML_GPM_METRIC_NVLINK_L66_TX,
+    NVML_GPM_METRIC_NVLINK_L67_RX,
+    NVML_GPM_METRIC_NVLINK_L67_TX,
+    NVML_GPM_METRIC_NVLINK_L68_RX,
+    NVML_GPM_METRIC_NVLINK_L68_TX,
+    NVML_GPM_METRIC_NVLINK_L69_RX,
+    NVML_GPM_METRIC_NVLINK_L69_TX,
+    NVML_GPM_METRIC_NVLINK_L70_RX,
+    NVML_GPM_METRIC_NVLINK_L70_TX,
+    NVML_GPM_METRIC_NVLINK_L71_RX,
+    NVML_GPM_METRIC_NVLINK_L71_TX,
+    NVML_GPM_METRIC_NVLINK_L36_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L36_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L37_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L37_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L38_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L38_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L39_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L39_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L40_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L40_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L41_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L41_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L42_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L42_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L43_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L43_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L44_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L44_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L45_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L45_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L46_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L46_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L47_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L47_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L48_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L48_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L49_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L49_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L50_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L50_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L51_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L51_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L52_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L52_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L53_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L53_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L54_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L54_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L55_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L55_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L56_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L56_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L57_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L57_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L58_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L58_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L59_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L59_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L60_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L60_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L61_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L61_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L62_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L62_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L63_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L63_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L64_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L64_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L65_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L65_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L66_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L66_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L67_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L67_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L68_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L68_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L69_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L69_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L70_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L70_TX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L71_RX_PER_SEC,
+    NVML_GPM_METRIC_NVLINK_L71_TX_PER_SEC,
 #endif
-    {NVML_GPM_METRIC_MAX, "max", "NVML_GPM_METRIC_MAX"},
-    {},
-};
+    NVML_GPM_METRIC_MAX,
+    0};
+constexpr char nvml_gpm_metric_id_names[] =
+    "graphics_util\0NVML_GPM_METRIC_GRAPHICS_UTIL\0"
+    "sm_util\0NVML_GPM_METRIC_SM_UTIL\0"
+    "sm_occupancy\0NVML_GPM_METRIC_SM_OCCUPANCY\0"
+    "integer_util\0NVML_GPM_METRIC_INTEGER_UTIL\0"
+    "any_tensor_util\0NVML_GPM_METRIC_ANY_TENSOR_UTIL\0"
+    "dfma_tensor_util\0NVML_GPM_METRIC_DFMA_TENSOR_UTIL\0"
+    "hmma_tensor_util\0NVML_GPM_METRIC_HMMA_TENSOR_UTIL\0"
+#if CUDA_VERSION >= 13020
+    "dmma_tensor_util\0NVML_GPM_METRIC_DMMA_TENSOR_UTIL\0"
+#endif
+    "imma_tensor_util\0NVML_GPM_METRIC_IMMA_TENSOR_UTIL\0"
+    "dram_bw_util\0NVML_GPM_METRIC_DRAM_BW_UTIL\0"
+    "fp64_util\0NVML_GPM_METRIC_FP64_UTIL\0"
+    "fp32_util\0NVML_GPM_METRIC_FP32_UTIL\0"
+    "fp16_util\0NVML_GPM_METRIC_FP16_UTIL\0"
+    "pcie_tx_per_sec\0NVML_GPM_METRIC_PCIE_TX_PER_SEC\0"
+    "pcie_rx_per_sec\0NVML_GPM_METRIC_PCIE_RX_PER_SEC\0"
+    "nvdec_0_util\0NVML_GPM_METRIC_NVDEC_0_UTIL\0"
+    "nvdec_1_util\0NVML_GPM_METRIC_NVDEC_1_UTIL\0"
+    "nvdec_2_util\0NVML_GPM_METRIC_NVDEC_2_UTIL\0"
+    "nvdec_3_util\0NVML_GPM_METRIC_NVDEC_3_UTIL\0"
+    "nvdec_4_util\0NVML_GPM_METRIC_NVDEC_4_UTIL\0"
+    "nvdec_5_util\0NVML_GPM_METRIC_NVDEC_5_UTIL\0"
+    "nvdec_6_util\0NVML_GPM_METRIC_NVDEC_6_UTIL\0"
+    "nvdec_7_util\0NVML_GPM_METRIC_NVDEC_7_UTIL\0"
+    "nvjpg_0_util\0NVML_GPM_METRIC_NVJPG_0_UTIL\0"
+    "nvjpg_1_util\0NVML_GPM_METRIC_NVJPG_1_UTIL\0"
+    "nvjpg_2_util\0NVML_GPM_METRIC_NVJPG_2_UTIL\0"
+    "nvjpg_3_util\0NVML_GPM_METRIC_NVJPG_3_UTIL\0"
+    "nvjpg_4_util\0NVML_GPM_METRIC_NVJPG_4_UTIL\0"
+    "nvjpg_5_util\0NVML_GPM_METRIC_NVJPG_5_UTIL\0"
+    "nvjpg_6_util\0NVML_GPM_METRIC_NVJPG_6_UTIL\0"
+    "nvjpg_7_util\0NVML_GPM_METRIC_NVJPG_7_UTIL\0"
+    "nvofa_0_util\0NVML_GPM_METRIC_NVOFA_0_UTIL\0"
+    "nvofa_1_util\0NVML_GPM_METRIC_NVOFA_1_UTIL\0"
+    "nvlink_total_rx_per_sec\0NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC\0"
+    "nvlink_total_tx_per_sec\0NVML_GPM_METRIC_NVLINK_TOTAL_TX_PER_SEC\0"
+    "nvlink_l0_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L0_RX_PER_SEC\0"
+    "nvlink_l0_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L0_TX_PER_SEC\0"
+    "nvlink_l1_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L1_RX_PER_SEC\0"
+    "nvlink_l1_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L1_TX_PER_SEC\0"
+    "nvlink_l2_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L2_RX_PER_SEC\0"
+    "nvlink_l2_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L2_TX_PER_SEC\0"
+    "nvlink_l3_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L3_RX_PER_SEC\0"
+    "nvlink_l3_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L3_TX_PER_SEC\0"
+    "nvlink_l4_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L4_RX_PER_SEC\0"
+    "nvlink_l4_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L4_TX_PER_SEC\0"
+    "nvlink_l5_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L5_RX_PER_SEC\0"
+    "nvlink_l5_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L5_TX_PER_SEC\0"
+    "nvlink_l6_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L6_RX_PER_SEC\0"
+    "nvlink_l6_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L6_TX_PER_SEC\0"
+    "nvlink_l7_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L7_RX_PER_SEC\0"
+    "nvlink_l7_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L7_TX_PER_SEC\0"
+    "nvlink_l8_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L8_RX_PER_SEC\0"
+    "nvlink_l8_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L8_TX_PER_SEC\0"
+    "nvlink_l9_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L9_RX_PER_SEC\0"
+    "nvlink_l9_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L9_TX_PER_SEC\0"
+    "nvlink_l10_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L10_RX_PER_SEC\0"
+    "nvlink_l10_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L10_TX_PER_SEC\0"
+    "nvlink_l11_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L11_RX_PER_SEC\0"
+    "nvlink_l11_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L11_TX_PER_SEC\0"
+    "nvlink_l12_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L12_RX_PER_SEC\0"
+    "nvlink_l12_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC\0"
+    "nvlink_l13_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC\0"
+    "nvlink_l13_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC\0"
+    "nvlink_l14_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC\0"
+    "nvlink_l14_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC\0"
+    "nvlink_l15_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC\0"
+    "nvlink_l15_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC\0"
+    "nvlink_l16_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC\0"
+    "nvlink_l16_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L16_TX_PER_SEC\0"
+    "nvlink_l17_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC\0"
+    "nvlink_l17_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC\0"
+    "c2c_total_tx_per_sec\0NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC\0"
+    "c2c_total_rx_per_sec\0NVML_GPM_METRIC_C2C_TOTAL_RX_PER_SEC\0"
+    "c2c_data_tx_per_sec\0NVML_GPM_METRIC_C2C_DATA_TX_PER_SEC\0"
+    "c2c_data_rx_per_sec\0NVML_GPM_METRIC_C2C_DATA_RX_PER_SEC\0"
+    "c2c_link0_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_TOTAL_TX_PER_SEC\0"
+    "c2c_link0_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_TOTAL_RX_PER_SEC\0"
+    "c2c_link0_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_DATA_TX_PER_SEC\0"
+    "c2c_link0_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK0_DATA_RX_PER_SEC\0"
+    "c2c_link1_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_TOTAL_TX_PER_SEC\0"
+    "c2c_link1_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_TOTAL_RX_PER_SEC\0"
+    "c2c_link1_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_DATA_TX_PER_SEC\0"
+    "c2c_link1_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK1_DATA_RX_PER_SEC\0"
+    "c2c_link2_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_TOTAL_TX_PER_SEC\0"
+    "c2c_link2_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_TOTAL_RX_PER_SEC\0"
+    "c2c_link2_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_DATA_TX_PER_SEC\0"
+    "c2c_link2_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK2_DATA_RX_PER_SEC\0"
+    "c2c_link3_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_TOTAL_TX_PER_SEC\0"
+    "c2c_link3_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_TOTAL_RX_PER_SEC\0"
+    "c2c_link3_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_DATA_TX_PER_SEC\0"
+    "c2c_link3_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK3_DATA_RX_PER_SEC\0"
+    "c2c_link4_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_TOTAL_TX_PER_SEC\0"
+    "c2c_link4_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_TOTAL_RX_PER_SEC\0"
+    "c2c_link4_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_DATA_TX_PER_SEC\0"
+    "c2c_link4_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK4_DATA_RX_PER_SEC\0"
+    "c2c_link5_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_TOTAL_TX_PER_SEC\0"
+    "c2c_link5_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_TOTAL_RX_PER_SEC\0"
+    "c2c_link5_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_DATA_TX_PER_SEC\0"
+    "c2c_link5_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK5_DATA_RX_PER_SEC\0"
+    "c2c_link6_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_TOTAL_TX_PER_SEC\0"
+    "c2c_link6_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_TOTAL_RX_PER_SEC\0"
+    "c2c_link6_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_DATA_TX_PER_SEC\0"
+    "c2c_link6_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK6_DATA_RX_PER_SEC\0"
+    "c2c_link7_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_TOTAL_TX_PER_SEC\0"
+    "c2c_link7_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_TOTAL_RX_PER_SEC\0"
+    "c2c_link7_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_DATA_TX_PER_SEC\0"
+    "c2c_link7_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK7_DATA_RX_PER_SEC\0"
+    "c2c_link8_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_TOTAL_TX_PER_SEC\0"
+    "c2c_link8_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_TOTAL_RX_PER_SEC\0"
+    "c2c_link8_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_DATA_TX_PER_SEC\0"
+    "c2c_link8_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK8_DATA_RX_PER_SEC\0"
+    "c2c_link9_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_TOTAL_TX_PER_SEC\0"
+    "c2c_link9_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_TOTAL_RX_PER_SEC\0"
+    "c2c_link9_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_DATA_TX_PER_SEC\0"
+    "c2c_link9_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK9_DATA_RX_PER_SEC\0"
+    "c2c_link10_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_TOTAL_TX_PER_SEC\0"
+    "c2c_link10_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_TOTAL_RX_PER_SEC\0"
+    "c2c_link10_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_DATA_TX_PER_SEC\0"
+    "c2c_link10_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK10_DATA_RX_PER_SEC\0"
+    "c2c_link11_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_TOTAL_TX_PER_SEC\0"
+    "c2c_link11_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC\0"
+    "c2c_link11_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC\0"
+    "c2c_link11_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC\0"
+    "c2c_link12_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC\0"
+    "c2c_link12_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC\0"
+    "c2c_link12_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC\0"
+    "c2c_link12_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK12_DATA_RX_PER_SEC\0"
+    "c2c_link13_total_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_TOTAL_TX_PER_SEC\0"
+    "c2c_link13_total_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_TOTAL_RX_PER_SEC\0"
+    "c2c_link13_data_tx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_DATA_TX_PER_SEC\0"
+    "c2c_link13_data_rx_per_sec\0NVML_GPM_METRIC_C2C_LINK13_DATA_RX_PER_SEC\0"
+    "hostmem_cache_hit\0NVML_GPM_METRIC_HOSTMEM_CACHE_HIT\0"
+    "hostmem_cache_miss\0NVML_GPM_METRIC_HOSTMEM_CACHE_MISS\0"
+    "peermem_cache_hit\0NVML_GPM_METRIC_PEERMEM_CACHE_HIT\0"
+    "peermem_cache_miss\0NVML_GPM_METRIC_PEERMEM_CACHE_MISS\0"
+    "dram_cache_hit\0NVML_GPM_METRIC_DRAM_CACHE_HIT\0"
+    "dram_cache_miss\0NVML_GPM_METRIC_DRAM_CACHE_MISS\0"
+    "nvenc_0_util\0NVML_GPM_METRIC_NVENC_0_UTIL\0"
+    "nvenc_1_util\0NVML_GPM_METRIC_NVENC_1_UTIL\0"
+    "nvenc_2_util\0NVML_GPM_METRIC_NVENC_2_UTIL\0"
+    "nvenc_3_util\0NVML_GPM_METRIC_NVENC_3_UTIL\0"
+    "gr0_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ELAPSED\0"
+    "gr0_ctxsw_cycles_active\0NVML_GPM_METRIC_GR0_CTXSW_CYCLES_ACTIVE\0"
+    "gr0_ctxsw_requests\0NVML_GPM_METRIC_GR0_CTXSW_REQUESTS\0"
+    "gr0_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR0_CTXSW_CYCLES_PER_REQ\0"
+    "gr0_ctxsw_active_pct\0NVML_GPM_METRIC_GR0_CTXSW_ACTIVE_PCT\0"
+    "gr1_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ELAPSED\0"
+    "gr1_ctxsw_cycles_active\0NVML_GPM_METRIC_GR1_CTXSW_CYCLES_ACTIVE\0"
+    "gr1_ctxsw_requests\0NVML_GPM_METRIC_GR1_CTXSW_REQUESTS\0"
+    "gr1_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR1_CTXSW_CYCLES_PER_REQ\0"
+    "gr1_ctxsw_active_pct\0NVML_GPM_METRIC_GR1_CTXSW_ACTIVE_PCT\0"
+    "gr2_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED\0"
+    "gr2_ctxsw_cycles_active\0NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE\0"
+    "gr2_ctxsw_requests\0NVML_GPM_METRIC_GR2_CTXSW_REQUESTS\0"
+    "gr2_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ\0"
+    "gr2_ctxsw_active_pct\0NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT\0"
+    "gr3_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED\0"
+    "gr3_ctxsw_cycles_active\0NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ACTIVE\0"
+    "gr3_ctxsw_requests\0NVML_GPM_METRIC_GR3_CTXSW_REQUESTS\0"
+    "gr3_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR3_CTXSW_CYCLES_PER_REQ\0"
+    "gr3_ctxsw_active_pct\0NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT\0"
+    "gr4_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED\0"
+    "gr4_ctxsw_cycles_active\0NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE\0"
+    "gr4_ctxsw_requests\0NVML_GPM_METRIC_GR4_CTXSW_REQUESTS\0"
+    "gr4_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ\0"
+    "gr4_ctxsw_active_pct\0NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT\0"
+    "gr5_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED\0"
+    "gr5_ctxsw_cycles_active\0NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE\0"
+    "gr5_ctxsw_requests\0NVML_GPM_METRIC_GR5_CTXSW_REQUESTS\0"
+    "gr5_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR5_CTXSW_CYCLES_PER_REQ\0"
+    "gr5_ctxsw_active_pct\0NVML_GPM_METRIC_GR5_CTXSW_ACTIVE_PCT\0"
+    "gr6_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ELAPSED\0"
+    "gr6_ctxsw_cycles_active\0NVML_GPM_METRIC_GR6_CTXSW_CYCLES_ACTIVE\0"
+    "gr6_ctxsw_requests\0NVML_GPM_METRIC_GR6_CTXSW_REQUESTS\0"
+    "gr6_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR6_CTXSW_CYCLES_PER_REQ\0"
+    "gr6_ctxsw_active_pct\0NVML_GPM_METRIC_GR6_CTXSW_ACTIVE_PCT\0"
+    "gr7_ctxsw_cycles_elapsed\0NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ELAPSED\0"
+    "gr7_ctxsw_cycles_active\0NVML_GPM_METRIC_GR7_CTXSW_CYCLES_ACTIVE\0"
+    "gr7_ctxsw_requests\0NVML_GPM_METRIC_GR7_CTXSW_REQUESTS\0"
+    "gr7_ctxsw_cycles_per_req\0NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ\0"
+    "gr7_ctxsw_active_pct\0NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT\0"
+#if CUDA_VERSION >= 13030
+    "nvlink_l18_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L18_RX_PER_SEC\0"
+    "nvlink_l18_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L18_TX_PER_SEC\0"
+    "nvlink_l19_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L19_RX_PER_SEC\0"
+    "nvlink_l19_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L19_TX_PER_SEC\0"
+    "nvlink_l20_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L20_RX_PER_SEC\0"
+    "nvlink_l20_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L20_TX_PER_SEC\0"
+    "nvlink_l21_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L21_RX_PER_SEC\0"
+    "nvlink_l21_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L21_TX_PER_SEC\0"
+    "nvlink_l22_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L22_RX_PER_SEC\0"
+    "nvlink_l22_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L22_TX_PER_SEC\0"
+    "nvlink_l23_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L23_RX_PER_SEC\0"
+    "nvlink_l23_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L23_TX_PER_SEC\0"
+    "nvlink_l24_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L24_RX_PER_SEC\0"
+    "nvlink_l24_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L24_TX_PER_SEC\0"
+    "nvlink_l25_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L25_RX_PER_SEC\0"
+    "nvlink_l25_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L25_TX_PER_SEC\0"
+    "nvlink_l26_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L26_RX_PER_SEC\0"
+    "nvlink_l26_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L26_TX_PER_SEC\0"
+    "nvlink_l27_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L27_RX_PER_SEC\0"
+    "nvlink_l27_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L27_TX_PER_SEC\0"
+    "nvlink_l28_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L28_RX_PER_SEC\0"
+    "nvlink_l28_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L28_TX_PER_SEC\0"
+    "nvlink_l29_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L29_RX_PER_SEC\0"
+    "nvlink_l29_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L29_TX_PER_SEC\0"
+    "nvlink_l30_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L30_RX_PER_SEC\0"
+    "nvlink_l30_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L30_TX_PER_SEC\0"
+    "nvlink_l31_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L31_RX_PER_SEC\0"
+    "nvlink_l31_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L31_TX_PER_SEC\0"
+    "nvlink_l32_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L32_RX_PER_SEC\0"
+    "nvlink_l32_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L32_TX_PER_SEC\0"
+    "nvlink_l33_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L33_RX_PER_SEC\0"
+    "nvlink_l33_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L33_TX_PER_SEC\0"
+    "nvlink_l34_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L34_RX_PER_SEC\0"
+    "nvlink_l34_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L34_TX_PER_SEC\0"
+    "nvlink_l35_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L35_RX_PER_SEC\0"
+    "nvlink_l35_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L35_TX_PER_SEC\0"
+#endif
+#if CUDA_VERSION >= 13020
+    "sm_cycles_elapsed\0NVML_GPM_METRIC_SM_CYCLES_ELAPSED\0"
+    "sm_cycles_active\0NVML_GPM_METRIC_SM_CYCLES_ACTIVE\0"
+    "mma_cycles_active\0NVML_GPM_METRIC_MMA_CYCLES_ACTIVE\0"
+    "dmma_cycles_active\0NVML_GPM_METRIC_DMMA_CYCLES_ACTIVE\0"
+    "hmma_cycles_active\0NVML_GPM_METRIC_HMMA_CYCLES_ACTIVE\0"
+    "imma_cycles_active\0NVML_GPM_METRIC_IMMA_CYCLES_ACTIVE\0"
+    "dfma_cycles_active\0NVML_GPM_METRIC_DFMA_CYCLES_ACTIVE\0"
+    "pcie_tx\0NVML_GPM_METRIC_PCIE_TX\0"
+    "pcie_rx\0NVML_GPM_METRIC_PCIE_RX\0"
+    "integer_cycles_active\0NVML_GPM_METRIC_INTEGER_CYCLES_ACTIVE\0"
+    "fp64_cycles_active\0NVML_GPM_METRIC_FP64_CYCLES_ACTIVE\0"
+    "fp32_cycles_active\0NVML_GPM_METRIC_FP32_CYCLES_ACTIVE\0"
+    "fp16_cycles_active\0NVML_GPM_METRIC_FP16_CYCLES_ACTIVE\0"
+    "nvlink_l0_rx\0NVML_GPM_METRIC_NVLINK_L0_RX\0"
+    "nvlink_l0_tx\0NVML_GPM_METRIC_NVLINK_L0_TX\0"
+    "nvlink_l1_rx\0NVML_GPM_METRIC_NVLINK_L1_RX\0"
+    "nvlink_l1_tx\0NVML_GPM_METRIC_NVLINK_L1_TX\0"
+    "nvlink_l2_rx\0NVML_GPM_METRIC_NVLINK_L2_RX\0"
+    "nvlink_l2_tx\0NVML_GPM_METRIC_NVLINK_L2_TX\0"
+    "nvlink_l3_rx\0NVML_GPM_METRIC_NVLINK_L3_RX\0"
+    "nvlink_l3_tx\0NVML_GPM_METRIC_NVLINK_L3_TX\0"
+    "nvlink_l4_rx\0NVML_GPM_METRIC_NVLINK_L4_RX\0"
+    "nvlink_l4_tx\0NVML_GPM_METRIC_NVLINK_L4_TX\0"
+    "nvlink_l5_rx\0NVML_GPM_METRIC_NVLINK_L5_RX\0"
+    "nvlink_l5_tx\0NVML_GPM_METRIC_NVLINK_L5_TX\0"
+    "nvlink_l6_rx\0NVML_GPM_METRIC_NVLINK_L6_RX\0"
+    "nvlink_l6_tx\0NVML_GPM_METRIC_NVLINK_L6_TX\0"
+    "nvlink_l7_rx\0NVML_GPM_METRIC_NVLINK_L7_RX\0"
+    "nvlink_l7_tx\0NVML_GPM_METRIC_NVLINK_L7_TX\0"
+    "nvlink_l8_rx\0NVML_GPM_METRIC_NVLINK_L8_RX\0"
+    "nvlink_l8_tx\0NVML_GPM_METRIC_NVLINK_L8_TX\0"
+    "nvlink_l9_rx\0NVML_GPM_METRIC_NVLINK_L9_RX\0"
+    "nvlink_l9_tx\0NVML_GPM_METRIC_NVLINK_L9_TX\0"
+    "nvlink_l10_rx\0NVML_GPM_METRIC_NVLINK_L10_RX\0"
+    "nvlink_l10_tx\0NVML_GPM_METRIC_NVLINK_L10_TX\0"
+    "nvlink_l11_rx\0NVML_GPM_METRIC_NVLINK_L11_RX\0"
+    "nvlink_l11_tx\0NVML_GPM_METRIC_NVLINK_L11_TX\0"
+    "nvlink_l12_rx\0NVML_GPM_METRIC_NVLINK_L12_RX\0"
+    "nvlink_l12_tx\0NVML_GPM_METRIC_NVLINK_L12_TX\0"
+    "nvlink_l13_rx\0NVML_GPM_METRIC_NVLINK_L13_RX\0"
+    "nvlink_l13_tx\0NVML_GPM_METRIC_NVLINK_L13_TX\0"
+    "nvlink_l14_rx\0NVML_GPM_METRIC_NVLINK_L14_RX\0"
+    "nvlink_l14_tx\0NVML_GPM_METRIC_NVLINK_L14_TX\0"
+    "nvlink_l15_rx\0NVML_GPM_METRIC_NVLINK_L15_RX\0"
+    "nvlink_l15_tx\0NVML_GPM_METRIC_NVLINK_L15_TX\0"
+    "nvlink_l16_rx\0NVML_GPM_METRIC_NVLINK_L16_RX\0"
+    "nvlink_l16_tx\0NVML_GPM_METRIC_NVLINK_L16_TX\0"
+    "nvlink_l17_rx\0NVML_GPM_METRIC_NVLINK_L17_RX\0"
+    "nvlink_l17_tx\0NVML_GPM_METRIC_NVLINK_L17_TX\0"
+#endif
+#if CUDA_VERSION >= 13030
+    "nvlink_l18_rx\0NVML_GPM_METRIC_NVLINK_L18_RX\0"
+    "nvlink_l18_tx\0NVML_GPM_METRIC_NVLINK_L18_TX\0"
+    "nvlink_l19_rx\0NVML_GPM_METRIC_NVLINK_L19_RX\0"
+    "nvlink_l19_tx\0NVML_GPM_METRIC_NVLINK_L19_TX\0"
+    "nvlink_l20_rx\0NVML_GPM_METRIC_NVLINK_L20_RX\0"
+    "nvlink_l20_tx\0NVML_GPM_METRIC_NVLINK_L20_TX\0"
+    "nvlink_l21_rx\0NVML_GPM_METRIC_NVLINK_L21_RX\0"
+    "nvlink_l21_tx\0NVML_GPM_METRIC_NVLINK_L21_TX\0"
+    "nvlink_l22_rx\0NVML_GPM_METRIC_NVLINK_L22_RX\0"
+    "nvlink_l22_tx\0NVML_GPM_METRIC_NVLINK_L22_TX\0"
+    "nvlink_l23_rx\0NVML_GPM_METRIC_NVLINK_L23_RX\0"
+    "nvlink_l23_tx\0NVML_GPM_METRIC_NVLINK_L23_TX\0"
+    "nvlink_l24_rx\0NVML_GPM_METRIC_NVLINK_L24_RX\0"
+    "nvlink_l24_tx\0NVML_GPM_METRIC_NVLINK_L24_TX\0"
+    "nvlink_l25_rx\0NVML_GPM_METRIC_NVLINK_L25_RX\0"
+    "nvlink_l25_tx\0NVML_GPM_METRIC_NVLINK_L25_TX\0"
+    "nvlink_l26_rx\0NVML_GPM_METRIC_NVLINK_L26_RX\0"
+    "nvlink_l26_tx\0NVML_GPM_METRIC_NVLINK_L26_TX\0"
+    "nvlink_l27_rx\0NVML_GPM_METRIC_NVLINK_L27_RX\0"
+    "nvlink_l27_tx\0NVML_GPM_METRIC_NVLINK_L27_TX\0"
+    "nvlink_l28_rx\0NVML_GPM_METRIC_NVLINK_L28_RX\0"
+    "nvlink_l28_tx\0NVML_GPM_METRIC_NVLINK_L28_TX\0"
+    "nvlink_l29_rx\0NVML_GPM_METRIC_NVLINK_L29_RX\0"
+    "nvlink_l29_tx\0NVML_GPM_METRIC_NVLINK_L29_TX\0"
+    "nvlink_l30_rx\0NVML_GPM_METRIC_NVLINK_L30_RX\0"
+    "nvlink_l30_tx\0NVML_GPM_METRIC_NVLINK_L30_TX\0"
+    "nvlink_l31_rx\0NVML_GPM_METRIC_NVLINK_L31_RX\0"
+    "nvlink_l31_tx\0NVML_GPM_METRIC_NVLINK_L31_TX\0"
+    "nvlink_l32_rx\0NVML_GPM_METRIC_NVLINK_L32_RX\0"
+    "nvlink_l32_tx\0NVML_GPM_METRIC_NVLINK_L32_TX\0"
+    "nvlink_l33_rx\0NVML_GPM_METRIC_NVLINK_L33_RX\0"
+    "nvlink_l33_tx\0NVML_GPM_METRIC_NVLINK_L33_TX\0"
+    "nvlink_l34_rx\0NVML_GPM_METRIC_NVLINK_L34_RX\0"
+    "nvlink_l34_tx\0NVML_GPM_METRIC_NVLINK_L34_TX\0"
+    "nvlink_l35_rx\0NVML_GPM_METRIC_NVLINK_L35_RX\0"
+    "nvlink_l35_tx\0NVML_GPM_METRIC_NVLINK_L35_TX\0"
+#endif
+#if CUDA_VERSION >= 13040
+    "nvlink_l36_rx\0NVML_GPM_METRIC_NVLINK_L36_RX\0"
+    "nvlink_l36_tx\0NVML_GPM_METRIC_NVLINK_L36_TX\0"
+    "nvlink_l37_rx\0NVML_GPM_METRIC_NVLINK_L37_RX\0"
+    "nvlink_l37_tx\0NVML_GPM_METRIC_NVLINK_L37_TX\0"
+    "nvlink_l38_rx\0NVML_GPM_METRIC_NVLINK_L38_RX\0"
+    "nvlink_l38_tx\0NVML_GPM_METRIC_NVLINK_L38_TX\0"
+    "nvlink_l39_rx\0NVML_GPM_METRIC_NVLINK_L39_RX\0"
+    "nvlink_l39_tx\0NVML_GPM_METRIC_NVLINK_L39_TX\0"
+    "nvlink_l40_rx\0NVML_GPM_METRIC_NVLINK_L40_RX\0"
+    "nvlink_l40_tx\0NVML_GPM_METRIC_NVLINK_L40_TX\0"
+    "nvlink_l41_rx\0NVML_GPM_METRIC_NVLINK_L41_RX\0"
+    "nvlink_l41_tx\0NVML_GPM_METRIC_NVLINK_L41_TX\0"
+    "nvlink_l42_rx\0NVML_GPM_METRIC_NVLINK_L42_RX\0"
+    "nvlink_l42_tx\0NVML_GPM_METRIC_NVLINK_L42_TX\0"
+    "nvlink_l43_rx\0NVML_GPM_METRIC_NVLINK_L43_RX\0"
+    "nvlink_l43_tx\0NVML_GPM_METRIC_NVLINK_L43_TX\0"
+    "nvlink_l44_rx\0NVML_GPM_METRIC_NVLINK_L44_RX\0"
+    "nvlink_l44_tx\0NVML_GPM_METRIC_NVLINK_L44_TX\0"
+    "nvlink_l45_rx\0NVML_GPM_METRIC_NVLINK_L45_RX\0"
+    "nvlink_l45_tx\0NVML_GPM_METRIC_NVLINK_L45_TX\0"
+    "nvlink_l46_rx\0NVML_GPM_METRIC_NVLINK_L46_RX\0"
+    "nvlink_l46_tx\0NVML_GPM_METRIC_NVLINK_L46_TX\0"
+    "nvlink_l47_rx\0NVML_GPM_METRIC_NVLINK_L47_RX\0"
+    "nvlink_l47_tx\0NVML_GPM_METRIC_NVLINK_L47_TX\0"
+    "nvlink_l48_rx\0NVML_GPM_METRIC_NVLINK_L48_RX\0"
+    "nvlink_l48_tx\0NVML_GPM_METRIC_NVLINK_L48_TX\0"
+    "nvlink_l49_rx\0NVML_GPM_METRIC_NVLINK_L49_RX\0"
+    "nvlink_l49_tx\0NVML_GPM_METRIC_NVLINK_L49_TX\0"
+    "nvlink_l50_rx\0NVML_GPM_METRIC_NVLINK_L50_RX\0"
+    "nvlink_l50_tx\0NVML_GPM_METRIC_NVLINK_L50_TX\0"
+    "nvlink_l51_rx\0NVML_GPM_METRIC_NVLINK_L51_RX\0"
+    "nvlink_l51_tx\0NVML_GPM_METRIC_NVLINK_L51_TX\0"
+    "nvlink_l52_rx\0NVML_GPM_METRIC_NVLINK_L52_RX\0"
+    "nvlink_l52_tx\0NVML_GPM_METRIC_NVLINK_L52_TX\0"
+    "nvlink_l53_rx\0NVML_GPM_METRIC_NVLINK_L53_RX\0"
+    "nvlink_l53_tx\0NVML_GPM_METRIC_NVLINK_L53_TX\0"
+    "nvlink_l54_rx\0NVML_GPM_METRIC_NVLINK_L54_RX\0"
+    "nvlink_l54_tx\0NVML_GPM_METRIC_NVLINK_L54_TX\0"
+    "nvlink_l55_rx\0NVML_GPM_METRIC_NVLINK_L55_RX\0"
+    "nvlink_l55_tx\0NVML_GPM_METRIC_NVLINK_L55_TX\0"
+    "nvlink_l56_rx\0NVML_GPM_METRIC_NVLINK_L56_RX\0"
+    "nvlink_l56_tx\0NVML_GPM_METRIC_NVLINK_L56_TX\0"
+    "nvlink_l57_rx\0NVML_GPM_METRIC_NVLINK_L57_RX\0"
+    "nvlink_l57_tx\0NVML_GPM_METRIC_NVLINK_L57_TX\0"
+    "nvlink_l58_rx\0NVML_GPM_METRIC_NVLINK_L58_RX\0"
+    "nvlink_l58_tx\0NVML_GPM_METRIC_NVLINK_L58_TX\0"
+    "nvlink_l59_rx\0NVML_GPM_METRIC_NVLINK_L59_RX\0"
+    "nvlink_l59_tx\0NVML_GPM_METRIC_NVLINK_L59_TX\0"
+    "nvlink_l60_rx\0NVML_GPM_METRIC_NVLINK_L60_RX\0"
+    "nvlink_l60_tx\0NVML_GPM_METRIC_NVLINK_L60_TX\0"
+    "nvlink_l61_rx\0NVML_GPM_METRIC_NVLINK_L61_RX\0"
+    "nvlink_l61_tx\0NVML_GPM_METRIC_NVLINK_L61_TX\0"
+    "nvlink_l62_rx\0NVML_GPM_METRIC_NVLINK_L62_RX\0"
+    "nvlink_l62_tx\0NVML_GPM_METRIC_NVLINK_L62_TX\0"
+    "nvlink_l63_rx\0NVML_GPM_METRIC_NVLINK_L63_RX\0"
+    "nvlink_l63_tx\0NVML_GPM_METRIC_NVLINK_L63_TX\0"
+    "nvlink_l64_rx\0NVML_GPM_METRIC_NVLINK_L64_RX\0"
+    "nvlink_l64_tx\0NVML_GPM_METRIC_NVLINK_L64_TX\0"
+    "nvlink_l65_rx\0NVML_GPM_METRIC_NVLINK_L65_RX\0"
+    "nvlink_l65_tx\0NVML_GPM_METRIC_NVLINK_L65_TX\0"
+    "nvlink_l66_rx\0NVML_GPM_METRIC_NVLINK_L66_RX\0"
+    "nvlink_l66_tx\0NVML_GPM_METRIC_NVLINK_L66_TX\0"
+    "nvlink_l67_rx\0NVML_GPM_METRIC_NVLINK_L67_RX\0"
+    "nvlink_l67_tx\0NVML_GPM_METRIC_NVLINK_L67_TX\0"
+    "nvlink_l68_rx\0NVML_GPM_METRIC_NVLINK_L68_RX\0"
+    "nvlink_l68_tx\0NVML_GPM_METRIC_NVLINK_L68_TX\0"
+    "nvlink_l69_rx\0NVML_GPM_METRIC_NVLINK_L69_RX\0"
+    "nvlink_l69_tx\0NVML_GPM_METRIC_NVLINK_L69_TX\0"
+    "nvlink_l70_rx\0NVML_GPM_METRIC_NVLINK_L70_RX\0"
+    "nvlink_l70_tx\0NVML_GPM_METRIC_NVLINK_L70_TX\0"
+    "nvlink_l71_rx\0NVML_GPM_METRIC_NVLINK_L71_RX\0"
+    "nvlink_l71_tx\0NVML_GPM_METRIC_NVLINK_L71_TX\0"
+    "nvlink_l36_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L36_RX_PER_SEC\0"
+    "nvlink_l36_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L36_TX_PER_SEC\0"
+    "nvlink_l37_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L37_RX_PER_SEC\0"
+    "nvlink_l37_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L37_TX_PER_SEC\0"
+    "nvlink_l38_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L38_RX_PER_SEC\0"
+    "nvlink_l38_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L38_TX_PER_SEC\0"
+    "nvlink_l39_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L39_RX_PER_SEC\0"
+    "nvlink_l39_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L39_TX_PER_SEC\0"
+    "nvlink_l40_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L40_RX_PER_SEC\0"
+    "nvlink_l40_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L40_TX_PER_SEC\0"
+    "nvlink_l41_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L41_RX_PER_SEC\0"
+    "nvlink_l41_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L41_TX_PER_SEC\0"
+    "nvlink_l42_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L42_RX_PER_SEC\0"
+    "nvlink_l42_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L42_TX_PER_SEC\0"
+    "nvlink_l43_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L43_RX_PER_SEC\0"
+    "nvlink_l43_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L43_TX_PER_SEC\0"
+    "nvlink_l44_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L44_RX_PER_SEC\0"
+    "nvlink_l44_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L44_TX_PER_SEC\0"
+    "nvlink_l45_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L45_RX_PER_SEC\0"
+    "nvlink_l45_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L45_TX_PER_SEC\0"
+    "nvlink_l46_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L46_RX_PER_SEC\0"
+    "nvlink_l46_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L46_TX_PER_SEC\0"
+    "nvlink_l47_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L47_RX_PER_SEC\0"
+    "nvlink_l47_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L47_TX_PER_SEC\0"
+    "nvlink_l48_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L48_RX_PER_SEC\0"
+    "nvlink_l48_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L48_TX_PER_SEC\0"
+    "nvlink_l49_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L49_RX_PER_SEC\0"
+    "nvlink_l49_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L49_TX_PER_SEC\0"
+    "nvlink_l50_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L50_RX_PER_SEC\0"
+    "nvlink_l50_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L50_TX_PER_SEC\0"
+    "nvlink_l51_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L51_RX_PER_SEC\0"
+    "nvlink_l51_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L51_TX_PER_SEC\0"
+    "nvlink_l52_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L52_RX_PER_SEC\0"
+    "nvlink_l52_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L52_TX_PER_SEC\0"
+    "nvlink_l53_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L53_RX_PER_SEC\0"
+    "nvlink_l53_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L53_TX_PER_SEC\0"
+    "nvlink_l54_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L54_RX_PER_SEC\0"
+    "nvlink_l54_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L54_TX_PER_SEC\0"
+    "nvlink_l55_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L55_RX_PER_SEC\0"
+    "nvlink_l55_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L55_TX_PER_SEC\0"
+    "nvlink_l56_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L56_RX_PER_SEC\0"
+    "nvlink_l56_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L56_TX_PER_SEC\0"
+    "nvlink_l57_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L57_RX_PER_SEC\0"
+    "nvlink_l57_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L57_TX_PER_SEC\0"
+    "nvlink_l58_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L58_RX_PER_SEC\0"
+    "nvlink_l58_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L58_TX_PER_SEC\0"
+    "nvlink_l59_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L59_RX_PER_SEC\0"
+    "nvlink_l59_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L59_TX_PER_SEC\0"
+    "nvlink_l60_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L60_RX_PER_SEC\0"
+    "nvlink_l60_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L60_TX_PER_SEC\0"
+    "nvlink_l61_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L61_RX_PER_SEC\0"
+    "nvlink_l61_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L61_TX_PER_SEC\0"
+    "nvlink_l62_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L62_RX_PER_SEC\0"
+    "nvlink_l62_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L62_TX_PER_SEC\0"
+    "nvlink_l63_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L63_RX_PER_SEC\0"
+    "nvlink_l63_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L63_TX_PER_SEC\0"
+    "nvlink_l64_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L64_RX_PER_SEC\0"
+    "nvlink_l64_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L64_TX_PER_SEC\0"
+    "nvlink_l65_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L65_RX_PER_SEC\0"
+    "nvlink_l65_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L65_TX_PER_SEC\0"
+    "nvlink_l66_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L66_RX_PER_SEC\0"
+    "nvlink_l66_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L66_TX_PER_SEC\0"
+    "nvlink_l67_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L67_RX_PER_SEC\0"
+    "nvlink_l67_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L67_TX_PER_SEC\0"
+    "nvlink_l68_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L68_RX_PER_SEC\0"
+    "nvlink_l68_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L68_TX_PER_SEC\0"
+    "nvlink_l69_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L69_RX_PER_SEC\0"
+    "nvlink_l69_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L69_TX_PER_SEC\0"
+    "nvlink_l70_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L70_RX_PER_SEC\0"
+    "nvlink_l70_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L70_TX_PER_SEC\0"
+    "nvlink_l71_rx_per_sec\0NVML_GPM_METRIC_NVLINK_L71_RX_PER_SEC\0"
+    "nvlink_l71_tx_per_sec\0NVML_GPM_METRIC_NVLINK_L71_TX_PER_SEC\0"
+#endif
+    "max\0NVML_GPM_METRIC_MAX\0"
+    "";
 
 std::string to_string(nvml::gpm_metric_id value) {
-  return detail::enum_to_string(nvml_gpm_metric_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpm_metric_id_values, nvml_gpm_metric_id_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpm_metric_id value) noexcept {
-  return detail::find_enumerator(nvml_gpm_metric_id, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpm_metric_id_values, nvml_gpm_metric_id_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_operation_mode[] = {
-    {NVML_GOM_ALL_ON, "all_on", "NVML_GOM_ALL_ON"},
-    {NVML_GOM_COMPUTE, "compute", "NVML_GOM_COMPUTE"},
-    {NVML_GOM_LOW_DP, "low_dp", "NVML_GOM_LOW_DP"},
-    {},
-};
+constexpr long long nvml_gpu_operation_mode_values[] = {
+    NVML_GOM_ALL_ON,
+    NVML_GOM_COMPUTE,
+    NVML_GOM_LOW_DP,
+    0};
+constexpr char nvml_gpu_operation_mode_names[] =
+    "all_on\0NVML_GOM_ALL_ON\0"
+    "compute\0NVML_GOM_COMPUTE\0"
+    "low_dp\0NVML_GOM_LOW_DP\0"
+    "";
 
 std::string to_string(nvml::gpu_operation_mode value) {
-  return detail::enum_to_string(nvml_gpu_operation_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_operation_mode_values, nvml_gpu_operation_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_operation_mode value) noexcept {
-  return detail::find_enumerator(nvml_gpu_operation_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_operation_mode_values, nvml_gpu_operation_mode_names},
+      static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13040
-constexpr detail::enumerator_name nvml_gpu_operational_event_context_type[] = {
-    {NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_UNKNOWN, "unknown",
-        "NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_UNKNOWN"},
-    {NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_LEGACY_XID, "legacy_xid",
-        "NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_LEGACY_XID"},
-    {},
-};
+constexpr long long nvml_gpu_operational_event_context_type_values[] = {
+    NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_UNKNOWN,
+    NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_LEGACY_XID,
+    0};
+constexpr char nvml_gpu_operational_event_context_type_names[] =
+    "unknown\0NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_UNKNOWN\0"
+    "legacy_xid\0NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_LEGACY_XID\0"
+    "";
 
 std::string to_string(nvml::gpu_operational_event_context_type value) {
-  return detail::enum_to_string(nvml_gpu_operational_event_context_type,
-      static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_operational_event_context_type_values,
+      nvml_gpu_operational_event_context_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_operational_event_context_type value) noexcept {
-  return detail::find_enumerator(nvml_gpu_operational_event_context_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_operational_event_context_type_values,
+      nvml_gpu_operational_event_context_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_operational_event_log_level[] = {
-    {NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ALL, "all", "NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ALL"},
-    {NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_TELEMETRY, "telemetry",
-        "NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_TELEMETRY"},
-    {NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_DIAG, "diag",
-        "NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_DIAG"},
-    {NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_NOTICE, "notice",
-        "NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_NOTICE"},
-    {NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_WARNING, "warning",
-        "NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_WARNING"},
-    {NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ERROR, "error",
-        "NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ERROR"},
-    {},
-};
+constexpr long long nvml_gpu_operational_event_log_level_values[] = {
+    NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ALL,
+    NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_TELEMETRY,
+    NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_DIAG,
+    NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_NOTICE,
+    NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_WARNING,
+    NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ERROR,
+    0};
+constexpr char nvml_gpu_operational_event_log_level_names[] =
+    "all\0NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ALL\0"
+    "telemetry\0NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_TELEMETRY\0"
+    "diag\0NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_DIAG\0"
+    "notice\0NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_NOTICE\0"
+    "warning\0NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_WARNING\0"
+    "error\0NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ERROR\0"
+    "";
 
 std::string to_string(nvml::gpu_operational_event_log_level value) {
-  return detail::enum_to_string(nvml_gpu_operational_event_log_level,
-      static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_operational_event_log_level_values,
+      nvml_gpu_operational_event_log_level_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_operational_event_log_level value) noexcept {
-  return detail::find_enumerator(nvml_gpu_operational_event_log_level,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_operational_event_log_level_values,
+      nvml_gpu_operational_event_log_level_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name nvml_gpu_p2p_caps_index[] = {
-    {NVML_P2P_CAPS_INDEX_READ, "read", "NVML_P2P_CAPS_INDEX_READ"},
-    {NVML_P2P_CAPS_INDEX_WRITE, "write", "NVML_P2P_CAPS_INDEX_WRITE"},
-    {NVML_P2P_CAPS_INDEX_NVLINK, "nvlink", "NVML_P2P_CAPS_INDEX_NVLINK"},
-    {NVML_P2P_CAPS_INDEX_ATOMICS, "atomics", "NVML_P2P_CAPS_INDEX_ATOMICS"},
-    {NVML_P2P_CAPS_INDEX_PCI, "pci", "NVML_P2P_CAPS_INDEX_PCI"},
-    {NVML_P2P_CAPS_INDEX_PROP, "prop", "NVML_P2P_CAPS_INDEX_PROP"},
-    {NVML_P2P_CAPS_INDEX_UNKNOWN, "unknown", "NVML_P2P_CAPS_INDEX_UNKNOWN"},
-    {},
-};
+constexpr long long nvml_gpu_p2p_caps_index_values[] = {
+    NVML_P2P_CAPS_INDEX_READ,
+    NVML_P2P_CAPS_INDEX_WRITE,
+    NVML_P2P_CAPS_INDEX_NVLINK,
+    NVML_P2P_CAPS_INDEX_ATOMICS,
+    NVML_P2P_CAPS_INDEX_PCI,
+    NVML_P2P_CAPS_INDEX_PROP,
+    NVML_P2P_CAPS_INDEX_UNKNOWN,
+    0};
+constexpr char nvml_gpu_p2p_caps_index_names[] =
+    "read\0NVML_P2P_CAPS_INDEX_READ\0"
+    "write\0NVML_P2P_CAPS_INDEX_WRITE\0"
+    "nvlink\0NVML_P2P_CAPS_INDEX_NVLINK\0"
+    "atomics\0NVML_P2P_CAPS_INDEX_ATOMICS\0"
+    "pci\0NVML_P2P_CAPS_INDEX_PCI\0"
+    "prop\0NVML_P2P_CAPS_INDEX_PROP\0"
+    "unknown\0NVML_P2P_CAPS_INDEX_UNKNOWN\0"
+    "";
 
 std::string to_string(nvml::gpu_p2p_caps_index value) {
-  return detail::enum_to_string(nvml_gpu_p2p_caps_index, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_p2p_caps_index_values, nvml_gpu_p2p_caps_index_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_p2p_caps_index value) noexcept {
-  return detail::find_enumerator(nvml_gpu_p2p_caps_index, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_p2p_caps_index_values, nvml_gpu_p2p_caps_index_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_p2p_status[] = {
-    {NVML_P2P_STATUS_OK, "ok", "NVML_P2P_STATUS_OK"},
-    {NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED, "chipset_not_suppored",
-        "NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED"},
-    {NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED, "chipset_not_supported",
-        "NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED"},
-    {NVML_P2P_STATUS_GPU_NOT_SUPPORTED, "gpu_not_supported", "NVML_P2P_STATUS_GPU_NOT_SUPPORTED"},
-    {NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED, "ioh_topology_not_supported",
-        "NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED"},
-    {NVML_P2P_STATUS_DISABLED_BY_REGKEY, "disabled_by_regkey",
-        "NVML_P2P_STATUS_DISABLED_BY_REGKEY"},
-    {NVML_P2P_STATUS_NOT_SUPPORTED, "not_supported", "NVML_P2P_STATUS_NOT_SUPPORTED"},
-    {NVML_P2P_STATUS_UNKNOWN, "unknown", "NVML_P2P_STATUS_UNKNOWN"},
-    {},
-};
+constexpr long long nvml_gpu_p2p_status_values[] = {
+    NVML_P2P_STATUS_OK,
+    NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED,
+    NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED,
+    NVML_P2P_STATUS_GPU_NOT_SUPPORTED,
+    NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED,
+    NVML_P2P_STATUS_DISABLED_BY_REGKEY,
+    NVML_P2P_STATUS_NOT_SUPPORTED,
+    NVML_P2P_STATUS_UNKNOWN,
+    0};
+constexpr char nvml_gpu_p2p_status_names[] =
+    "ok\0NVML_P2P_STATUS_OK\0"
+    "chipset_not_suppored\0NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED\0"
+    "chipset_not_supported\0NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED\0"
+    "gpu_not_supported\0NVML_P2P_STATUS_GPU_NOT_SUPPORTED\0"
+    "ioh_topology_not_supported\0NVML_P2P_STATUS_IOH_TOPOLOGY_NOT_SUPPORTED\0"
+    "disabled_by_regkey\0NVML_P2P_STATUS_DISABLED_BY_REGKEY\0"
+    "not_supported\0NVML_P2P_STATUS_NOT_SUPPORTED\0"
+    "unknown\0NVML_P2P_STATUS_UNKNOWN\0"
+    "";
 
 std::string to_string(nvml::gpu_p2p_status value) {
-  return detail::enum_to_string(nvml_gpu_p2p_status, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_p2p_status_values, nvml_gpu_p2p_status_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_p2p_status value) noexcept {
-  return detail::find_enumerator(nvml_gpu_p2p_status, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_p2p_status_values, nvml_gpu_p2p_status_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_topology_level[] = {
-    {NVML_TOPOLOGY_INTERNAL, "internal", "NVML_TOPOLOGY_INTERNAL"},
-    {NVML_TOPOLOGY_SINGLE, "single", "NVML_TOPOLOGY_SINGLE"},
-    {NVML_TOPOLOGY_MULTIPLE, "multiple", "NVML_TOPOLOGY_MULTIPLE"},
-    {NVML_TOPOLOGY_HOSTBRIDGE, "hostbridge", "NVML_TOPOLOGY_HOSTBRIDGE"},
-    {NVML_TOPOLOGY_NODE, "node", "NVML_TOPOLOGY_NODE"},
-    {NVML_TOPOLOGY_SYSTEM, "system", "NVML_TOPOLOGY_SYSTEM"},
-    {},
-};
+constexpr long long nvml_gpu_topology_level_values[] = {
+    NVML_TOPOLOGY_INTERNAL,
+    NVML_TOPOLOGY_SINGLE,
+    NVML_TOPOLOGY_MULTIPLE,
+    NVML_TOPOLOGY_HOSTBRIDGE,
+    NVML_TOPOLOGY_NODE,
+    NVML_TOPOLOGY_SYSTEM,
+    0};
+constexpr char nvml_gpu_topology_level_names[] =
+    "internal\0NVML_TOPOLOGY_INTERNAL\0"
+    "single\0NVML_TOPOLOGY_SINGLE\0"
+    "multiple\0NVML_TOPOLOGY_MULTIPLE\0"
+    "hostbridge\0NVML_TOPOLOGY_HOSTBRIDGE\0"
+    "node\0NVML_TOPOLOGY_NODE\0"
+    "system\0NVML_TOPOLOGY_SYSTEM\0"
+    "";
 
 std::string to_string(nvml::gpu_topology_level value) {
-  return detail::enum_to_string(nvml_gpu_topology_level, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_topology_level_values, nvml_gpu_topology_level_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_topology_level value) noexcept {
-  return detail::find_enumerator(nvml_gpu_topology_level, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_topology_level_values, nvml_gpu_topology_level_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_utilization_domain_id[] = {
-    {NVML_GPU_UTILIZATION_DOMAIN_GPU, "gpu", "NVML_GPU_UTILIZATION_DOMAIN_GPU"},
-    {NVML_GPU_UTILIZATION_DOMAIN_FB, "fb", "NVML_GPU_UTILIZATION_DOMAIN_FB"},
-    {NVML_GPU_UTILIZATION_DOMAIN_VID, "vid", "NVML_GPU_UTILIZATION_DOMAIN_VID"},
-    {NVML_GPU_UTILIZATION_DOMAIN_BUS, "bus", "NVML_GPU_UTILIZATION_DOMAIN_BUS"},
-    {},
-};
+constexpr long long nvml_gpu_utilization_domain_id_values[] = {
+    NVML_GPU_UTILIZATION_DOMAIN_GPU,
+    NVML_GPU_UTILIZATION_DOMAIN_FB,
+    NVML_GPU_UTILIZATION_DOMAIN_VID,
+    NVML_GPU_UTILIZATION_DOMAIN_BUS,
+    0};
+constexpr char nvml_gpu_utilization_domain_id_names[] =
+    "gpu\0NVML_GPU_UTILIZATION_DOMAIN_GPU\0"
+    "fb\0NVML_GPU_UTILIZATION_DOMAIN_FB\0"
+    "vid\0NVML_GPU_UTILIZATION_DOMAIN_VID\0"
+    "bus\0NVML_GPU_UTILIZATION_DOMAIN_BUS\0"
+    "";
 
 std::string to_string(nvml::gpu_utilization_domain_id value) {
-  return detail::enum_to_string(nvml_gpu_utilization_domain_id, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_utilization_domain_id_values,
+      nvml_gpu_utilization_domain_id_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_utilization_domain_id value) noexcept {
-  return detail::find_enumerator(nvml_gpu_utilization_domain_id,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_utilization_domain_id_values,
+      nvml_gpu_utilization_domain_id_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_gpu_virtualization_mode[] = {
-    {NVML_GPU_VIRTUALIZATION_MODE_NONE, "none", "NVML_GPU_VIRTUALIZATION_MODE_NONE"},
-    {NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH, "passthrough",
-        "NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH"},
-    {NVML_GPU_VIRTUALIZATION_MODE_VGPU, "vgpu", "NVML_GPU_VIRTUALIZATION_MODE_VGPU"},
-    {NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU, "host_vgpu", "NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU"},
-    {NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA, "host_vsga", "NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA"},
-    {},
-};
+constexpr long long nvml_gpu_virtualization_mode_values[] = {
+    NVML_GPU_VIRTUALIZATION_MODE_NONE,
+    NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH,
+    NVML_GPU_VIRTUALIZATION_MODE_VGPU,
+    NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU,
+    NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA,
+    0};
+constexpr char nvml_gpu_virtualization_mode_names[] =
+    "none\0NVML_GPU_VIRTUALIZATION_MODE_NONE\0"
+    "passthrough\0NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH\0"
+    "vgpu\0NVML_GPU_VIRTUALIZATION_MODE_VGPU\0"
+    "host_vgpu\0NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU\0"
+    "host_vsga\0NVML_GPU_VIRTUALIZATION_MODE_HOST_VSGA\0"
+    "";
 
 std::string to_string(nvml::gpu_virtualization_mode value) {
-  return detail::enum_to_string(nvml_gpu_virtualization_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_gpu_virtualization_mode_values,
+      nvml_gpu_virtualization_mode_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::gpu_virtualization_mode value) noexcept {
-  return detail::find_enumerator(nvml_gpu_virtualization_mode,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_gpu_virtualization_mode_values,
+      nvml_gpu_virtualization_mode_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_grid_license_feature_code[] = {
-    {NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN, "unknown", "NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_VGPU, "vgpu", "NVML_GRID_LICENSE_FEATURE_CODE_VGPU"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX, "nvidia_rtx",
-        "NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_GAMING, "gaming", "NVML_GRID_LICENSE_FEATURE_CODE_GAMING"},
-    {NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE, "compute", "NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE"},
+constexpr long long nvml_grid_license_feature_code_values[] = {
+    NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN,
+    NVML_GRID_LICENSE_FEATURE_CODE_VGPU,
+    NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX,
+    NVML_GRID_LICENSE_FEATURE_CODE_GAMING,
+    NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE,
 #if CUDA_VERSION >= 13040
-    {NVML_GRID_LICENSE_FEATURE_CODE_VGAMEDEV, "vgamedev",
-        "NVML_GRID_LICENSE_FEATURE_CODE_VGAMEDEV"},
+    NVML_GRID_LICENSE_FEATURE_CODE_VGAMEDEV,
 #endif
-    {NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION, "vworkstation",
-        "NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION"},
-    {},
-};
+    NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION,
+    0};
+constexpr char nvml_grid_license_feature_code_names[] =
+    "unknown\0NVML_GRID_LICENSE_FEATURE_CODE_UNKNOWN\0"
+    "vgpu\0NVML_GRID_LICENSE_FEATURE_CODE_VGPU\0"
+    "nvidia_rtx\0NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX\0"
+    "gaming\0NVML_GRID_LICENSE_FEATURE_CODE_GAMING\0"
+    "compute\0NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE\0"
+#if CUDA_VERSION >= 13040
+    "vgamedev\0NVML_GRID_LICENSE_FEATURE_CODE_VGAMEDEV\0"
+#endif
+    "vworkstation\0NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION\0"
+    "";
 
 std::string to_string(nvml::grid_license_feature_code value) {
-  return detail::enum_to_string(nvml_grid_license_feature_code, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_grid_license_feature_code_values,
+      nvml_grid_license_feature_code_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::grid_license_feature_code value) noexcept {
-  return detail::find_enumerator(nvml_grid_license_feature_code,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_grid_license_feature_code_values,
+      nvml_grid_license_feature_code_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_host_vgpu_mode[] = {
-    {NVML_HOST_VGPU_MODE_NON_SRIOV, "non_sriov", "NVML_HOST_VGPU_MODE_NON_SRIOV"},
-    {NVML_HOST_VGPU_MODE_SRIOV, "sriov", "NVML_HOST_VGPU_MODE_SRIOV"},
-    {},
-};
+constexpr long long nvml_host_vgpu_mode_values[] = {
+    NVML_HOST_VGPU_MODE_NON_SRIOV,
+    NVML_HOST_VGPU_MODE_SRIOV,
+    0};
+constexpr char nvml_host_vgpu_mode_names[] =
+    "non_sriov\0NVML_HOST_VGPU_MODE_NON_SRIOV\0"
+    "sriov\0NVML_HOST_VGPU_MODE_SRIOV\0"
+    "";
 
 std::string to_string(nvml::host_vgpu_mode value) {
-  return detail::enum_to_string(nvml_host_vgpu_mode, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_host_vgpu_mode_values, nvml_host_vgpu_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::host_vgpu_mode value) noexcept {
-  return detail::find_enumerator(nvml_host_vgpu_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_host_vgpu_mode_values, nvml_host_vgpu_mode_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_inforom_object[] = {
-    {NVML_INFOROM_OEM, "oem", "NVML_INFOROM_OEM"},
-    {NVML_INFOROM_ECC, "ecc", "NVML_INFOROM_ECC"},
-    {NVML_INFOROM_POWER, "power", "NVML_INFOROM_POWER"},
-    {NVML_INFOROM_DEN, "den", "NVML_INFOROM_DEN"},
-    {NVML_INFOROM_COUNT, "count", "NVML_INFOROM_COUNT"},
-    {},
-};
+constexpr long long nvml_inforom_object_values[] = {
+    NVML_INFOROM_OEM,
+    NVML_INFOROM_ECC,
+    NVML_INFOROM_POWER,
+    NVML_INFOROM_DEN,
+    NVML_INFOROM_COUNT,
+    0};
+constexpr char nvml_inforom_object_names[] =
+    "oem\0NVML_INFOROM_OEM\0"
+    "ecc\0NVML_INFOROM_ECC\0"
+    "power\0NVML_INFOROM_POWER\0"
+    "den\0NVML_INFOROM_DEN\0"
+    "count\0NVML_INFOROM_COUNT\0"
+    "";
 
 std::string to_string(nvml::inforom_object value) {
-  return detail::enum_to_string(nvml_inforom_object, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_inforom_object_values, nvml_inforom_object_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::inforom_object value) noexcept {
-  return detail::find_enumerator(nvml_inforom_object, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_inforom_object_values, nvml_inforom_object_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_init_flags[] = {
-    {NVML_INIT_FLAG_NO_GPUS, "no_gpus", "NVML_INIT_FLAG_NO_GPUS"},
-    {NVML_INIT_FLAG_NO_ATTACH, "no_attach", "NVML_INIT_FLAG_NO_ATTACH"},
+constexpr long long nvml_init_flags_values[] = {
+    NVML_INIT_FLAG_NO_GPUS,
+    NVML_INIT_FLAG_NO_ATTACH,
 #if CUDA_VERSION >= 13010
-    {NVML_INIT_FLAG_FORCE_INIT, "force_init", "NVML_INIT_FLAG_FORCE_INIT"},
+    NVML_INIT_FLAG_FORCE_INIT,
 #endif
-    {},
-};
+    0};
+constexpr char nvml_init_flags_names[] =
+    "no_gpus\0NVML_INIT_FLAG_NO_GPUS\0"
+    "no_attach\0NVML_INIT_FLAG_NO_ATTACH\0"
+#if CUDA_VERSION >= 13010
+    "force_init\0NVML_INIT_FLAG_FORCE_INIT\0"
+#endif
+    "";
 
 std::string to_string(nvml::init_flags value) {
-  return detail::flags_to_string(nvml_init_flags, static_cast<long long>(value));
+  return detail::flags_to_string({nvml_init_flags_values, nvml_init_flags_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::init_flags value) noexcept {
-  return detail::find_enumerator(nvml_init_flags, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_init_flags_values, nvml_init_flags_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_int_nvlink_device_type[] = {
-    {NVML_NVLINK_DEVICE_TYPE_GPU, "gpu", "NVML_NVLINK_DEVICE_TYPE_GPU"},
-    {NVML_NVLINK_DEVICE_TYPE_IBMNPU, "ibmnpu", "NVML_NVLINK_DEVICE_TYPE_IBMNPU"},
-    {NVML_NVLINK_DEVICE_TYPE_SWITCH, "switch_", "NVML_NVLINK_DEVICE_TYPE_SWITCH"},
-    {NVML_NVLINK_DEVICE_TYPE_UNKNOWN, "unknown", "NVML_NVLINK_DEVICE_TYPE_UNKNOWN"},
-    {},
-};
+constexpr long long nvml_int_nvlink_device_type_values[] = {
+    NVML_NVLINK_DEVICE_TYPE_GPU,
+    NVML_NVLINK_DEVICE_TYPE_IBMNPU,
+    NVML_NVLINK_DEVICE_TYPE_SWITCH,
+    NVML_NVLINK_DEVICE_TYPE_UNKNOWN,
+    0};
+constexpr char nvml_int_nvlink_device_type_names[] =
+    "gpu\0NVML_NVLINK_DEVICE_TYPE_GPU\0"
+    "ibmnpu\0NVML_NVLINK_DEVICE_TYPE_IBMNPU\0"
+    "switch_\0NVML_NVLINK_DEVICE_TYPE_SWITCH\0"
+    "unknown\0NVML_NVLINK_DEVICE_TYPE_UNKNOWN\0"
+    "";
 
 std::string to_string(nvml::int_nvlink_device_type value) {
-  return detail::enum_to_string(nvml_int_nvlink_device_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_int_nvlink_device_type_values,
+      nvml_int_nvlink_device_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::int_nvlink_device_type value) noexcept {
-  return detail::find_enumerator(nvml_int_nvlink_device_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_int_nvlink_device_type_values,
+      nvml_int_nvlink_device_type_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_led_color[] = {
-    {NVML_LED_COLOR_GREEN, "green", "NVML_LED_COLOR_GREEN"},
-    {NVML_LED_COLOR_AMBER, "amber", "NVML_LED_COLOR_AMBER"},
-    {},
-};
+constexpr long long nvml_led_color_values[] = {
+    NVML_LED_COLOR_GREEN,
+    NVML_LED_COLOR_AMBER,
+    0};
+constexpr char nvml_led_color_names[] =
+    "green\0NVML_LED_COLOR_GREEN\0"
+    "amber\0NVML_LED_COLOR_AMBER\0"
+    "";
 
 std::string to_string(nvml::led_color value) {
-  return detail::enum_to_string(nvml_led_color, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_led_color_values, nvml_led_color_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::led_color value) noexcept {
-  return detail::find_enumerator(nvml_led_color, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_led_color_values, nvml_led_color_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_memory_error_type[] = {
-    {NVML_MEMORY_ERROR_TYPE_CORRECTED, "corrected", "NVML_MEMORY_ERROR_TYPE_CORRECTED"},
-    {NVML_MEMORY_ERROR_TYPE_UNCORRECTED, "uncorrected", "NVML_MEMORY_ERROR_TYPE_UNCORRECTED"},
-    {NVML_MEMORY_ERROR_TYPE_COUNT, "count", "NVML_MEMORY_ERROR_TYPE_COUNT"},
-    {},
-};
+constexpr long long nvml_memory_error_type_values[] = {
+    NVML_MEMORY_ERROR_TYPE_CORRECTED,
+    NVML_MEMORY_ERROR_TYPE_UNCORRECTED,
+    NVML_MEMORY_ERROR_TYPE_COUNT,
+    0};
+constexpr char nvml_memory_error_type_names[] =
+    "corrected\0NVML_MEMORY_ERROR_TYPE_CORRECTED\0"
+    "uncorrected\0NVML_MEMORY_ERROR_TYPE_UNCORRECTED\0"
+    "count\0NVML_MEMORY_ERROR_TYPE_COUNT\0"
+    "";
 
 std::string to_string(nvml::memory_error_type value) {
-  return detail::enum_to_string(nvml_memory_error_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_memory_error_type_values, nvml_memory_error_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::memory_error_type value) noexcept {
-  return detail::find_enumerator(nvml_memory_error_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_memory_error_type_values, nvml_memory_error_type_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_memory_location[] = {
-    {NVML_MEMORY_LOCATION_L1_CACHE, "l1_cache", "NVML_MEMORY_LOCATION_L1_CACHE"},
-    {NVML_MEMORY_LOCATION_L2_CACHE, "l2_cache", "NVML_MEMORY_LOCATION_L2_CACHE"},
-    {NVML_MEMORY_LOCATION_DRAM, "dram", "NVML_MEMORY_LOCATION_DRAM"},
-    {NVML_MEMORY_LOCATION_DEVICE_MEMORY, "device_memory", "NVML_MEMORY_LOCATION_DEVICE_MEMORY"},
-    {NVML_MEMORY_LOCATION_REGISTER_FILE, "register_file", "NVML_MEMORY_LOCATION_REGISTER_FILE"},
-    {NVML_MEMORY_LOCATION_TEXTURE_MEMORY, "texture_memory", "NVML_MEMORY_LOCATION_TEXTURE_MEMORY"},
-    {NVML_MEMORY_LOCATION_TEXTURE_SHM, "texture_shm", "NVML_MEMORY_LOCATION_TEXTURE_SHM"},
-    {NVML_MEMORY_LOCATION_CBU, "cbu", "NVML_MEMORY_LOCATION_CBU"},
-    {NVML_MEMORY_LOCATION_SRAM, "sram", "NVML_MEMORY_LOCATION_SRAM"},
-    {NVML_MEMORY_LOCATION_COUNT, "count", "NVML_MEMORY_LOCATION_COUNT"},
-    {},
-};
+constexpr long long nvml_memory_location_values[] = {
+    NVML_MEMORY_LOCATION_L1_CACHE,
+    NVML_MEMORY_LOCATION_L2_CACHE,
+    NVML_MEMORY_LOCATION_DRAM,
+    NVML_MEMORY_LOCATION_DEVICE_MEMORY,
+    NVML_MEMORY_LOCATION_REGISTER_FILE,
+    NVML_MEMORY_LOCATION_TEXTURE_MEMORY,
+    NVML_MEMORY_LOCATION_TEXTURE_SHM,
+    NVML_MEMORY_LOCATION_CBU,
+    NVML_MEMORY_LOCATION_SRAM,
+    NVML_MEMORY_LOCATION_COUNT,
+    0};
+constexpr char nvml_memory_location_names[] =
+    "l1_cache\0NVML_MEMORY_LOCATION_L1_CACHE\0"
+    "l2_cache\0NVML_MEMORY_LOCATION_L2_CACHE\0"
+    "dram\0NVML_MEMORY_LOCATION_DRAM\0"
+    "device_memory\0NVML_MEMORY_LOCATION_DEVICE_MEMORY\0"
+    "register_file\0NVML_MEMORY_LOCATION_REGISTER_FILE\0"
+    "texture_memory\0NVML_MEMORY_LOCATION_TEXTURE_MEMORY\0"
+    "texture_shm\0NVML_MEMORY_LOCATION_TEXTURE_SHM\0"
+    "cbu\0NVML_MEMORY_LOCATION_CBU\0"
+    "sram\0NVML_MEMORY_LOCATION_SRAM\0"
+    "count\0NVML_MEMORY_LOCATION_COUNT\0"
+    "";
 
 std::string to_string(nvml::memory_location value) {
-  return detail::enum_to_string(nvml_memory_location, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_memory_location_values, nvml_memory_location_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::memory_location value) noexcept {
-  return detail::find_enumerator(nvml_memory_location, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_memory_location_values, nvml_memory_location_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_capability[] = {
-    {NVML_NVLINK_CAP_P2P_SUPPORTED, "p2p_supported", "NVML_NVLINK_CAP_P2P_SUPPORTED"},
-    {NVML_NVLINK_CAP_SYSMEM_ACCESS, "sysmem_access", "NVML_NVLINK_CAP_SYSMEM_ACCESS"},
-    {NVML_NVLINK_CAP_P2P_ATOMICS, "p2p_atomics", "NVML_NVLINK_CAP_P2P_ATOMICS"},
-    {NVML_NVLINK_CAP_SYSMEM_ATOMICS, "sysmem_atomics", "NVML_NVLINK_CAP_SYSMEM_ATOMICS"},
-    {NVML_NVLINK_CAP_SLI_BRIDGE, "sli_bridge", "NVML_NVLINK_CAP_SLI_BRIDGE"},
-    {NVML_NVLINK_CAP_VALID, "valid", "NVML_NVLINK_CAP_VALID"},
-    {NVML_NVLINK_CAP_COUNT, "count", "NVML_NVLINK_CAP_COUNT"},
-    {},
-};
+constexpr long long nvml_nvlink_capability_values[] = {
+    NVML_NVLINK_CAP_P2P_SUPPORTED,
+    NVML_NVLINK_CAP_SYSMEM_ACCESS,
+    NVML_NVLINK_CAP_P2P_ATOMICS,
+    NVML_NVLINK_CAP_SYSMEM_ATOMICS,
+    NVML_NVLINK_CAP_SLI_BRIDGE,
+    NVML_NVLINK_CAP_VALID,
+    NVML_NVLINK_CAP_COUNT,
+    0};
+constexpr char nvml_nvlink_capability_names[] =
+    "p2p_supported\0NVML_NVLINK_CAP_P2P_SUPPORTED\0"
+    "sysmem_access\0NVML_NVLINK_CAP_SYSMEM_ACCESS\0"
+    "p2p_atomics\0NVML_NVLINK_CAP_P2P_ATOMICS\0"
+    "sysmem_atomics\0NVML_NVLINK_CAP_SYSMEM_ATOMICS\0"
+    "sli_bridge\0NVML_NVLINK_CAP_SLI_BRIDGE\0"
+    "valid\0NVML_NVLINK_CAP_VALID\0"
+    "count\0NVML_NVLINK_CAP_COUNT\0"
+    "";
 
 std::string to_string(nvml::nvlink_capability value) {
-  return detail::enum_to_string(nvml_nvlink_capability, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_capability_values, nvml_nvlink_capability_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_capability value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_capability, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_capability_values, nvml_nvlink_capability_names},
+      static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_error_counter[] = {
-    {NVML_NVLINK_ERROR_DL_REPLAY, "dl_replay", "NVML_NVLINK_ERROR_DL_REPLAY"},
-    {NVML_NVLINK_ERROR_DL_RECOVERY, "dl_recovery", "NVML_NVLINK_ERROR_DL_RECOVERY"},
-    {NVML_NVLINK_ERROR_DL_CRC_FLIT, "dl_crc_flit", "NVML_NVLINK_ERROR_DL_CRC_FLIT"},
-    {NVML_NVLINK_ERROR_DL_CRC_DATA, "dl_crc_data", "NVML_NVLINK_ERROR_DL_CRC_DATA"},
-    {NVML_NVLINK_ERROR_DL_ECC_DATA, "dl_ecc_data", "NVML_NVLINK_ERROR_DL_ECC_DATA"},
-    {NVML_NVLINK_ERROR_COUNT, "count", "NVML_NVLINK_ERROR_COUNT"},
-    {},
-};
+constexpr long long nvml_nvlink_error_counter_values[] = {
+    NVML_NVLINK_ERROR_DL_REPLAY,
+    NVML_NVLINK_ERROR_DL_RECOVERY,
+    NVML_NVLINK_ERROR_DL_CRC_FLIT,
+    NVML_NVLINK_ERROR_DL_CRC_DATA,
+    NVML_NVLINK_ERROR_DL_ECC_DATA,
+    NVML_NVLINK_ERROR_COUNT,
+    0};
+constexpr char nvml_nvlink_error_counter_names[] =
+    "dl_replay\0NVML_NVLINK_ERROR_DL_REPLAY\0"
+    "dl_recovery\0NVML_NVLINK_ERROR_DL_RECOVERY\0"
+    "dl_crc_flit\0NVML_NVLINK_ERROR_DL_CRC_FLIT\0"
+    "dl_crc_data\0NVML_NVLINK_ERROR_DL_CRC_DATA\0"
+    "dl_ecc_data\0NVML_NVLINK_ERROR_DL_ECC_DATA\0"
+    "count\0NVML_NVLINK_ERROR_COUNT\0"
+    "";
 
 std::string to_string(nvml::nvlink_error_counter value) {
-  return detail::enum_to_string(nvml_nvlink_error_counter, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_error_counter_values, nvml_nvlink_error_counter_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_error_counter value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_error_counter, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_error_counter_values,
+      nvml_nvlink_error_counter_names}, static_cast<long long>(value)).native;
 }
 
 #if CUDA_VERSION >= 13040
-constexpr detail::enumerator_name nvml_nvlink_telemetry_sample_type[] = {
-    {NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX, "throughput_raw_tx",
-        "NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX"},
-    {NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_RX, "throughput_raw_rx",
-        "NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_RX"},
-    {NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_COUNT, "count", "NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_COUNT"},
-    {},
-};
+constexpr long long nvml_nvlink_telemetry_sample_type_values[] = {
+    NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX,
+    NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_RX,
+    NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_COUNT,
+    0};
+constexpr char nvml_nvlink_telemetry_sample_type_names[] =
+    "throughput_raw_tx\0NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX\0"
+    "throughput_raw_rx\0NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_RX\0"
+    "count\0NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_COUNT\0"
+    "";
 
 std::string to_string(nvml::nvlink_telemetry_sample_type value) {
-  return detail::enum_to_string(nvml_nvlink_telemetry_sample_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_telemetry_sample_type_values,
+      nvml_nvlink_telemetry_sample_type_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_telemetry_sample_type value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_telemetry_sample_type,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_telemetry_sample_type_values,
+      nvml_nvlink_telemetry_sample_type_names}, static_cast<long long>(value)).native;
 }
 #endif
 
-constexpr detail::enumerator_name nvml_nvlink_utilization_count_pkt_types[] = {
-    {NVML_NVLINK_COUNTER_PKTFILTER_NOP, "nop", "NVML_NVLINK_COUNTER_PKTFILTER_NOP"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_READ, "read", "NVML_NVLINK_COUNTER_PKTFILTER_READ"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_WRITE, "write", "NVML_NVLINK_COUNTER_PKTFILTER_WRITE"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_RATOM, "ratom", "NVML_NVLINK_COUNTER_PKTFILTER_RATOM"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_NRATOM, "nratom", "NVML_NVLINK_COUNTER_PKTFILTER_NRATOM"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_FLUSH, "flush", "NVML_NVLINK_COUNTER_PKTFILTER_FLUSH"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA, "respdata", "NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA, "respnodata",
-        "NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA"},
-    {NVML_NVLINK_COUNTER_PKTFILTER_ALL, "all", "NVML_NVLINK_COUNTER_PKTFILTER_ALL"},
-    {},
-};
+constexpr long long nvml_nvlink_utilization_count_pkt_types_values[] = {
+    NVML_NVLINK_COUNTER_PKTFILTER_NOP,
+    NVML_NVLINK_COUNTER_PKTFILTER_READ,
+    NVML_NVLINK_COUNTER_PKTFILTER_WRITE,
+    NVML_NVLINK_COUNTER_PKTFILTER_RATOM,
+    NVML_NVLINK_COUNTER_PKTFILTER_NRATOM,
+    NVML_NVLINK_COUNTER_PKTFILTER_FLUSH,
+    NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA,
+    NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA,
+    NVML_NVLINK_COUNTER_PKTFILTER_ALL,
+    0};
+constexpr char nvml_nvlink_utilization_count_pkt_types_names[] =
+    "nop\0NVML_NVLINK_COUNTER_PKTFILTER_NOP\0"
+    "read\0NVML_NVLINK_COUNTER_PKTFILTER_READ\0"
+    "write\0NVML_NVLINK_COUNTER_PKTFILTER_WRITE\0"
+    "ratom\0NVML_NVLINK_COUNTER_PKTFILTER_RATOM\0"
+    "nratom\0NVML_NVLINK_COUNTER_PKTFILTER_NRATOM\0"
+    "flush\0NVML_NVLINK_COUNTER_PKTFILTER_FLUSH\0"
+    "respdata\0NVML_NVLINK_COUNTER_PKTFILTER_RESPDATA\0"
+    "respnodata\0NVML_NVLINK_COUNTER_PKTFILTER_RESPNODATA\0"
+    "all\0NVML_NVLINK_COUNTER_PKTFILTER_ALL\0"
+    "";
 
 std::string to_string(nvml::nvlink_utilization_count_pkt_types value) {
-  return detail::enum_to_string(nvml_nvlink_utilization_count_pkt_types,
-      static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_utilization_count_pkt_types_values,
+      nvml_nvlink_utilization_count_pkt_types_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_utilization_count_pkt_types value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_utilization_count_pkt_types,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_utilization_count_pkt_types_values,
+      nvml_nvlink_utilization_count_pkt_types_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_utilization_count_units[] = {
-    {NVML_NVLINK_COUNTER_UNIT_CYCLES, "cycles", "NVML_NVLINK_COUNTER_UNIT_CYCLES"},
-    {NVML_NVLINK_COUNTER_UNIT_PACKETS, "packets", "NVML_NVLINK_COUNTER_UNIT_PACKETS"},
-    {NVML_NVLINK_COUNTER_UNIT_BYTES, "bytes", "NVML_NVLINK_COUNTER_UNIT_BYTES"},
-    {NVML_NVLINK_COUNTER_UNIT_RESERVED, "reserved", "NVML_NVLINK_COUNTER_UNIT_RESERVED"},
-    {NVML_NVLINK_COUNTER_UNIT_COUNT, "count", "NVML_NVLINK_COUNTER_UNIT_COUNT"},
-    {},
-};
+constexpr long long nvml_nvlink_utilization_count_units_values[] = {
+    NVML_NVLINK_COUNTER_UNIT_CYCLES,
+    NVML_NVLINK_COUNTER_UNIT_PACKETS,
+    NVML_NVLINK_COUNTER_UNIT_BYTES,
+    NVML_NVLINK_COUNTER_UNIT_RESERVED,
+    NVML_NVLINK_COUNTER_UNIT_COUNT,
+    0};
+constexpr char nvml_nvlink_utilization_count_units_names[] =
+    "cycles\0NVML_NVLINK_COUNTER_UNIT_CYCLES\0"
+    "packets\0NVML_NVLINK_COUNTER_UNIT_PACKETS\0"
+    "bytes\0NVML_NVLINK_COUNTER_UNIT_BYTES\0"
+    "reserved\0NVML_NVLINK_COUNTER_UNIT_RESERVED\0"
+    "count\0NVML_NVLINK_COUNTER_UNIT_COUNT\0"
+    "";
 
 std::string to_string(nvml::nvlink_utilization_count_units value) {
-  return detail::enum_to_string(nvml_nvlink_utilization_count_units, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_nvlink_utilization_count_units_values,
+      nvml_nvlink_utilization_count_units_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::nvlink_utilization_count_units value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_utilization_count_units,
-      static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_nvlink_utilization_count_units_values,
+      nvml_nvlink_utilization_count_units_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_nvlink_version[] = {
-    {NVML_NVLINK_VERSION_INVALID, "invalid", "NVML_NVLINK_VERSION_INVALID"},
-    {NVML_NVLINK_VERSION_1_0, "version_1_0", "NVML_NVLINK_VERSION_1_0"},
-    {NVML_NVLINK_VERSION_2_0, "version_2_0", "NVML_NVLINK_VERSION_2_0"},
-    {NVML_NVLINK_VERSION_2_2, "version_2_2", "NVML_NVLINK_VERSION_2_2"},
-    {NVML_NVLINK_VERSION_3_0, "version_3_0", "NVML_NVLINK_VERSION_3_0"},
-    {NVML_NVLINK_VERSION_3_1, "version_3_1", "NVML_NVLINK_VERSION_3_1"},
-    {NVML_NVLINK_VERSION_4_0, "version_4_0", "NVML_NVLINK_VERSION_4_0"},
-    {NVML_NVLINK_VERSION_5_0, "version_5_0", "NVML_NVLINK_VERSION_5_0"},
+constexpr long long nvml_nvlink_version_values[] = {
+    NVML_NVLINK_VERSION_INVALID,
+    NVML_NVLINK_VERSION_1_0,
+    NVML_NVLINK_VERSION_2_0,
+    NVML_NVLINK_VERSION_2_2,
+    NVML_NVLINK_VERSION_3_0,
+    NVML_NVLINK_VERSION_3_1,
+    NVML_NVLINK_VERSION_4_0,
+    NVML_NVLINK_VERSION_5_0,
 #if CUDA_VERSION >= 13030
-    {NVML_NVLINK_VERSION_6_0, "version_6_0", "NVML_NVLINK_VERSION_6_0"},
+    NVML_NVLINK_VERSION_6_0,
 #endif
-    {},
-};
+    0};
+constexpr char nvml_nvlink_version_names[] =
+    "invalid\0NVML_NVLINK_VERSION_INVALID\0"
+    "version_1_0\0NVML_NVLINK_VERSION_1_0\0"
+    "version_2_0\0NVML_NVLINK_VERSION_2_0\0"
+    "version_2_2\0NVML_NVLINK_VERSION_2_2\0"
+    "version_3_0\0NVML_NVLINK_VERSION_3_0\0"
+    "version_3_1\0NVML_NVLINK_VERSION_3_1\0"
+    "version_4_0\0NVML_NVLINK_VERSION_4_0\0"
+    "version_5_0\0NVML_NVLINK_VERSION_5_0\0"
+#if CUDA_VERSION >= 13030
+    "version_6_0\0NVML_NVLINK_VERSION_6_0\0"
+#endif
+    "";
 
 std::string to_string(nvml::nvlink_version value) {
-  return detail::enum_to_string(nvml_nvlink_version, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::nvlink_version value) noexcept {
-  return detail::find_enumerator(nvml_nvlink_version, static_cast<long long>(value)).native;
-}
-
-#if CUDA_VERSION >= 13040
-constexpr detail::enumerator_name nvml_operational_event_severity[] = {
-    {NVML_OPERATIONAL_EVENT_SEVERITY_ALL, "all", "NVML_OPERATIONAL_EVENT_SEVERITY_ALL"},
-    {NVML_OPERATIONAL_EVENT_SEVERITY_INFORMATIONAL, "informational",
-        "NVML_OPERATIONAL_EVENT_SEVERITY_INFORMATIONAL"},
-    {NVML_OPERATIONAL_EVENT_SEVERITY_CORRECTED, "corrected",
-        "NVML_OPERATIONAL_EVENT_SEVERITY_CORRECTED"},
-    {NVML_OPERATIONAL_EVENT_SEVERITY_RECOVERABLE, "recoverable",
-        "NVML_OPERATIONAL_EVENT_SEVERITY_RECOVERABLE"},
-    {NVML_OPERATIONAL_EVENT_SEVERITY_FATAL, "fatal", "NVML_OPERATIONAL_EVENT_SEVERITY_FATAL"},
-    {},
-};
-
-std::string to_string(nvml::operational_event_severity value) {
-  return detail::enum_to_string(nvml_operational_event_severity, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::operational_event_severity value) noexcept {
-  return detail::find_enumerator(nvml_operational_event_severity,
-      static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name nvml_page_retirement_cause[] = {
-    {NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS, "multiple_single_bit_ecc_errors",
-        "NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS"},
-    {NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR, "double_bit_ecc_error",
-        "NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR"},
-    {NVML_PAGE_RETIREMENT_CAUSE_COUNT, "count", "NVML_PAGE_RETIREMENT_CAUSE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::page_retirement_cause value) {
-  return detail::enum_to_string(nvml_page_retirement_cause, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::page_retirement_cause value) noexcept {
-  return detail::find_enumerator(nvml_page_retirement_cause, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_pcie_link_state[] = {
-    {NVML_PCIE_LINK_KEEP, "keep", "NVML_PCIE_LINK_KEEP"},
-    {NVML_PCIE_LINK_SHUT_DOWN, "shut_down", "NVML_PCIE_LINK_SHUT_DOWN"},
-    {},
-};
-
-std::string to_string(nvml::pcie_link_state value) {
-  return detail::enum_to_string(nvml_pcie_link_state, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::pcie_link_state value) noexcept {
-  return detail::find_enumerator(nvml_pcie_link_state, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_pcie_util_counter[] = {
-    {NVML_PCIE_UTIL_TX_BYTES, "tx_bytes", "NVML_PCIE_UTIL_TX_BYTES"},
-    {NVML_PCIE_UTIL_RX_BYTES, "rx_bytes", "NVML_PCIE_UTIL_RX_BYTES"},
-    {NVML_PCIE_UTIL_COUNT, "count", "NVML_PCIE_UTIL_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::pcie_util_counter value) {
-  return detail::enum_to_string(nvml_pcie_util_counter, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::pcie_util_counter value) noexcept {
-  return detail::find_enumerator(nvml_pcie_util_counter, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_perf_policy_type[] = {
-    {NVML_PERF_POLICY_POWER, "power", "NVML_PERF_POLICY_POWER"},
-    {NVML_PERF_POLICY_THERMAL, "thermal", "NVML_PERF_POLICY_THERMAL"},
-    {NVML_PERF_POLICY_SYNC_BOOST, "sync_boost", "NVML_PERF_POLICY_SYNC_BOOST"},
-    {NVML_PERF_POLICY_BOARD_LIMIT, "board_limit", "NVML_PERF_POLICY_BOARD_LIMIT"},
-    {NVML_PERF_POLICY_LOW_UTILIZATION, "low_utilization", "NVML_PERF_POLICY_LOW_UTILIZATION"},
-    {NVML_PERF_POLICY_RELIABILITY, "reliability", "NVML_PERF_POLICY_RELIABILITY"},
-    {NVML_PERF_POLICY_TOTAL_APP_CLOCKS, "total_app_clocks", "NVML_PERF_POLICY_TOTAL_APP_CLOCKS"},
-    {NVML_PERF_POLICY_TOTAL_BASE_CLOCKS, "total_base_clocks", "NVML_PERF_POLICY_TOTAL_BASE_CLOCKS"},
-    {NVML_PERF_POLICY_COUNT, "count", "NVML_PERF_POLICY_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::perf_policy_type value) {
-  return detail::enum_to_string(nvml_perf_policy_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::perf_policy_type value) noexcept {
-  return detail::find_enumerator(nvml_perf_policy_type, static_cast<long long>(value)).native;
-}
-
-#if CUDA_VERSION >= 13010
-constexpr detail::enumerator_name nvml_power_profile_operation[] = {
-    {NVML_POWER_PROFILE_OPERATION_CLEAR, "clear", "NVML_POWER_PROFILE_OPERATION_CLEAR"},
-    {NVML_POWER_PROFILE_OPERATION_SET, "set", "NVML_POWER_PROFILE_OPERATION_SET"},
-    {NVML_POWER_PROFILE_OPERATION_SET_AND_OVERWRITE, "set_and_overwrite",
-        "NVML_POWER_PROFILE_OPERATION_SET_AND_OVERWRITE"},
-    {NVML_POWER_PROFILE_OPERATION_MAX, "max", "NVML_POWER_PROFILE_OPERATION_MAX"},
-    {},
-};
-
-std::string to_string(nvml::power_profile_operation value) {
-  return detail::enum_to_string(nvml_power_profile_operation, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::power_profile_operation value) noexcept {
-  return detail::find_enumerator(nvml_power_profile_operation,
-      static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name nvml_power_profile_type[] = {
-    {NVML_POWER_PROFILE_MAX_P, "max_p", "NVML_POWER_PROFILE_MAX_P"},
-    {NVML_POWER_PROFILE_MAX_Q, "max_q", "NVML_POWER_PROFILE_MAX_Q"},
-    {NVML_POWER_PROFILE_COMPUTE, "compute", "NVML_POWER_PROFILE_COMPUTE"},
-    {NVML_POWER_PROFILE_MEMORY_BOUND, "memory_bound", "NVML_POWER_PROFILE_MEMORY_BOUND"},
-    {NVML_POWER_PROFILE_NETWORK, "network", "NVML_POWER_PROFILE_NETWORK"},
-    {NVML_POWER_PROFILE_BALANCED, "balanced", "NVML_POWER_PROFILE_BALANCED"},
-    {NVML_POWER_PROFILE_LLM_INFERENCE, "llm_inference", "NVML_POWER_PROFILE_LLM_INFERENCE"},
-    {NVML_POWER_PROFILE_LLM_TRAINING, "llm_training", "NVML_POWER_PROFILE_LLM_TRAINING"},
-    {NVML_POWER_PROFILE_RBM, "rbm", "NVML_POWER_PROFILE_RBM"},
-    {NVML_POWER_PROFILE_DCPCIE, "dcpcie", "NVML_POWER_PROFILE_DCPCIE"},
-    {NVML_POWER_PROFILE_HMMA_SPARSE, "hmma_sparse", "NVML_POWER_PROFILE_HMMA_SPARSE"},
-    {NVML_POWER_PROFILE_HMMA_DENSE, "hmma_dense", "NVML_POWER_PROFILE_HMMA_DENSE"},
-    {NVML_POWER_PROFILE_SYNC_BALANCED, "sync_balanced", "NVML_POWER_PROFILE_SYNC_BALANCED"},
-    {NVML_POWER_PROFILE_HPC, "hpc", "NVML_POWER_PROFILE_HPC"},
-    {NVML_POWER_PROFILE_MIG, "mig", "NVML_POWER_PROFILE_MIG"},
-#if CUDA_VERSION >= 13040
-    {NVML_POWER_PROFILE_MAX_Q_1, "max_q_1", "NVML_POWER_PROFILE_MAX_Q_1"},
-    {NVML_POWER_PROFILE_NETWORK_BOUND, "network_bound", "NVML_POWER_PROFILE_NETWORK_BOUND"},
-    {NVML_POWER_PROFILE_HIGH_THROUGHPUT_INFERENCE, "high_throughput_inference",
-        "NVML_POWER_PROFILE_HIGH_THROUGHPUT_INFERENCE"},
-    {NVML_POWER_PROFILE_MEDIUM_THROUGHPUT_INFERENCE, "medium_throughput_inference",
-        "NVML_POWER_PROFILE_MEDIUM_THROUGHPUT_INFERENCE"},
-    {NVML_POWER_PROFILE_LOW_LATENCY_INFERENCE, "low_latency_inference",
-        "NVML_POWER_PROFILE_LOW_LATENCY_INFERENCE"},
-    {NVML_POWER_PROFILE_TRAINING, "training", "NVML_POWER_PROFILE_TRAINING"},
-    {NVML_POWER_PROFILE_INFERENCE, "inference", "NVML_POWER_PROFILE_INFERENCE"},
-    {NVML_POWER_PROFILE_MAX_Q_2, "max_q_2", "NVML_POWER_PROFILE_MAX_Q_2"},
-    {NVML_POWER_PROFILE_MAX_Q_3, "max_q_3", "NVML_POWER_PROFILE_MAX_Q_3"},
-    {NVML_POWER_PROFILE_LOW_PRIORITY_BACKGROUND, "low_priority_background",
-        "NVML_POWER_PROFILE_LOW_PRIORITY_BACKGROUND"},
-#endif
-    {NVML_POWER_PROFILE_MAX, "max", "NVML_POWER_PROFILE_MAX"},
-    {},
-};
-
-std::string to_string(nvml::power_profile_type value) {
-  return detail::enum_to_string(nvml_power_profile_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::power_profile_type value) noexcept {
-  return detail::find_enumerator(nvml_power_profile_type, static_cast<long long>(value)).native;
-}
-
-#if CUDA_VERSION >= 13010
-constexpr detail::enumerator_name nvml_prm_counter_id[] = {
-    {NVML_PRM_COUNTER_ID_NONE, "none", "NVML_PRM_COUNTER_ID_NONE"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_LINK_DOWN_EVENTS,
-        "ppcnt_physical_layer_ctrs_link_down_events",
-        "NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_LINK_DOWN_EVENTS"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_SUCCESSFUL_RECOVERY_EVENTS,
-        "ppcnt_physical_layer_ctrs_successful_recovery_events",
-        "NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_SUCCESSFUL_RECOVERY_EVENTS"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_EVENTS,
-        "ppcnt_recovery_ctrs_total_successful_recovery_events",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_EVENTS"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_SINCE_LAST_RECOVERY,
-        "ppcnt_recovery_ctrs_time_since_last_recovery",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_SINCE_LAST_RECOVERY"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_BETWEEN_LAST_TWO_RECOVERIES,
-        "ppcnt_recovery_ctrs_time_between_last_two_recoveries",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_BETWEEN_LAST_TWO_RECOVERIES"},
-#if CUDA_VERSION >= 13040
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_IN_LAST_HOST_SERDES_FEQ_RECOVERY,
-        "ppcnt_recovery_ctrs_time_in_last_host_serdes_feq_recovery",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_IN_LAST_HOST_SERDES_FEQ_RECOVERY"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_TIME_IN_HOST_SERDES_FEQ_RECOVERY,
-        "ppcnt_recovery_ctrs_total_time_in_host_serdes_feq_recovery",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_TIME_IN_HOST_SERDES_FEQ_RECOVERY"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_RECOVERY_COUNT,
-        "ppcnt_recovery_ctrs_total_host_serdes_feq_recovery_count",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_RECOVERY_COUNT"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_SUCCESSFUL_RECOVERY_COUNT,
-        "ppcnt_recovery_ctrs_total_host_serdes_feq_successful_recovery_count",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_SUCCESSFUL_RECOVERY_COUNT"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_HOST_SERDES_FEQ_ATTEMPTS_COUNT,
-        "ppcnt_recovery_ctrs_last_host_serdes_feq_attempts_count",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_HOST_SERDES_FEQ_ATTEMPTS_COUNT"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_STEP_ATTEMPTS,
-        "ppcnt_recovery_ctrs_last_successful_recovery_step_attempts",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_STEP_ATTEMPTS"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_TIME,
-        "ppcnt_recovery_ctrs_last_successful_recovery_time",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_TIME"},
-    {NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_TIME,
-        "ppcnt_recovery_ctrs_total_successful_recovery_time",
-        "NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_TIME"},
-#endif
-    {NVML_PRM_COUNTER_ID_PPCNT_PORTCOUNTERS_PORT_XMIT_WAIT, "ppcnt_portcounters_port_xmit_wait",
-        "NVML_PRM_COUNTER_ID_PPCNT_PORTCOUNTERS_PORT_XMIT_WAIT"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODES, "ppcnt_plr_rcv_codes",
-        "NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODES"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODE_ERR, "ppcnt_plr_rcv_code_err",
-        "NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODE_ERR"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_UNCORRECTABLE_CODE, "ppcnt_plr_rcv_uncorrectable_code",
-        "NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_UNCORRECTABLE_CODE"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_CODES, "ppcnt_plr_xmit_codes",
-        "NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_CODES"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_CODES, "ppcnt_plr_xmit_retry_codes",
-        "NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_CODES"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_EVENTS, "ppcnt_plr_xmit_retry_events",
-        "NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_EVENTS"},
-    {NVML_PRM_COUNTER_ID_PPCNT_PLR_SYNC_EVENTS, "ppcnt_plr_sync_events",
-        "NVML_PRM_COUNTER_ID_PPCNT_PLR_SYNC_EVENTS"},
-    {NVML_PRM_COUNTER_ID_PPRM_OPER_RECOVERY, "pprm_oper_recovery",
-        "NVML_PRM_COUNTER_ID_PPRM_OPER_RECOVERY"},
-    {},
-};
-
-std::string to_string(nvml::prm_counter_id value) {
-  return detail::enum_to_string(nvml_prm_counter_id, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::prm_counter_id value) noexcept {
-  return detail::find_enumerator(nvml_prm_counter_id, static_cast<long long>(value)).native;
-}
-#endif
-
-#if CUDA_VERSION >= 13030
-constexpr detail::enumerator_name nvml_process_mode[] = {
-    {NVML_PROCESS_MODE_COMPUTE, "compute", "NVML_PROCESS_MODE_COMPUTE"},
-    {NVML_PROCESS_MODE_GRAPHICS, "graphics", "NVML_PROCESS_MODE_GRAPHICS"},
-    {NVML_PROCESS_MODE_MPS, "mps", "NVML_PROCESS_MODE_MPS"},
-    {NVML_PROCESS_MODE_ALL, "all", "NVML_PROCESS_MODE_ALL"},
-    {NVML_PROCESS_MODE_MAX, "max", "NVML_PROCESS_MODE_MAX"},
-    {},
-};
-
-std::string to_string(nvml::process_mode value) {
-  return detail::enum_to_string(nvml_process_mode, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::process_mode value) noexcept {
-  return detail::find_enumerator(nvml_process_mode, static_cast<long long>(value)).native;
-}
-#endif
-
-constexpr detail::enumerator_name nvml_pstates[] = {
-    {NVML_PSTATE_0, "pstate_0", "NVML_PSTATE_0"},
-    {NVML_PSTATE_1, "pstate_1", "NVML_PSTATE_1"},
-    {NVML_PSTATE_2, "pstate_2", "NVML_PSTATE_2"},
-    {NVML_PSTATE_3, "pstate_3", "NVML_PSTATE_3"},
-    {NVML_PSTATE_4, "pstate_4", "NVML_PSTATE_4"},
-    {NVML_PSTATE_5, "pstate_5", "NVML_PSTATE_5"},
-    {NVML_PSTATE_6, "pstate_6", "NVML_PSTATE_6"},
-    {NVML_PSTATE_7, "pstate_7", "NVML_PSTATE_7"},
-    {NVML_PSTATE_8, "pstate_8", "NVML_PSTATE_8"},
-    {NVML_PSTATE_9, "pstate_9", "NVML_PSTATE_9"},
-    {NVML_PSTATE_10, "pstate_10", "NVML_PSTATE_10"},
-    {NVML_PSTATE_11, "pstate_11", "NVML_PSTATE_11"},
-    {NVML_PSTATE_12, "pstate_12", "NVML_PSTATE_12"},
-    {NVML_PSTATE_13, "pstate_13", "NVML_PSTATE_13"},
-    {NVML_PSTATE_14, "pstate_14", "NVML_PSTATE_14"},
-    {NVML_PSTATE_15, "pstate_15", "NVML_PSTATE_15"},
-    {NVML_PSTATE_UNKNOWN, "unknown", "NVML_PSTATE_UNKNOWN"},
-    {},
-};
-
-std::string to_string(nvml::pstates value) {
-  return detail::enum_to_string(nvml_pstates, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::pstates value) noexcept {
-  return detail::find_enumerator(nvml_pstates, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_restricted_api[] = {
-    {NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS, "set_auto_boosted_clocks",
-        "NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS"},
-    {NVML_RESTRICTED_API_COUNT, "count", "NVML_RESTRICTED_API_COUNT"},
-    {NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS, "set_application_clocks",
-        "NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS"},
-    {},
-};
-
-std::string to_string(nvml::restricted_api value) {
-  return detail::enum_to_string(nvml_restricted_api, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::restricted_api value) noexcept {
-  return detail::find_enumerator(nvml_restricted_api, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_sampling_type[] = {
-    {NVML_TOTAL_POWER_SAMPLES, "total_power_samples", "NVML_TOTAL_POWER_SAMPLES"},
-    {NVML_GPU_UTILIZATION_SAMPLES, "gpu_utilization_samples", "NVML_GPU_UTILIZATION_SAMPLES"},
-    {NVML_MEMORY_UTILIZATION_SAMPLES, "memory_utilization_samples",
-        "NVML_MEMORY_UTILIZATION_SAMPLES"},
-    {NVML_ENC_UTILIZATION_SAMPLES, "enc_utilization_samples", "NVML_ENC_UTILIZATION_SAMPLES"},
-    {NVML_DEC_UTILIZATION_SAMPLES, "dec_utilization_samples", "NVML_DEC_UTILIZATION_SAMPLES"},
-    {NVML_PROCESSOR_CLK_SAMPLES, "processor_clk_samples", "NVML_PROCESSOR_CLK_SAMPLES"},
-    {NVML_MEMORY_CLK_SAMPLES, "memory_clk_samples", "NVML_MEMORY_CLK_SAMPLES"},
-    {NVML_MODULE_POWER_SAMPLES, "module_power_samples", "NVML_MODULE_POWER_SAMPLES"},
-    {NVML_JPG_UTILIZATION_SAMPLES, "jpg_utilization_samples", "NVML_JPG_UTILIZATION_SAMPLES"},
-    {NVML_OFA_UTILIZATION_SAMPLES, "ofa_utilization_samples", "NVML_OFA_UTILIZATION_SAMPLES"},
-    {NVML_SAMPLINGTYPE_COUNT, "samplingtype_count", "NVML_SAMPLINGTYPE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::sampling_type value) {
-  return detail::enum_to_string(nvml_sampling_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::sampling_type value) noexcept {
-  return detail::find_enumerator(nvml_sampling_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_status[] = {
-    {NVML_SUCCESS, "success", "NVML_SUCCESS"},
-    {NVML_ERROR_UNINITIALIZED, "uninitialized", "NVML_ERROR_UNINITIALIZED"},
-    {NVML_ERROR_INVALID_ARGUMENT, "invalid_argument", "NVML_ERROR_INVALID_ARGUMENT"},
-    {NVML_ERROR_NOT_SUPPORTED, "not_supported", "NVML_ERROR_NOT_SUPPORTED"},
-    {NVML_ERROR_NO_PERMISSION, "no_permission", "NVML_ERROR_NO_PERMISSION"},
-    {NVML_ERROR_NOT_FOUND, "not_found", "NVML_ERROR_NOT_FOUND"},
-    {NVML_ERROR_INSUFFICIENT_SIZE, "insufficient_size", "NVML_ERROR_INSUFFICIENT_SIZE"},
-    {NVML_ERROR_INSUFFICIENT_POWER, "insufficient_power", "NVML_ERROR_INSUFFICIENT_POWER"},
-    {NVML_ERROR_DRIVER_NOT_LOADED, "driver_not_loaded", "NVML_ERROR_DRIVER_NOT_LOADED"},
-    {NVML_ERROR_TIMEOUT, "timeout", "NVML_ERROR_TIMEOUT"},
-    {NVML_ERROR_IRQ_ISSUE, "irq_issue", "NVML_ERROR_IRQ_ISSUE"},
-    {NVML_ERROR_LIBRARY_NOT_FOUND, "library_not_found", "NVML_ERROR_LIBRARY_NOT_FOUND"},
-    {NVML_ERROR_FUNCTION_NOT_FOUND, "function_not_found", "NVML_ERROR_FUNCTION_NOT_FOUND"},
-    {NVML_ERROR_CORRUPTED_INFOROM, "corrupted_inforom", "NVML_ERROR_CORRUPTED_INFOROM"},
-    {NVML_ERROR_GPU_IS_LOST, "gpu_is_lost", "NVML_ERROR_GPU_IS_LOST"},
-    {NVML_ERROR_RESET_REQUIRED, "reset_required", "NVML_ERROR_RESET_REQUIRED"},
-    {NVML_ERROR_OPERATING_SYSTEM, "operating_system", "NVML_ERROR_OPERATING_SYSTEM"},
-    {NVML_ERROR_LIB_RM_VERSION_MISMATCH, "lib_rm_version_mismatch",
-        "NVML_ERROR_LIB_RM_VERSION_MISMATCH"},
-    {NVML_ERROR_IN_USE, "in_use", "NVML_ERROR_IN_USE"},
-    {NVML_ERROR_MEMORY, "memory", "NVML_ERROR_MEMORY"},
-    {NVML_ERROR_NO_DATA, "no_data", "NVML_ERROR_NO_DATA"},
-    {NVML_ERROR_VGPU_ECC_NOT_SUPPORTED, "vgpu_ecc_not_supported",
-        "NVML_ERROR_VGPU_ECC_NOT_SUPPORTED"},
-    {NVML_ERROR_INSUFFICIENT_RESOURCES, "insufficient_resources",
-        "NVML_ERROR_INSUFFICIENT_RESOURCES"},
-    {NVML_ERROR_FREQ_NOT_SUPPORTED, "freq_not_supported", "NVML_ERROR_FREQ_NOT_SUPPORTED"},
-    {NVML_ERROR_ARGUMENT_VERSION_MISMATCH, "argument_version_mismatch",
-        "NVML_ERROR_ARGUMENT_VERSION_MISMATCH"},
-    {NVML_ERROR_DEPRECATED, "deprecated", "NVML_ERROR_DEPRECATED"},
-    {NVML_ERROR_NOT_READY, "not_ready", "NVML_ERROR_NOT_READY"},
-    {NVML_ERROR_GPU_NOT_FOUND, "gpu_not_found", "NVML_ERROR_GPU_NOT_FOUND"},
-    {NVML_ERROR_INVALID_STATE, "invalid_state", "NVML_ERROR_INVALID_STATE"},
-    {NVML_ERROR_RESET_TYPE_NOT_SUPPORTED, "reset_type_not_supported",
-        "NVML_ERROR_RESET_TYPE_NOT_SUPPORTED"},
-    {NVML_ERROR_UNKNOWN, "unknown", "NVML_ERROR_UNKNOWN"},
-    {NVML_ERROR_ALREADY_INITIALIZED, "already_initialized", "NVML_ERROR_ALREADY_INITIALIZED"},
-    {},
-};
-
-std::string to_string(nvml::status value) {
-  return detail::enum_to_string(nvml_status, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::status value) noexcept {
-  return detail::find_enumerator(nvml_status, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_temperature_sensors[] = {
-    {NVML_TEMPERATURE_GPU, "gpu", "NVML_TEMPERATURE_GPU"},
-#if CUDA_VERSION >= 13040
-    {NVML_TEMPERATURE_GPU_MAX, "gpu_max", "NVML_TEMPERATURE_GPU_MAX"},
-#endif
-    {NVML_TEMPERATURE_COUNT, "count", "NVML_TEMPERATURE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::temperature_sensors value) {
-  return detail::enum_to_string(nvml_temperature_sensors, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::temperature_sensors value) noexcept {
-  return detail::find_enumerator(nvml_temperature_sensors, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_temperature_thresholds[] = {
-    {NVML_TEMPERATURE_THRESHOLD_SHUTDOWN, "shutdown", "NVML_TEMPERATURE_THRESHOLD_SHUTDOWN"},
-    {NVML_TEMPERATURE_THRESHOLD_SLOWDOWN, "slowdown", "NVML_TEMPERATURE_THRESHOLD_SLOWDOWN"},
-    {NVML_TEMPERATURE_THRESHOLD_MEM_MAX, "mem_max", "NVML_TEMPERATURE_THRESHOLD_MEM_MAX"},
-    {NVML_TEMPERATURE_THRESHOLD_GPU_MAX, "gpu_max", "NVML_TEMPERATURE_THRESHOLD_GPU_MAX"},
-    {NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN, "acoustic_min",
-        "NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN"},
-    {NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR, "acoustic_curr",
-        "NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR"},
-    {NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX, "acoustic_max",
-        "NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX"},
-    {NVML_TEMPERATURE_THRESHOLD_GPS_CURR, "gps_curr", "NVML_TEMPERATURE_THRESHOLD_GPS_CURR"},
-    {NVML_TEMPERATURE_THRESHOLD_COUNT, "count", "NVML_TEMPERATURE_THRESHOLD_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::temperature_thresholds value) {
-  return detail::enum_to_string(nvml_temperature_thresholds, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::temperature_thresholds value) noexcept {
-  return detail::find_enumerator(nvml_temperature_thresholds, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_thermal_controller[] = {
-    {NVML_THERMAL_CONTROLLER_NONE, "none", "NVML_THERMAL_CONTROLLER_NONE"},
-    {NVML_THERMAL_CONTROLLER_GPU_INTERNAL, "gpu_internal", "NVML_THERMAL_CONTROLLER_GPU_INTERNAL"},
-    {NVML_THERMAL_CONTROLLER_ADM1032, "adm1032", "NVML_THERMAL_CONTROLLER_ADM1032"},
-    {NVML_THERMAL_CONTROLLER_ADT7461, "adt7461", "NVML_THERMAL_CONTROLLER_ADT7461"},
-    {NVML_THERMAL_CONTROLLER_MAX6649, "max6649", "NVML_THERMAL_CONTROLLER_MAX6649"},
-    {NVML_THERMAL_CONTROLLER_MAX1617, "max1617", "NVML_THERMAL_CONTROLLER_MAX1617"},
-    {NVML_THERMAL_CONTROLLER_LM99, "lm99", "NVML_THERMAL_CONTROLLER_LM99"},
-    {NVML_THERMAL_CONTROLLER_LM89, "lm89", "NVML_THERMAL_CONTROLLER_LM89"},
-    {NVML_THERMAL_CONTROLLER_LM64, "lm64", "NVML_THERMAL_CONTROLLER_LM64"},
-    {NVML_THERMAL_CONTROLLER_G781, "g781", "NVML_THERMAL_CONTROLLER_G781"},
-    {NVML_THERMAL_CONTROLLER_ADT7473, "adt7473", "NVML_THERMAL_CONTROLLER_ADT7473"},
-    {NVML_THERMAL_CONTROLLER_SBMAX6649, "sbmax6649", "NVML_THERMAL_CONTROLLER_SBMAX6649"},
-    {NVML_THERMAL_CONTROLLER_VBIOSEVT, "vbiosevt", "NVML_THERMAL_CONTROLLER_VBIOSEVT"},
-    {NVML_THERMAL_CONTROLLER_OS, "os", "NVML_THERMAL_CONTROLLER_OS"},
-    {NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS, "nvsyscon_canoas",
-        "NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS"},
-    {NVML_THERMAL_CONTROLLER_NVSYSCON_E551, "nvsyscon_e551",
-        "NVML_THERMAL_CONTROLLER_NVSYSCON_E551"},
-    {NVML_THERMAL_CONTROLLER_MAX6649R, "max6649r", "NVML_THERMAL_CONTROLLER_MAX6649R"},
-    {NVML_THERMAL_CONTROLLER_ADT7473S, "adt7473s", "NVML_THERMAL_CONTROLLER_ADT7473S"},
-    {NVML_THERMAL_CONTROLLER_UNKNOWN, "unknown", "NVML_THERMAL_CONTROLLER_UNKNOWN"},
-    {},
-};
-
-std::string to_string(nvml::thermal_controller value) {
-  return detail::enum_to_string(nvml_thermal_controller, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::thermal_controller value) noexcept {
-  return detail::find_enumerator(nvml_thermal_controller, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_thermal_target[] = {
-    {NVML_THERMAL_TARGET_NONE, "none", "NVML_THERMAL_TARGET_NONE"},
-    {NVML_THERMAL_TARGET_GPU, "gpu", "NVML_THERMAL_TARGET_GPU"},
-    {NVML_THERMAL_TARGET_MEMORY, "memory", "NVML_THERMAL_TARGET_MEMORY"},
-    {NVML_THERMAL_TARGET_POWER_SUPPLY, "power_supply", "NVML_THERMAL_TARGET_POWER_SUPPLY"},
-    {NVML_THERMAL_TARGET_BOARD, "board", "NVML_THERMAL_TARGET_BOARD"},
-    {NVML_THERMAL_TARGET_VCD_BOARD, "vcd_board", "NVML_THERMAL_TARGET_VCD_BOARD"},
-    {NVML_THERMAL_TARGET_VCD_INLET, "vcd_inlet", "NVML_THERMAL_TARGET_VCD_INLET"},
-    {NVML_THERMAL_TARGET_VCD_OUTLET, "vcd_outlet", "NVML_THERMAL_TARGET_VCD_OUTLET"},
-    {NVML_THERMAL_TARGET_ALL, "all", "NVML_THERMAL_TARGET_ALL"},
-    {NVML_THERMAL_TARGET_UNKNOWN, "unknown", "NVML_THERMAL_TARGET_UNKNOWN"},
-    {},
-};
-
-std::string to_string(nvml::thermal_target value) {
-  return detail::enum_to_string(nvml_thermal_target, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::thermal_target value) noexcept {
-  return detail::find_enumerator(nvml_thermal_target, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_uuid_type[] = {
-    {NVML_UUID_TYPE_NONE, "none", "NVML_UUID_TYPE_NONE"},
-    {NVML_UUID_TYPE_ASCII, "ascii", "NVML_UUID_TYPE_ASCII"},
-    {NVML_UUID_TYPE_BINARY, "binary", "NVML_UUID_TYPE_BINARY"},
-    {},
-};
-
-std::string to_string(nvml::uuid_type value) {
-  return detail::enum_to_string(nvml_uuid_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::uuid_type value) noexcept {
-  return detail::find_enumerator(nvml_uuid_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_value_type[] = {
-    {NVML_VALUE_TYPE_DOUBLE, "double_", "NVML_VALUE_TYPE_DOUBLE"},
-    {NVML_VALUE_TYPE_UNSIGNED_INT, "unsigned_int", "NVML_VALUE_TYPE_UNSIGNED_INT"},
-    {NVML_VALUE_TYPE_UNSIGNED_LONG, "unsigned_long", "NVML_VALUE_TYPE_UNSIGNED_LONG"},
-    {NVML_VALUE_TYPE_UNSIGNED_LONG_LONG, "unsigned_long_long",
-        "NVML_VALUE_TYPE_UNSIGNED_LONG_LONG"},
-    {NVML_VALUE_TYPE_SIGNED_LONG_LONG, "signed_long_long", "NVML_VALUE_TYPE_SIGNED_LONG_LONG"},
-    {NVML_VALUE_TYPE_SIGNED_INT, "signed_int", "NVML_VALUE_TYPE_SIGNED_INT"},
-    {NVML_VALUE_TYPE_UNSIGNED_SHORT, "unsigned_short", "NVML_VALUE_TYPE_UNSIGNED_SHORT"},
-    {NVML_VALUE_TYPE_COUNT, "count", "NVML_VALUE_TYPE_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::value_type value) {
-  return detail::enum_to_string(nvml_value_type, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::value_type value) noexcept {
-  return detail::find_enumerator(nvml_value_type, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_capability[] = {
-    {NVML_VGPU_CAP_NVLINK_P2P, "nvlink_p2p", "NVML_VGPU_CAP_NVLINK_P2P"},
-    {NVML_VGPU_CAP_GPUDIRECT, "gpudirect", "NVML_VGPU_CAP_GPUDIRECT"},
-    {NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE, "multi_vgpu_exclusive",
-        "NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE"},
-    {NVML_VGPU_CAP_EXCLUSIVE_TYPE, "exclusive_type", "NVML_VGPU_CAP_EXCLUSIVE_TYPE"},
-    {NVML_VGPU_CAP_EXCLUSIVE_SIZE, "exclusive_size", "NVML_VGPU_CAP_EXCLUSIVE_SIZE"},
-    {NVML_VGPU_CAP_COUNT, "count", "NVML_VGPU_CAP_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_capability value) {
-  return detail::enum_to_string(nvml_vgpu_capability, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::vgpu_capability value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_capability, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_driver_capability[] = {
-    {NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU, "heterogeneous_multi_vgpu",
-        "NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU"},
-    {NVML_VGPU_DRIVER_CAP_WARM_UPDATE, "warm_update", "NVML_VGPU_DRIVER_CAP_WARM_UPDATE"},
-    {NVML_VGPU_DRIVER_CAP_COUNT, "count", "NVML_VGPU_DRIVER_CAP_COUNT"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_driver_capability value) {
-  return detail::enum_to_string(nvml_vgpu_driver_capability, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::vgpu_driver_capability value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_driver_capability, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_guest_info_state[] = {
-    {NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED, "uninitialized",
-        "NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED"},
-    {NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED, "initialized",
-        "NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_guest_info_state value) {
-  return detail::enum_to_string(nvml_vgpu_guest_info_state, static_cast<long long>(value));
-}
-
-const char* native_name(nvml::vgpu_guest_info_state value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_guest_info_state, static_cast<long long>(value)).native;
-}
-
-constexpr detail::enumerator_name nvml_vgpu_pgpu_compatibility_limit_code[] = {
-    {NVML_VGPU_COMPATIBILITY_LIMIT_NONE, "none", "NVML_VGPU_COMPATIBILITY_LIMIT_NONE"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER, "host_driver",
-        "NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER, "guest_driver",
-        "NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_GPU, "gpu", "NVML_VGPU_COMPATIBILITY_LIMIT_GPU"},
-    {NVML_VGPU_COMPATIBILITY_LIMIT_OTHER, "other", "NVML_VGPU_COMPATIBILITY_LIMIT_OTHER"},
-    {},
-};
-
-std::string to_string(nvml::vgpu_pgpu_compatibility_limit_code value) {
-  return detail::enum_to_string(nvml_vgpu_pgpu_compatibility_limit_code,
+  return detail::enum_to_string({nvml_nvlink_version_values, nvml_nvlink_version_names},
       static_cast<long long>(value));
 }
 
-const char* native_name(nvml::vgpu_pgpu_compatibility_limit_code value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_pgpu_compatibility_limit_code,
+const char* native_name(nvml::nvlink_version value) noexcept {
+  return detail::find_enumerator({nvml_nvlink_version_values, nvml_nvlink_version_names},
       static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_vgpu_vm_compatibility[] = {
-    {NVML_VGPU_VM_COMPATIBILITY_NONE, "none", "NVML_VGPU_VM_COMPATIBILITY_NONE"},
-    {NVML_VGPU_VM_COMPATIBILITY_COLD, "cold", "NVML_VGPU_VM_COMPATIBILITY_COLD"},
-    {NVML_VGPU_VM_COMPATIBILITY_HIBERNATE, "hibernate", "NVML_VGPU_VM_COMPATIBILITY_HIBERNATE"},
-    {NVML_VGPU_VM_COMPATIBILITY_SLEEP, "sleep", "NVML_VGPU_VM_COMPATIBILITY_SLEEP"},
-    {NVML_VGPU_VM_COMPATIBILITY_LIVE, "live", "NVML_VGPU_VM_COMPATIBILITY_LIVE"},
-    {},
-};
+#if CUDA_VERSION >= 13040
+constexpr long long nvml_operational_event_severity_values[] = {
+    NVML_OPERATIONAL_EVENT_SEVERITY_ALL,
+    NVML_OPERATIONAL_EVENT_SEVERITY_INFORMATIONAL,
+    NVML_OPERATIONAL_EVENT_SEVERITY_CORRECTED,
+    NVML_OPERATIONAL_EVENT_SEVERITY_RECOVERABLE,
+    NVML_OPERATIONAL_EVENT_SEVERITY_FATAL,
+    0};
+constexpr char nvml_operational_event_severity_names[] =
+    "all\0NVML_OPERATIONAL_EVENT_SEVERITY_ALL\0"
+    "informational\0NVML_OPERATIONAL_EVENT_SEVERITY_INFORMATIONAL\0"
+    "corrected\0NVML_OPERATIONAL_EVENT_SEVERITY_CORRECTED\0"
+    "recoverable\0NVML_OPERATIONAL_EVENT_SEVERITY_RECOVERABLE\0"
+    "fatal\0NVML_OPERATIONAL_EVENT_SEVERITY_FATAL\0"
+    "";
+
+std::string to_string(nvml::operational_event_severity value) {
+  return detail::enum_to_string({nvml_operational_event_severity_values,
+      nvml_operational_event_severity_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::operational_event_severity value) noexcept {
+  return detail::find_enumerator({nvml_operational_event_severity_values,
+      nvml_operational_event_severity_names}, static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long nvml_page_retirement_cause_values[] = {
+    NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS,
+    NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR,
+    NVML_PAGE_RETIREMENT_CAUSE_COUNT,
+    0};
+constexpr char nvml_page_retirement_cause_names[] =
+    "multiple_single_bit_ecc_errors\0NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS\0"
+    "double_bit_ecc_error\0NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR\0"
+    "count\0NVML_PAGE_RETIREMENT_CAUSE_COUNT\0"
+    "";
+
+std::string to_string(nvml::page_retirement_cause value) {
+  return detail::enum_to_string({nvml_page_retirement_cause_values,
+      nvml_page_retirement_cause_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::page_retirement_cause value) noexcept {
+  return detail::find_enumerator({nvml_page_retirement_cause_values,
+      nvml_page_retirement_cause_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_pcie_link_state_values[] = {
+    NVML_PCIE_LINK_KEEP,
+    NVML_PCIE_LINK_SHUT_DOWN,
+    0};
+constexpr char nvml_pcie_link_state_names[] =
+    "keep\0NVML_PCIE_LINK_KEEP\0"
+    "shut_down\0NVML_PCIE_LINK_SHUT_DOWN\0"
+    "";
+
+std::string to_string(nvml::pcie_link_state value) {
+  return detail::enum_to_string({nvml_pcie_link_state_values, nvml_pcie_link_state_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::pcie_link_state value) noexcept {
+  return detail::find_enumerator({nvml_pcie_link_state_values, nvml_pcie_link_state_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_pcie_util_counter_values[] = {
+    NVML_PCIE_UTIL_TX_BYTES,
+    NVML_PCIE_UTIL_RX_BYTES,
+    NVML_PCIE_UTIL_COUNT,
+    0};
+constexpr char nvml_pcie_util_counter_names[] =
+    "tx_bytes\0NVML_PCIE_UTIL_TX_BYTES\0"
+    "rx_bytes\0NVML_PCIE_UTIL_RX_BYTES\0"
+    "count\0NVML_PCIE_UTIL_COUNT\0"
+    "";
+
+std::string to_string(nvml::pcie_util_counter value) {
+  return detail::enum_to_string({nvml_pcie_util_counter_values, nvml_pcie_util_counter_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::pcie_util_counter value) noexcept {
+  return detail::find_enumerator({nvml_pcie_util_counter_values, nvml_pcie_util_counter_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_perf_policy_type_values[] = {
+    NVML_PERF_POLICY_POWER,
+    NVML_PERF_POLICY_THERMAL,
+    NVML_PERF_POLICY_SYNC_BOOST,
+    NVML_PERF_POLICY_BOARD_LIMIT,
+    NVML_PERF_POLICY_LOW_UTILIZATION,
+    NVML_PERF_POLICY_RELIABILITY,
+    NVML_PERF_POLICY_TOTAL_APP_CLOCKS,
+    NVML_PERF_POLICY_TOTAL_BASE_CLOCKS,
+    NVML_PERF_POLICY_COUNT,
+    0};
+constexpr char nvml_perf_policy_type_names[] =
+    "power\0NVML_PERF_POLICY_POWER\0"
+    "thermal\0NVML_PERF_POLICY_THERMAL\0"
+    "sync_boost\0NVML_PERF_POLICY_SYNC_BOOST\0"
+    "board_limit\0NVML_PERF_POLICY_BOARD_LIMIT\0"
+    "low_utilization\0NVML_PERF_POLICY_LOW_UTILIZATION\0"
+    "reliability\0NVML_PERF_POLICY_RELIABILITY\0"
+    "total_app_clocks\0NVML_PERF_POLICY_TOTAL_APP_CLOCKS\0"
+    "total_base_clocks\0NVML_PERF_POLICY_TOTAL_BASE_CLOCKS\0"
+    "count\0NVML_PERF_POLICY_COUNT\0"
+    "";
+
+std::string to_string(nvml::perf_policy_type value) {
+  return detail::enum_to_string({nvml_perf_policy_type_values, nvml_perf_policy_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::perf_policy_type value) noexcept {
+  return detail::find_enumerator({nvml_perf_policy_type_values, nvml_perf_policy_type_names},
+      static_cast<long long>(value)).native;
+}
+
+#if CUDA_VERSION >= 13010
+constexpr long long nvml_power_profile_operation_values[] = {
+    NVML_POWER_PROFILE_OPERATION_CLEAR,
+    NVML_POWER_PROFILE_OPERATION_SET,
+    NVML_POWER_PROFILE_OPERATION_SET_AND_OVERWRITE,
+    NVML_POWER_PROFILE_OPERATION_MAX,
+    0};
+constexpr char nvml_power_profile_operation_names[] =
+    "clear\0NVML_POWER_PROFILE_OPERATION_CLEAR\0"
+    "set\0NVML_POWER_PROFILE_OPERATION_SET\0"
+    "set_and_overwrite\0NVML_POWER_PROFILE_OPERATION_SET_AND_OVERWRITE\0"
+    "max\0NVML_POWER_PROFILE_OPERATION_MAX\0"
+    "";
+
+std::string to_string(nvml::power_profile_operation value) {
+  return detail::enum_to_string({nvml_power_profile_operation_values,
+      nvml_power_profile_operation_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::power_profile_operation value) noexcept {
+  return detail::find_enumerator({nvml_power_profile_operation_values,
+      nvml_power_profile_operation_names}, static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long nvml_power_profile_type_values[] = {
+    NVML_POWER_PROFILE_MAX_P,
+    NVML_POWER_PROFILE_MAX_Q,
+    NVML_POWER_PROFILE_COMPUTE,
+    NVML_POWER_PROFILE_MEMORY_BOUND,
+    NVML_POWER_PROFILE_NETWORK,
+    NVML_POWER_PROFILE_BALANCED,
+    NVML_POWER_PROFILE_LLM_INFERENCE,
+    NVML_POWER_PROFILE_LLM_TRAINING,
+    NVML_POWER_PROFILE_RBM,
+    NVML_POWER_PROFILE_DCPCIE,
+    NVML_POWER_PROFILE_HMMA_SPARSE,
+    NVML_POWER_PROFILE_HMMA_DENSE,
+    NVML_POWER_PROFILE_SYNC_BALANCED,
+    NVML_POWER_PROFILE_HPC,
+    NVML_POWER_PROFILE_MIG,
+#if CUDA_VERSION >= 13040
+    NVML_POWER_PROFILE_MAX_Q_1,
+    NVML_POWER_PROFILE_NETWORK_BOUND,
+    NVML_POWER_PROFILE_HIGH_THROUGHPUT_INFERENCE,
+    NVML_POWER_PROFILE_MEDIUM_THROUGHPUT_INFERENCE,
+    NVML_POWER_PROFILE_LOW_LATENCY_INFERENCE,
+    NVML_POWER_PROFILE_TRAINING,
+    NVML_POWER_PROFILE_INFERENCE,
+    NVML_POWER_PROFILE_MAX_Q_2,
+    NVML_POWER_PROFILE_MAX_Q_3,
+    NVML_POWER_PROFILE_LOW_PRIORITY_BACKGROUND,
+#endif
+    NVML_POWER_PROFILE_MAX,
+    0};
+constexpr char nvml_power_profile_type_names[] =
+    "max_p\0NVML_POWER_PROFILE_MAX_P\0"
+    "max_q\0NVML_POWER_PROFILE_MAX_Q\0"
+    "compute\0NVML_POWER_PROFILE_COMPUTE\0"
+    "memory_bound\0NVML_POWER_PROFILE_MEMORY_BOUND\0"
+    "network\0NVML_POWER_PROFILE_NETWORK\0"
+    "balanced\0NVML_POWER_PROFILE_BALANCED\0"
+    "llm_inference\0NVML_POWER_PROFILE_LLM_INFERENCE\0"
+    "llm_training\0NVML_POWER_PROFILE_LLM_TRAINING\0"
+    "rbm\0NVML_POWER_PROFILE_RBM\0"
+    "dcpcie\0NVML_POWER_PROFILE_DCPCIE\0"
+    "hmma_sparse\0NVML_POWER_PROFILE_HMMA_SPARSE\0"
+    "hmma_dense\0NVML_POWER_PROFILE_HMMA_DENSE\0"
+    "sync_balanced\0NVML_POWER_PROFILE_SYNC_BALANCED\0"
+    "hpc\0NVML_POWER_PROFILE_HPC\0"
+    "mig\0NVML_POWER_PROFILE_MIG\0"
+#if CUDA_VERSION >= 13040
+    "max_q_1\0NVML_POWER_PROFILE_MAX_Q_1\0"
+    "network_bound\0NVML_POWER_PROFILE_NETWORK_BOUND\0"
+    "high_throughput_inference\0NVML_POWER_PROFILE_HIGH_THROUGHPUT_INFERENCE\0"
+    "medium_throughput_inference\0NVML_POWER_PROFILE_MEDIUM_THROUGHPUT_INFERENCE\0"
+    "low_latency_inference\0NVML_POWER_PROFILE_LOW_LATENCY_INFERENCE\0"
+    "training\0NVML_POWER_PROFILE_TRAINING\0"
+    "inference\0NVML_POWER_PROFILE_INFERENCE\0"
+    "max_q_2\0NVML_POWER_PROFILE_MAX_Q_2\0"
+    "max_q_3\0NVML_POWER_PROFILE_MAX_Q_3\0"
+    "low_priority_background\0NVML_POWER_PROFILE_LOW_PRIORITY_BACKGROUND\0"
+#endif
+    "max\0NVML_POWER_PROFILE_MAX\0"
+    "";
+
+std::string to_string(nvml::power_profile_type value) {
+  return detail::enum_to_string({nvml_power_profile_type_values, nvml_power_profile_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::power_profile_type value) noexcept {
+  return detail::find_enumerator({nvml_power_profile_type_values, nvml_power_profile_type_names},
+      static_cast<long long>(value)).native;
+}
+
+#if CUDA_VERSION >= 13010
+constexpr long long nvml_prm_counter_id_values[] = {
+    NVML_PRM_COUNTER_ID_NONE,
+    NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_LINK_DOWN_EVENTS,
+    NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_SUCCESSFUL_RECOVERY_EVENTS,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_EVENTS,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_SINCE_LAST_RECOVERY,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_BETWEEN_LAST_TWO_RECOVERIES,
+#if CUDA_VERSION >= 13040
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_IN_LAST_HOST_SERDES_FEQ_RECOVERY,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_TIME_IN_HOST_SERDES_FEQ_RECOVERY,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_RECOVERY_COUNT,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_SUCCESSFUL_RECOVERY_COUNT,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_HOST_SERDES_FEQ_ATTEMPTS_COUNT,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_STEP_ATTEMPTS,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_TIME,
+    NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_TIME,
+#endif
+    NVML_PRM_COUNTER_ID_PPCNT_PORTCOUNTERS_PORT_XMIT_WAIT,
+    NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODES,
+    NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODE_ERR,
+    NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_UNCORRECTABLE_CODE,
+    NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_CODES,
+    NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_CODES,
+    NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_EVENTS,
+    NVML_PRM_COUNTER_ID_PPCNT_PLR_SYNC_EVENTS,
+    NVML_PRM_COUNTER_ID_PPRM_OPER_RECOVERY,
+    0};
+constexpr char nvml_prm_counter_id_names[] =
+    "none\0NVML_PRM_COUNTER_ID_NONE\0"
+    "ppcnt_physical_layer_ctrs_link_down_events\0NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_LINK_DOWN_EVENTS\0"
+    "ppcnt_physical_layer_ctrs_successful_recovery_events\0NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_SUCCESSFUL_RECOVERY_EVENTS\0"
+    "ppcnt_recovery_ctrs_total_successful_recovery_events\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_EVENTS\0"
+    "ppcnt_recovery_ctrs_time_since_last_recovery\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_SINCE_LAST_RECOVERY\0"
+    "ppcnt_recovery_ctrs_time_between_last_two_recoveries\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_BETWEEN_LAST_TWO_RECOVERIES\0"
+#if CUDA_VERSION >= 13040
+    "ppcnt_recovery_ctrs_time_in_last_host_serdes_feq_recovery\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_IN_LAST_HOST_SERDES_FEQ_RECOVERY\0"
+    "ppcnt_recovery_ctrs_total_time_in_host_serdes_feq_recovery\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_TIME_IN_HOST_SERDES_FEQ_RECOVERY\0"
+    "ppcnt_recovery_ctrs_total_host_serdes_feq_recovery_count\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_RECOVERY_COUNT\0"
+    "ppcnt_recovery_ctrs_total_host_serdes_feq_successful_recovery_count\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_SUCCESSFUL_RECOVERY_COUNT\0"
+    "ppcnt_recovery_ctrs_last_host_serdes_feq_attempts_count\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_HOST_SERDES_FEQ_ATTEMPTS_COUNT\0"
+    "ppcnt_recovery_ctrs_last_successful_recovery_step_attempts\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_STEP_ATTEMPTS\0"
+    "ppcnt_recovery_ctrs_last_successful_recovery_time\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_TIME\0"
+    "ppcnt_recovery_ctrs_total_successful_recovery_time\0NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_TIME\0"
+#endif
+    "ppcnt_portcounters_port_xmit_wait\0NVML_PRM_COUNTER_ID_PPCNT_PORTCOUNTERS_PORT_XMIT_WAIT\0"
+    "ppcnt_plr_rcv_codes\0NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODES\0"
+    "ppcnt_plr_rcv_code_err\0NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODE_ERR\0"
+    "ppcnt_plr_rcv_uncorrectable_code\0NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_UNCORRECTABLE_CODE\0"
+    "ppcnt_plr_xmit_codes\0NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_CODES\0"
+    "ppcnt_plr_xmit_retry_codes\0NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_CODES\0"
+    "ppcnt_plr_xmit_retry_events\0NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_EVENTS\0"
+    "ppcnt_plr_sync_events\0NVML_PRM_COUNTER_ID_PPCNT_PLR_SYNC_EVENTS\0"
+    "pprm_oper_recovery\0NVML_PRM_COUNTER_ID_PPRM_OPER_RECOVERY\0"
+    "";
+
+std::string to_string(nvml::prm_counter_id value) {
+  return detail::enum_to_string({nvml_prm_counter_id_values, nvml_prm_counter_id_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::prm_counter_id value) noexcept {
+  return detail::find_enumerator({nvml_prm_counter_id_values, nvml_prm_counter_id_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+#if CUDA_VERSION >= 13030
+constexpr long long nvml_process_mode_values[] = {
+    NVML_PROCESS_MODE_COMPUTE,
+    NVML_PROCESS_MODE_GRAPHICS,
+    NVML_PROCESS_MODE_MPS,
+    NVML_PROCESS_MODE_ALL,
+    NVML_PROCESS_MODE_MAX,
+    0};
+constexpr char nvml_process_mode_names[] =
+    "compute\0NVML_PROCESS_MODE_COMPUTE\0"
+    "graphics\0NVML_PROCESS_MODE_GRAPHICS\0"
+    "mps\0NVML_PROCESS_MODE_MPS\0"
+    "all\0NVML_PROCESS_MODE_ALL\0"
+    "max\0NVML_PROCESS_MODE_MAX\0"
+    "";
+
+std::string to_string(nvml::process_mode value) {
+  return detail::enum_to_string({nvml_process_mode_values, nvml_process_mode_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::process_mode value) noexcept {
+  return detail::find_enumerator({nvml_process_mode_values, nvml_process_mode_names},
+      static_cast<long long>(value)).native;
+}
+#endif
+
+constexpr long long nvml_pstates_values[] = {
+    NVML_PSTATE_0,
+    NVML_PSTATE_1,
+    NVML_PSTATE_2,
+    NVML_PSTATE_3,
+    NVML_PSTATE_4,
+    NVML_PSTATE_5,
+    NVML_PSTATE_6,
+    NVML_PSTATE_7,
+    NVML_PSTATE_8,
+    NVML_PSTATE_9,
+    NVML_PSTATE_10,
+    NVML_PSTATE_11,
+    NVML_PSTATE_12,
+    NVML_PSTATE_13,
+    NVML_PSTATE_14,
+    NVML_PSTATE_15,
+    NVML_PSTATE_UNKNOWN,
+    0};
+constexpr char nvml_pstates_names[] =
+    "pstate_0\0NVML_PSTATE_0\0"
+    "pstate_1\0NVML_PSTATE_1\0"
+    "pstate_2\0NVML_PSTATE_2\0"
+    "pstate_3\0NVML_PSTATE_3\0"
+    "pstate_4\0NVML_PSTATE_4\0"
+    "pstate_5\0NVML_PSTATE_5\0"
+    "pstate_6\0NVML_PSTATE_6\0"
+    "pstate_7\0NVML_PSTATE_7\0"
+    "pstate_8\0NVML_PSTATE_8\0"
+    "pstate_9\0NVML_PSTATE_9\0"
+    "pstate_10\0NVML_PSTATE_10\0"
+    "pstate_11\0NVML_PSTATE_11\0"
+    "pstate_12\0NVML_PSTATE_12\0"
+    "pstate_13\0NVML_PSTATE_13\0"
+    "pstate_14\0NVML_PSTATE_14\0"
+    "pstate_15\0NVML_PSTATE_15\0"
+    "unknown\0NVML_PSTATE_UNKNOWN\0"
+    "";
+
+std::string to_string(nvml::pstates value) {
+  return detail::enum_to_string({nvml_pstates_values, nvml_pstates_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::pstates value) noexcept {
+  return detail::find_enumerator({nvml_pstates_values, nvml_pstates_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_restricted_api_values[] = {
+    NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS,
+    NVML_RESTRICTED_API_COUNT,
+    NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS,
+    0};
+constexpr char nvml_restricted_api_names[] =
+    "set_auto_boosted_clocks\0NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS\0"
+    "count\0NVML_RESTRICTED_API_COUNT\0"
+    "set_application_clocks\0NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS\0"
+    "";
+
+std::string to_string(nvml::restricted_api value) {
+  return detail::enum_to_string({nvml_restricted_api_values, nvml_restricted_api_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::restricted_api value) noexcept {
+  return detail::find_enumerator({nvml_restricted_api_values, nvml_restricted_api_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_sampling_type_values[] = {
+    NVML_TOTAL_POWER_SAMPLES,
+    NVML_GPU_UTILIZATION_SAMPLES,
+    NVML_MEMORY_UTILIZATION_SAMPLES,
+    NVML_ENC_UTILIZATION_SAMPLES,
+    NVML_DEC_UTILIZATION_SAMPLES,
+    NVML_PROCESSOR_CLK_SAMPLES,
+    NVML_MEMORY_CLK_SAMPLES,
+    NVML_MODULE_POWER_SAMPLES,
+    NVML_JPG_UTILIZATION_SAMPLES,
+    NVML_OFA_UTILIZATION_SAMPLES,
+    NVML_SAMPLINGTYPE_COUNT,
+    0};
+constexpr char nvml_sampling_type_names[] =
+    "total_power_samples\0NVML_TOTAL_POWER_SAMPLES\0"
+    "gpu_utilization_samples\0NVML_GPU_UTILIZATION_SAMPLES\0"
+    "memory_utilization_samples\0NVML_MEMORY_UTILIZATION_SAMPLES\0"
+    "enc_utilization_samples\0NVML_ENC_UTILIZATION_SAMPLES\0"
+    "dec_utilization_samples\0NVML_DEC_UTILIZATION_SAMPLES\0"
+    "processor_clk_samples\0NVML_PROCESSOR_CLK_SAMPLES\0"
+    "memory_clk_samples\0NVML_MEMORY_CLK_SAMPLES\0"
+    "module_power_samples\0NVML_MODULE_POWER_SAMPLES\0"
+    "jpg_utilization_samples\0NVML_JPG_UTILIZATION_SAMPLES\0"
+    "ofa_utilization_samples\0NVML_OFA_UTILIZATION_SAMPLES\0"
+    "samplingtype_count\0NVML_SAMPLINGTYPE_COUNT\0"
+    "";
+
+std::string to_string(nvml::sampling_type value) {
+  return detail::enum_to_string({nvml_sampling_type_values, nvml_sampling_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::sampling_type value) noexcept {
+  return detail::find_enumerator({nvml_sampling_type_values, nvml_sampling_type_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_status_values[] = {
+    NVML_SUCCESS,
+    NVML_ERROR_UNINITIALIZED,
+    NVML_ERROR_INVALID_ARGUMENT,
+    NVML_ERROR_NOT_SUPPORTED,
+    NVML_ERROR_NO_PERMISSION,
+    NVML_ERROR_NOT_FOUND,
+    NVML_ERROR_INSUFFICIENT_SIZE,
+    NVML_ERROR_INSUFFICIENT_POWER,
+    NVML_ERROR_DRIVER_NOT_LOADED,
+    NVML_ERROR_TIMEOUT,
+    NVML_ERROR_IRQ_ISSUE,
+    NVML_ERROR_LIBRARY_NOT_FOUND,
+    NVML_ERROR_FUNCTION_NOT_FOUND,
+    NVML_ERROR_CORRUPTED_INFOROM,
+    NVML_ERROR_GPU_IS_LOST,
+    NVML_ERROR_RESET_REQUIRED,
+    NVML_ERROR_OPERATING_SYSTEM,
+    NVML_ERROR_LIB_RM_VERSION_MISMATCH,
+    NVML_ERROR_IN_USE,
+    NVML_ERROR_MEMORY,
+    NVML_ERROR_NO_DATA,
+    NVML_ERROR_VGPU_ECC_NOT_SUPPORTED,
+    NVML_ERROR_INSUFFICIENT_RESOURCES,
+    NVML_ERROR_FREQ_NOT_SUPPORTED,
+    NVML_ERROR_ARGUMENT_VERSION_MISMATCH,
+    NVML_ERROR_DEPRECATED,
+    NVML_ERROR_NOT_READY,
+    NVML_ERROR_GPU_NOT_FOUND,
+    NVML_ERROR_INVALID_STATE,
+    NVML_ERROR_RESET_TYPE_NOT_SUPPORTED,
+    NVML_ERROR_UNKNOWN,
+    NVML_ERROR_ALREADY_INITIALIZED,
+    0};
+constexpr char nvml_status_names[] =
+    "success\0NVML_SUCCESS\0"
+    "uninitialized\0NVML_ERROR_UNINITIALIZED\0"
+    "invalid_argument\0NVML_ERROR_INVALID_ARGUMENT\0"
+    "not_supported\0NVML_ERROR_NOT_SUPPORTED\0"
+    "no_permission\0NVML_ERROR_NO_PERMISSION\0"
+    "not_found\0NVML_ERROR_NOT_FOUND\0"
+    "insufficient_size\0NVML_ERROR_INSUFFICIENT_SIZE\0"
+    "insufficient_power\0NVML_ERROR_INSUFFICIENT_POWER\0"
+    "driver_not_loaded\0NVML_ERROR_DRIVER_NOT_LOADED\0"
+    "timeout\0NVML_ERROR_TIMEOUT\0"
+    "irq_issue\0NVML_ERROR_IRQ_ISSUE\0"
+    "library_not_found\0NVML_ERROR_LIBRARY_NOT_FOUND\0"
+    "function_not_found\0NVML_ERROR_FUNCTION_NOT_FOUND\0"
+    "corrupted_inforom\0NVML_ERROR_CORRUPTED_INFOROM\0"
+    "gpu_is_lost\0NVML_ERROR_GPU_IS_LOST\0"
+    "reset_required\0NVML_ERROR_RESET_REQUIRED\0"
+    "operating_system\0NVML_ERROR_OPERATING_SYSTEM\0"
+    "lib_rm_version_mismatch\0NVML_ERROR_LIB_RM_VERSION_MISMATCH\0"
+    "in_use\0NVML_ERROR_IN_USE\0"
+    "memory\0NVML_ERROR_MEMORY\0"
+    "no_data\0NVML_ERROR_NO_DATA\0"
+    "vgpu_ecc_not_supported\0NVML_ERROR_VGPU_ECC_NOT_SUPPORTED\0"
+    "insufficient_resources\0NVML_ERROR_INSUFFICIENT_RESOURCES\0"
+    "freq_not_supported\0NVML_ERROR_FREQ_NOT_SUPPORTED\0"
+    "argument_version_mismatch\0NVML_ERROR_ARGUMENT_VERSION_MISMATCH\0"
+    "deprecated\0NVML_ERROR_DEPRECATED\0"
+    "not_ready\0NVML_ERROR_NOT_READY\0"
+    "gpu_not_found\0NVML_ERROR_GPU_NOT_FOUND\0"
+    "invalid_state\0NVML_ERROR_INVALID_STATE\0"
+    "reset_type_not_supported\0NVML_ERROR_RESET_TYPE_NOT_SUPPORTED\0"
+    "unknown\0NVML_ERROR_UNKNOWN\0"
+    "already_initialized\0NVML_ERROR_ALREADY_INITIALIZED\0"
+    "";
+
+std::string to_string(nvml::status value) {
+  return detail::enum_to_string({nvml_status_values, nvml_status_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::status value) noexcept {
+  return detail::find_enumerator({nvml_status_values, nvml_status_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_temperature_sensors_values[] = {
+    NVML_TEMPERATURE_GPU,
+#if CUDA_VERSION >= 13040
+    NVML_TEMPERATURE_GPU_MAX,
+#endif
+    NVML_TEMPERATURE_COUNT,
+    0};
+constexpr char nvml_temperature_sensors_names[] =
+    "gpu\0NVML_TEMPERATURE_GPU\0"
+#if CUDA_VERSION >= 13040
+    "gpu_max\0NVML_TEMPERATURE_GPU_MAX\0"
+#endif
+    "count\0NVML_TEMPERATURE_COUNT\0"
+    "";
+
+std::string to_string(nvml::temperature_sensors value) {
+  return detail::enum_to_string({nvml_temperature_sensors_values, nvml_temperature_sensors_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::temperature_sensors value) noexcept {
+  return detail::find_enumerator({nvml_temperature_sensors_values, nvml_temperature_sensors_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_temperature_thresholds_values[] = {
+    NVML_TEMPERATURE_THRESHOLD_SHUTDOWN,
+    NVML_TEMPERATURE_THRESHOLD_SLOWDOWN,
+    NVML_TEMPERATURE_THRESHOLD_MEM_MAX,
+    NVML_TEMPERATURE_THRESHOLD_GPU_MAX,
+    NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN,
+    NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR,
+    NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX,
+    NVML_TEMPERATURE_THRESHOLD_GPS_CURR,
+    NVML_TEMPERATURE_THRESHOLD_COUNT,
+    0};
+constexpr char nvml_temperature_thresholds_names[] =
+    "shutdown\0NVML_TEMPERATURE_THRESHOLD_SHUTDOWN\0"
+    "slowdown\0NVML_TEMPERATURE_THRESHOLD_SLOWDOWN\0"
+    "mem_max\0NVML_TEMPERATURE_THRESHOLD_MEM_MAX\0"
+    "gpu_max\0NVML_TEMPERATURE_THRESHOLD_GPU_MAX\0"
+    "acoustic_min\0NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN\0"
+    "acoustic_curr\0NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR\0"
+    "acoustic_max\0NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX\0"
+    "gps_curr\0NVML_TEMPERATURE_THRESHOLD_GPS_CURR\0"
+    "count\0NVML_TEMPERATURE_THRESHOLD_COUNT\0"
+    "";
+
+std::string to_string(nvml::temperature_thresholds value) {
+  return detail::enum_to_string({nvml_temperature_thresholds_values,
+      nvml_temperature_thresholds_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::temperature_thresholds value) noexcept {
+  return detail::find_enumerator({nvml_temperature_thresholds_values,
+      nvml_temperature_thresholds_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_thermal_controller_values[] = {
+    NVML_THERMAL_CONTROLLER_NONE,
+    NVML_THERMAL_CONTROLLER_GPU_INTERNAL,
+    NVML_THERMAL_CONTROLLER_ADM1032,
+    NVML_THERMAL_CONTROLLER_ADT7461,
+    NVML_THERMAL_CONTROLLER_MAX6649,
+    NVML_THERMAL_CONTROLLER_MAX1617,
+    NVML_THERMAL_CONTROLLER_LM99,
+    NVML_THERMAL_CONTROLLER_LM89,
+    NVML_THERMAL_CONTROLLER_LM64,
+    NVML_THERMAL_CONTROLLER_G781,
+    NVML_THERMAL_CONTROLLER_ADT7473,
+    NVML_THERMAL_CONTROLLER_SBMAX6649,
+    NVML_THERMAL_CONTROLLER_VBIOSEVT,
+    NVML_THERMAL_CONTROLLER_OS,
+    NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS,
+    NVML_THERMAL_CONTROLLER_NVSYSCON_E551,
+    NVML_THERMAL_CONTROLLER_MAX6649R,
+    NVML_THERMAL_CONTROLLER_ADT7473S,
+    NVML_THERMAL_CONTROLLER_UNKNOWN,
+    0};
+constexpr char nvml_thermal_controller_names[] =
+    "none\0NVML_THERMAL_CONTROLLER_NONE\0"
+    "gpu_internal\0NVML_THERMAL_CONTROLLER_GPU_INTERNAL\0"
+    "adm1032\0NVML_THERMAL_CONTROLLER_ADM1032\0"
+    "adt7461\0NVML_THERMAL_CONTROLLER_ADT7461\0"
+    "max6649\0NVML_THERMAL_CONTROLLER_MAX6649\0"
+    "max1617\0NVML_THERMAL_CONTROLLER_MAX1617\0"
+    "lm99\0NVML_THERMAL_CONTROLLER_LM99\0"
+    "lm89\0NVML_THERMAL_CONTROLLER_LM89\0"
+    "lm64\0NVML_THERMAL_CONTROLLER_LM64\0"
+    "g781\0NVML_THERMAL_CONTROLLER_G781\0"
+    "adt7473\0NVML_THERMAL_CONTROLLER_ADT7473\0"
+    "sbmax6649\0NVML_THERMAL_CONTROLLER_SBMAX6649\0"
+    "vbiosevt\0NVML_THERMAL_CONTROLLER_VBIOSEVT\0"
+    "os\0NVML_THERMAL_CONTROLLER_OS\0"
+    "nvsyscon_canoas\0NVML_THERMAL_CONTROLLER_NVSYSCON_CANOAS\0"
+    "nvsyscon_e551\0NVML_THERMAL_CONTROLLER_NVSYSCON_E551\0"
+    "max6649r\0NVML_THERMAL_CONTROLLER_MAX6649R\0"
+    "adt7473s\0NVML_THERMAL_CONTROLLER_ADT7473S\0"
+    "unknown\0NVML_THERMAL_CONTROLLER_UNKNOWN\0"
+    "";
+
+std::string to_string(nvml::thermal_controller value) {
+  return detail::enum_to_string({nvml_thermal_controller_values, nvml_thermal_controller_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::thermal_controller value) noexcept {
+  return detail::find_enumerator({nvml_thermal_controller_values, nvml_thermal_controller_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_thermal_target_values[] = {
+    NVML_THERMAL_TARGET_NONE,
+    NVML_THERMAL_TARGET_GPU,
+    NVML_THERMAL_TARGET_MEMORY,
+    NVML_THERMAL_TARGET_POWER_SUPPLY,
+    NVML_THERMAL_TARGET_BOARD,
+    NVML_THERMAL_TARGET_VCD_BOARD,
+    NVML_THERMAL_TARGET_VCD_INLET,
+    NVML_THERMAL_TARGET_VCD_OUTLET,
+    NVML_THERMAL_TARGET_ALL,
+    NVML_THERMAL_TARGET_UNKNOWN,
+    0};
+constexpr char nvml_thermal_target_names[] =
+    "none\0NVML_THERMAL_TARGET_NONE\0"
+    "gpu\0NVML_THERMAL_TARGET_GPU\0"
+    "memory\0NVML_THERMAL_TARGET_MEMORY\0"
+    "power_supply\0NVML_THERMAL_TARGET_POWER_SUPPLY\0"
+    "board\0NVML_THERMAL_TARGET_BOARD\0"
+    "vcd_board\0NVML_THERMAL_TARGET_VCD_BOARD\0"
+    "vcd_inlet\0NVML_THERMAL_TARGET_VCD_INLET\0"
+    "vcd_outlet\0NVML_THERMAL_TARGET_VCD_OUTLET\0"
+    "all\0NVML_THERMAL_TARGET_ALL\0"
+    "unknown\0NVML_THERMAL_TARGET_UNKNOWN\0"
+    "";
+
+std::string to_string(nvml::thermal_target value) {
+  return detail::enum_to_string({nvml_thermal_target_values, nvml_thermal_target_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::thermal_target value) noexcept {
+  return detail::find_enumerator({nvml_thermal_target_values, nvml_thermal_target_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_uuid_type_values[] = {
+    NVML_UUID_TYPE_NONE,
+    NVML_UUID_TYPE_ASCII,
+    NVML_UUID_TYPE_BINARY,
+    0};
+constexpr char nvml_uuid_type_names[] =
+    "none\0NVML_UUID_TYPE_NONE\0"
+    "ascii\0NVML_UUID_TYPE_ASCII\0"
+    "binary\0NVML_UUID_TYPE_BINARY\0"
+    "";
+
+std::string to_string(nvml::uuid_type value) {
+  return detail::enum_to_string({nvml_uuid_type_values, nvml_uuid_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::uuid_type value) noexcept {
+  return detail::find_enumerator({nvml_uuid_type_values, nvml_uuid_type_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_value_type_values[] = {
+    NVML_VALUE_TYPE_DOUBLE,
+    NVML_VALUE_TYPE_UNSIGNED_INT,
+    NVML_VALUE_TYPE_UNSIGNED_LONG,
+    NVML_VALUE_TYPE_UNSIGNED_LONG_LONG,
+    NVML_VALUE_TYPE_SIGNED_LONG_LONG,
+    NVML_VALUE_TYPE_SIGNED_INT,
+    NVML_VALUE_TYPE_UNSIGNED_SHORT,
+    NVML_VALUE_TYPE_COUNT,
+    0};
+constexpr char nvml_value_type_names[] =
+    "double_\0NVML_VALUE_TYPE_DOUBLE\0"
+    "unsigned_int\0NVML_VALUE_TYPE_UNSIGNED_INT\0"
+    "unsigned_long\0NVML_VALUE_TYPE_UNSIGNED_LONG\0"
+    "unsigned_long_long\0NVML_VALUE_TYPE_UNSIGNED_LONG_LONG\0"
+    "signed_long_long\0NVML_VALUE_TYPE_SIGNED_LONG_LONG\0"
+    "signed_int\0NVML_VALUE_TYPE_SIGNED_INT\0"
+    "unsigned_short\0NVML_VALUE_TYPE_UNSIGNED_SHORT\0"
+    "count\0NVML_VALUE_TYPE_COUNT\0"
+    "";
+
+std::string to_string(nvml::value_type value) {
+  return detail::enum_to_string({nvml_value_type_values, nvml_value_type_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::value_type value) noexcept {
+  return detail::find_enumerator({nvml_value_type_values, nvml_value_type_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_capability_values[] = {
+    NVML_VGPU_CAP_NVLINK_P2P,
+    NVML_VGPU_CAP_GPUDIRECT,
+    NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE,
+    NVML_VGPU_CAP_EXCLUSIVE_TYPE,
+    NVML_VGPU_CAP_EXCLUSIVE_SIZE,
+    NVML_VGPU_CAP_COUNT,
+    0};
+constexpr char nvml_vgpu_capability_names[] =
+    "nvlink_p2p\0NVML_VGPU_CAP_NVLINK_P2P\0"
+    "gpudirect\0NVML_VGPU_CAP_GPUDIRECT\0"
+    "multi_vgpu_exclusive\0NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE\0"
+    "exclusive_type\0NVML_VGPU_CAP_EXCLUSIVE_TYPE\0"
+    "exclusive_size\0NVML_VGPU_CAP_EXCLUSIVE_SIZE\0"
+    "count\0NVML_VGPU_CAP_COUNT\0"
+    "";
+
+std::string to_string(nvml::vgpu_capability value) {
+  return detail::enum_to_string({nvml_vgpu_capability_values, nvml_vgpu_capability_names},
+      static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_capability value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_capability_values, nvml_vgpu_capability_names},
+      static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_driver_capability_values[] = {
+    NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU,
+    NVML_VGPU_DRIVER_CAP_WARM_UPDATE,
+    NVML_VGPU_DRIVER_CAP_COUNT,
+    0};
+constexpr char nvml_vgpu_driver_capability_names[] =
+    "heterogeneous_multi_vgpu\0NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU\0"
+    "warm_update\0NVML_VGPU_DRIVER_CAP_WARM_UPDATE\0"
+    "count\0NVML_VGPU_DRIVER_CAP_COUNT\0"
+    "";
+
+std::string to_string(nvml::vgpu_driver_capability value) {
+  return detail::enum_to_string({nvml_vgpu_driver_capability_values,
+      nvml_vgpu_driver_capability_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_driver_capability value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_driver_capability_values,
+      nvml_vgpu_driver_capability_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_guest_info_state_values[] = {
+    NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED,
+    NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED,
+    0};
+constexpr char nvml_vgpu_guest_info_state_names[] =
+    "uninitialized\0NVML_VGPU_INSTANCE_GUEST_INFO_STATE_UNINITIALIZED\0"
+    "initialized\0NVML_VGPU_INSTANCE_GUEST_INFO_STATE_INITIALIZED\0"
+    "";
+
+std::string to_string(nvml::vgpu_guest_info_state value) {
+  return detail::enum_to_string({nvml_vgpu_guest_info_state_values,
+      nvml_vgpu_guest_info_state_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_guest_info_state value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_guest_info_state_values,
+      nvml_vgpu_guest_info_state_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_pgpu_compatibility_limit_code_values[] = {
+    NVML_VGPU_COMPATIBILITY_LIMIT_NONE,
+    NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER,
+    NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER,
+    NVML_VGPU_COMPATIBILITY_LIMIT_GPU,
+    NVML_VGPU_COMPATIBILITY_LIMIT_OTHER,
+    0};
+constexpr char nvml_vgpu_pgpu_compatibility_limit_code_names[] =
+    "none\0NVML_VGPU_COMPATIBILITY_LIMIT_NONE\0"
+    "host_driver\0NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER\0"
+    "guest_driver\0NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER\0"
+    "gpu\0NVML_VGPU_COMPATIBILITY_LIMIT_GPU\0"
+    "other\0NVML_VGPU_COMPATIBILITY_LIMIT_OTHER\0"
+    "";
+
+std::string to_string(nvml::vgpu_pgpu_compatibility_limit_code value) {
+  return detail::enum_to_string({nvml_vgpu_pgpu_compatibility_limit_code_values,
+      nvml_vgpu_pgpu_compatibility_limit_code_names}, static_cast<long long>(value));
+}
+
+const char* native_name(nvml::vgpu_pgpu_compatibility_limit_code value) noexcept {
+  return detail::find_enumerator({nvml_vgpu_pgpu_compatibility_limit_code_values,
+      nvml_vgpu_pgpu_compatibility_limit_code_names}, static_cast<long long>(value)).native;
+}
+
+constexpr long long nvml_vgpu_vm_compatibility_values[] = {
+    NVML_VGPU_VM_COMPATIBILITY_NONE,
+    NVML_VGPU_VM_COMPATIBILITY_COLD,
+    NVML_VGPU_VM_COMPATIBILITY_HIBERNATE,
+    NVML_VGPU_VM_COMPATIBILITY_SLEEP,
+    NVML_VGPU_VM_COMPATIBILITY_LIVE,
+    0};
+constexpr char nvml_vgpu_vm_compatibility_names[] =
+    "none\0NVML_VGPU_VM_COMPATIBILITY_NONE\0"
+    "cold\0NVML_VGPU_VM_COMPATIBILITY_COLD\0"
+    "hibernate\0NVML_VGPU_VM_COMPATIBILITY_HIBERNATE\0"
+    "sleep\0NVML_VGPU_VM_COMPATIBILITY_SLEEP\0"
+    "live\0NVML_VGPU_VM_COMPATIBILITY_LIVE\0"
+    "";
 
 std::string to_string(nvml::vgpu_vm_compatibility value) {
-  return detail::enum_to_string(nvml_vgpu_vm_compatibility, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_vgpu_vm_compatibility_values,
+      nvml_vgpu_vm_compatibility_names}, static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_vm_compatibility value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_vm_compatibility, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_vgpu_vm_compatibility_values,
+      nvml_vgpu_vm_compatibility_names}, static_cast<long long>(value)).native;
 }
 
-constexpr detail::enumerator_name nvml_vgpu_vm_id_type[] = {
-    {NVML_VGPU_VM_ID_DOMAIN_ID, "domain_id", "NVML_VGPU_VM_ID_DOMAIN_ID"},
-    {NVML_VGPU_VM_ID_UUID, "uuid", "NVML_VGPU_VM_ID_UUID"},
-    {},
-};
+constexpr long long nvml_vgpu_vm_id_type_values[] = {
+    NVML_VGPU_VM_ID_DOMAIN_ID,
+    NVML_VGPU_VM_ID_UUID,
+    0};
+constexpr char nvml_vgpu_vm_id_type_names[] =
+    "domain_id\0NVML_VGPU_VM_ID_DOMAIN_ID\0"
+    "uuid\0NVML_VGPU_VM_ID_UUID\0"
+    "";
 
 std::string to_string(nvml::vgpu_vm_id_type value) {
-  return detail::enum_to_string(nvml_vgpu_vm_id_type, static_cast<long long>(value));
+  return detail::enum_to_string({nvml_vgpu_vm_id_type_values, nvml_vgpu_vm_id_type_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(nvml::vgpu_vm_id_type value) noexcept {
-  return detail::find_enumerator(nvml_vgpu_vm_id_type, static_cast<long long>(value)).native;
+  return detail::find_enumerator({nvml_vgpu_vm_id_type_values, nvml_vgpu_vm_id_type_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

@@ -7,18 +7,23 @@ CUBIND_BEGIN_QUIET
 namespace cubind {
 inline namespace ctk13 {
 
-constexpr detail::enumerator_name profiler_output_mode[] = {
-    {CU_OUT_KEY_VALUE_PAIR, "key_value_pair", "CU_OUT_KEY_VALUE_PAIR"},
-    {CU_OUT_CSV, "csv", "CU_OUT_CSV"},
-    {},
-};
+constexpr long long profiler_output_mode_values[] = {
+    CU_OUT_KEY_VALUE_PAIR,
+    CU_OUT_CSV,
+    0};
+constexpr char profiler_output_mode_names[] =
+    "key_value_pair\0CU_OUT_KEY_VALUE_PAIR\0"
+    "csv\0CU_OUT_CSV\0"
+    "";
 
 std::string to_string(profiler::output_mode value) {
-  return detail::enum_to_string(profiler_output_mode, static_cast<long long>(value));
+  return detail::enum_to_string({profiler_output_mode_values, profiler_output_mode_names},
+      static_cast<long long>(value));
 }
 
 const char* native_name(profiler::output_mode value) noexcept {
-  return detail::find_enumerator(profiler_output_mode, static_cast<long long>(value)).native;
+  return detail::find_enumerator({profiler_output_mode_values, profiler_output_mode_names},
+      static_cast<long long>(value)).native;
 }
 
 }  // namespace ctk13

@@ -39,15 +39,6 @@ result<void> keep(result<T> fetched, T& place) {
   return {};
 }
 
-/// An output that the options did not make has size zero, and NVRTC refuses to copy it.
-template <class T>
-result<void> keep_if_made(program source, result<std::size_t> (*measure)(program),
-                          result<T> (*fetch)(program), T& place) {
-  const auto size = measure(source);
-  if (!size) return size.error();
-  return *size != 0 ? keep(fetch(source), place) : result<void>();
-}
-
 }  // namespace
 
 result<compilation> try_compile(c_string source, const string_list& options,
@@ -62,12 +53,12 @@ result<compilation> try_compile(c_string source, const string_list& options,
 
   compilation made;
   auto kept = keep(run(unit, options), made.log_);
-  if (kept) kept = keep_if_made(unit, try_get_cubin_size, try_get_cubin, made.cubin_);
-  if (kept) kept = keep_if_made(unit, try_get_ptx_size, try_get_ptx, made.ptx_);
+  if (kept) kept = keep(try_get_cubin(unit), made.cubin_);
+  if (kept) kept = keep(try_get_ptx(unit), made.ptx_);
 #if CUBIND_TOOLKIT_MAJOR >= 12
-  if (kept) kept = keep_if_made(unit, try_get_ltoir_size, try_get_ltoir, made.ltoir_);
+  if (kept) kept = keep(try_get_ltoir(unit), made.ltoir_);
 #else
-  if (kept) kept = keep_if_made(unit, try_get_nvvm_size, try_get_nvvm, made.ltoir_);
+  if (kept) kept = keep(try_get_nvvm(unit), made.ltoir_);
 #endif
   for (const std::string& expression : name_expressions.items()) {
     made.names_.push_back({expression, {}});

@@ -117,6 +117,7 @@ cubind::result<std::vector<driver::function>> try_module_enumerate_functions(dri
       c_status != CUDA_SUCCESS) {
     return detail::fail(driver::raw::module_get_function_count, c_status);
   }
+  if (num_functions == 0) return std::vector<driver::function>();
   std::vector<driver::function> functions(detail::length(num_functions));
   const auto c_status = driver::raw::module_enumerate_functions(
       detail::as<CUfunction*>(detail::data_or_null(functions)), num_functions, mod.native());

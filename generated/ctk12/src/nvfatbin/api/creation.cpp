@@ -112,6 +112,7 @@ cubind::result<std::vector<char>> try_get(nvfatbin::handle handle) {
       c_status != NVFATBIN_SUCCESS) {
     return detail::fail(nvfatbin::raw::size, c_status);
   }
+  if (buffer_size == 0) return std::vector<char>();
   std::vector<char> buffer(detail::length(buffer_size));
   const auto c_status = nvfatbin::raw::get(handle.native(), detail::data_or_null(buffer));
   if (c_status != NVFATBIN_SUCCESS) return detail::fail(nvfatbin::raw::get, c_status);

@@ -80,6 +80,7 @@ cubind::result<std::vector<char>> try_get_cubin(nvrtc::program prog) {
       c_status != NVRTC_SUCCESS) {
     return detail::fail(nvrtc::raw::get_cubin_size, c_status);
   }
+  if (cubin_size == 0) return std::vector<char>();
   std::vector<char> cubin(detail::length(cubin_size));
   const auto c_status = nvrtc::raw::get_cubin(prog.native(), detail::data_or_null(cubin));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_cubin, c_status);
@@ -108,6 +109,7 @@ cubind::result<std::vector<char>> try_get_ltoir(nvrtc::program prog) {
       c_status != NVRTC_SUCCESS) {
     return detail::fail(nvrtc::raw::get_ltoir_size, c_status);
   }
+  if (ltoir_size == 0) return std::vector<char>();
   std::vector<char> ltoir(detail::length(ltoir_size));
   const auto c_status = nvrtc::raw::get_ltoir(prog.native(), detail::data_or_null(ltoir));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_ltoir, c_status);
@@ -149,6 +151,7 @@ cubind::result<std::vector<char>> try_get_nvvm(nvrtc::program prog) {
       c_status != NVRTC_SUCCESS) {
     return detail::fail(nvrtc::raw::get_nvvm_size, c_status);
   }
+  if (nvvm_size == 0) return std::vector<char>();
   std::vector<char> nvvm(detail::length(nvvm_size));
   const auto c_status = nvrtc::raw::get_nvvm(prog.native(), detail::data_or_null(nvvm));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_nvvm, c_status);
@@ -177,6 +180,7 @@ cubind::result<std::vector<char>> try_get_optix_ir(nvrtc::program prog) {
       c_status != NVRTC_SUCCESS) {
     return detail::fail(nvrtc::raw::get_optix_ir_size, c_status);
   }
+  if (optixir_size == 0) return std::vector<char>();
   std::vector<char> optixir(detail::length(optixir_size));
   const auto c_status = nvrtc::raw::get_optix_ir(prog.native(), detail::data_or_null(optixir));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_optix_ir, c_status);
@@ -205,6 +209,7 @@ cubind::result<std::string> try_get_ptx(nvrtc::program prog) {
       c_status != NVRTC_SUCCESS) {
     return detail::fail(nvrtc::raw::get_ptx_size, c_status);
   }
+  if (ptx_size == 0) return std::string();
   std::string ptx(detail::length(ptx_size), '\0');
   const auto c_status = nvrtc::raw::get_ptx(prog.native(), ptx.data());
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_ptx, c_status);
@@ -233,6 +238,7 @@ cubind::result<std::string> try_get_program_log(nvrtc::program prog) {
       c_status != NVRTC_SUCCESS) {
     return detail::fail(nvrtc::raw::get_program_log_size, c_status);
   }
+  if (log_size == 0) return std::string();
   std::string log(detail::length(log_size), '\0');
   const auto c_status = nvrtc::raw::get_program_log(prog.native(), log.data());
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_program_log, c_status);

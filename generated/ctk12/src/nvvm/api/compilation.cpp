@@ -70,6 +70,7 @@ cubind::result<std::vector<char>> try_get_compiled_result(nvvm::program prog) {
       c_status != NVVM_SUCCESS) {
     return detail::fail(nvvm::raw::get_compiled_result_size, c_status);
   }
+  if (buffer_size == 0) return std::vector<char>();
   std::vector<char> buffer(detail::length(buffer_size));
   const auto c_status = nvvm::raw::get_compiled_result(prog.native(), detail::data_or_null(buffer));
   if (c_status != NVVM_SUCCESS) return detail::fail(nvvm::raw::get_compiled_result, c_status);
@@ -98,6 +99,7 @@ cubind::result<std::string> try_get_program_log(nvvm::program prog) {
       c_status != NVVM_SUCCESS) {
     return detail::fail(nvvm::raw::get_program_log_size, c_status);
   }
+  if (buffer_size == 0) return std::string();
   std::string buffer(detail::length(buffer_size), '\0');
   const auto c_status = nvvm::raw::get_program_log(prog.native(), buffer.data());
   if (c_status != NVVM_SUCCESS) return detail::fail(nvvm::raw::get_program_log, c_status);

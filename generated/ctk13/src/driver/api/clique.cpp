@@ -27,6 +27,7 @@ cubind::result<std::vector<CUcliqueInfo>> try_device_get_clique_info(driver::dev
       c_status != CUDA_SUCCESS) {
     return detail::fail(driver::raw::device_get_clique_count, c_status);
   }
+  if (count == 0) return std::vector<CUcliqueInfo>();
   std::vector<CUcliqueInfo> clique_info(detail::length(count));
   const auto c_status = driver::raw::device_get_clique_info(detail::data_or_null(clique_info),
       &count, dev.native());

@@ -82,6 +82,7 @@ cubind::result<std::string> try_get_error_log(nvjitlink::handle handle) {
       c_status != NVJITLINK_SUCCESS) {
     return detail::fail(nvjitlink::raw::get_error_log_size, c_status);
   }
+  if (log_size == 0) return std::string();
   std::string log(detail::length(log_size), '\0');
   const auto c_status = nvjitlink::raw::get_error_log(handle.native(), log.data());
   if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_error_log, c_status);
@@ -111,6 +112,7 @@ cubind::result<std::string> try_get_info_log(nvjitlink::handle handle) {
       c_status != NVJITLINK_SUCCESS) {
     return detail::fail(nvjitlink::raw::get_info_log_size, c_status);
   }
+  if (log_size == 0) return std::string();
   std::string log(detail::length(log_size), '\0');
   const auto c_status = nvjitlink::raw::get_info_log(handle.native(), log.data());
   if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_info_log, c_status);
@@ -140,6 +142,7 @@ cubind::result<std::vector<char>> try_get_linked_cubin(nvjitlink::handle handle)
       c_status != NVJITLINK_SUCCESS) {
     return detail::fail(nvjitlink::raw::get_linked_cubin_size, c_status);
   }
+  if (cubin_size == 0) return std::vector<char>();
   std::vector<char> cubin(detail::length(cubin_size));
   const auto c_status = nvjitlink::raw::get_linked_cubin(handle.native(),
       detail::data_or_null(cubin));
@@ -172,6 +175,7 @@ cubind::result<std::vector<char>> try_get_linked_ltoir(nvjitlink::handle handle)
       c_status != NVJITLINK_SUCCESS) {
     return detail::fail(nvjitlink::raw::get_linked_ltoir_size, c_status);
   }
+  if (ltoir_size == 0) return std::vector<char>();
   std::vector<char> ltoir(detail::length(ltoir_size));
   const auto c_status = nvjitlink::raw::get_linked_ltoir(handle.native(),
       detail::data_or_null(ltoir));
@@ -204,6 +208,7 @@ cubind::result<std::string> try_get_linked_ptx(nvjitlink::handle handle) {
       c_status != NVJITLINK_SUCCESS) {
     return detail::fail(nvjitlink::raw::get_linked_ptx_size, c_status);
   }
+  if (ptx_size == 0) return std::string();
   std::string ptx(detail::length(ptx_size), '\0');
   const auto c_status = nvjitlink::raw::get_linked_ptx(handle.native(), ptx.data());
   if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_linked_ptx, c_status);

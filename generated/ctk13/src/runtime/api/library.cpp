@@ -29,6 +29,7 @@ cubind::result<std::vector<runtime::kernel>> try_library_enumerate_kernels(runti
       c_status != cudaSuccess) {
     return detail::fail(runtime::raw::library_get_kernel_count, c_status);
   }
+  if (num_kernels == 0) return std::vector<runtime::kernel>();
   std::vector<runtime::kernel> kernels(detail::length(num_kernels));
   const auto c_status = runtime::raw::library_enumerate_kernels(
       detail::as<cudaKernel_t*>(detail::data_or_null(kernels)), num_kernels, lib.native());

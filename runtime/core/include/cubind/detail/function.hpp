@@ -105,12 +105,13 @@ class function<Result(Parameters...)> {
 
 }  // namespace cubind::detail
 
-// Define a raw function that was declared as `extern function<...> name;`.
-#define CUBIND_LOADED_FUNCTION(name, c_name, exported, needs)                                      \
-  decltype(name) name {                                                                            \
-    decltype(name)::first_call<name>, { &detail::library_state, #c_name, #exported, needs, false } \
-  }
-#define CUBIND_LINKED_FUNCTION(name, c_name, exported, needs)             \
-  decltype(name) name {                                                   \
-    ::c_name, { &detail::library_state, #c_name, #exported, needs, true } \
-  }
+// Define a raw function that was declared as `extern function<...> name;`. Its two names are an
+// array of their own, which the linker can drop with it; it cannot drop literals.
+#define CUBIND_LOADED_FUNCTION(name, c_name, exported, needs) \
+  CUBIND_DEFINE_FUNCTION(name, decltype(name)::first_call<name>, #c_name, #exported, needs, false)
+#define CUBIND_LINKED_FUNCTION(name, c_name, exported, needs) \
+  CUBIND_DEFINE_FUNCTION(name, ::c_name, #c_name, #exported, needs, true)
+#define CUBIND_DEFINE_FUNCTION(name, first, c_name, exported, needs, bound) \
+  constexpr char name##_c_names[] = c_name "\0" exported;                   \
+  decltype(name) name(first, {&detail::library_state, name##_c_names,       \
+                              name##_c_names + sizeof(c_name), needs, bound})
