@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <set>
 
 namespace exercise {
@@ -23,6 +24,12 @@ struct Call {
 std::vector<Call> log;
 int next_status = 0;
 std::set<std::string> exercised;
+std::string under_test;
+
+std::map<std::string, std::string>& second_names() {
+  static std::map<std::string, std::string> symbols;
+  return symbols;
+}
 
 bool has(const std::vector<Mark>& marks, Mark mark) {
   return std::find(marks.begin(), marks.end(), mark) != marks.end();
@@ -162,8 +169,14 @@ void note_error(const cubind::error& error, Outcome& outcome) {
   outcome = {true, error.code(), error.function(), error.what(), {}};
 }
 
-int record(const char* c_name, std::initializer_list<Received> arguments) {
-  Call call{c_name, {}, {}, {}};
+bool note_second_name(const char* c_name, const char* symbol) noexcept {
+  return second_names().emplace(c_name, symbol).second;
+}
+
+int record(const char* c_name, const char* symbol, std::initializer_list<Received> arguments) {
+  const auto second = second_names().find(under_test);
+  Call call{
+      second != second_names().end() && second->second == symbol ? under_test : c_name, {}, {}, {}};
   for (const Received& argument : arguments) {
     call.marks.push_back(argument.mark);
     if (argument.writable == nullptr) continue;
@@ -181,7 +194,7 @@ int record(const char* c_name, std::initializer_list<Received> arguments) {
 
 void check(const Facts& facts, const Calls& calls) {
   SCOPED_TRACE(facts.c_name);
-  exercised.insert(facts.c_name);
+  exercised.insert(under_test = facts.c_name);
   Arguments arguments;
   Outcome outcome = call(calls, arguments, false, 0);
   for (int tries = 0;

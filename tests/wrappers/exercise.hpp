@@ -67,7 +67,9 @@ struct Calls {
 
 void check(const Facts& facts, const Calls& calls);
 void note_error(const cubind::error& error, Outcome& outcome);
-int record(const char* c_name, std::initializer_list<Received> arguments);
+/// For a function that C can call by two names.
+bool note_second_name(const char* c_name, const char* symbol) noexcept;
+int record(const char* c_name, const char* symbol, std::initializer_list<Received> arguments);
 bool register_library(const char* name, std::size_t functions, void (*exercise_all)());
 
 template <class T>
@@ -96,8 +98,8 @@ Received received(const T& argument) {
 }
 
 template <class Result>
-Result stand_in(const char* c_name, std::initializer_list<Received> arguments) {
-  const int status = record(c_name, arguments);
+Result stand_in(const char* c_name, const char* symbol, std::initializer_list<Received> arguments) {
+  const int status = record(c_name, symbol, arguments);
   if constexpr (std::is_enum_v<Result>) return static_cast<Result>(status);
   return Result();
 }
