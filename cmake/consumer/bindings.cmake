@@ -30,8 +30,13 @@ endfunction()
 function(_cubind_static_library target)
   add_library(${target} STATIC EXCLUDE_FROM_ALL ${ARGN})
   target_compile_features(${target} PUBLIC cxx_std_17)
-  # Each source sets its own default stream mode, so no two may be compiled as one.
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF
+  # Most sources cost less to compile than their headers do to read, so they are one unit. Not the
+  # other default stream mode, nor the raw layer, which a program may link without the rest.
+  set(apart ${ARGN})
+  list(FILTER apart INCLUDE REGEX "(/raw|_per_thread)\\.cpp$")
+  set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   # One "unique" symbol, such as the table in std::to_string, would defeat dlclose for good.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
