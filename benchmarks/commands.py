@@ -1,7 +1,7 @@
 """What compiling against cubind, and running it, costs: each as a ratio to its baseline.
 
-Every round runs each command of a comparison once under hyperfine, in an order that rotates. A figure
-is the median of the rounds' ratios, with its quartiles.
+Every round runs each command of a comparison once under hyperfine, in an order that rotates.
+A figure is the median of the rounds' ratios, with its quartiles.
 """
 
 import argparse
@@ -33,9 +33,9 @@ def compare(commands: dict[str, str], rounds: int, scratch: Path, clock: str = "
     times: dict[str, list[float]] = {name: [] for name in names}
     for turn in range(rounds):
         order = names[turn % len(names) :] + names[: turn % len(names)]
+        once = ["--shell=none", "--runs=1", "--style=none", "--prepare=rm -rf out"]
         subprocess.run(
-            ["hyperfine", "--shell=none", "--runs=1", "--style=none", "--prepare=rm -rf out"]
-            + ["--export-json=times.json", *(commands[name] for name in order)],
+            ["hyperfine", *once, "--export-json=times.json", *(commands[name] for name in order)],
             cwd=scratch,
             check=True,
         )
@@ -79,9 +79,16 @@ def includes(rounds: int, scratch: Path) -> None:
 def first_build(rounds: int, scratch: Path) -> None:
     commands = {"including cuda.h, <string>, <vector>": include("a.cpp", INCLUDE_BASELINE, scratch)}
     for kind in ("None", "Release"):
+        options = [f"-DCMAKE_BUILD_TYPE={kind}", f"-DCUBIND_CUDA_INCLUDE_DIR={TOOLKIT}/include"]
         subprocess.run(
-            ["cmake", "-S", ROOT, "-B", kind, "-GNinja", "-DCUBIND_BUILD_GENERATOR=OFF"]
-            + [f"-DCMAKE_BUILD_TYPE={kind}", f"-DCUBIND_CUDA_INCLUDE_DIR={TOOLKIT}/include"],
+            [
+                "cmake",
+                f"-S{ROOT}",
+                f"-B{kind}",
+                "-GNinja",
+                "-DCUBIND_BUILD_GENERATOR=OFF",
+                *options,
+            ],
             cwd=scratch,
             check=True,
             capture_output=True,
@@ -116,7 +123,8 @@ def generator(rounds: int, scratch: Path) -> None:
         "cubind loader, 80 functions": f"{CUBIND} loader --functions list.txt --major 13 --out out",
     }
     compare(commands, rounds, scratch)
-    print(f"  peak memory of generate --toolkit: {peak_mb(f'{CUBIND} generate {toolkit}', scratch)} MB")
+    peak = peak_mb(f"{CUBIND} generate {toolkit}", scratch)
+    print(f"\npeak memory of generate --toolkit: {peak} MB")
 
 
 def peak_mb(command: str, scratch: Path) -> int:
@@ -129,7 +137,10 @@ def peak_mb(command: str, scratch: Path) -> int:
 
 def synthetic_library(times: int, scratch: Path) -> str:
     """At `times` 1, about as many declarations of each kind as cuda.h has."""
-    lines = ["typedef enum { SY_SUCCESS, SY_FAILURE } syResult;", "typedef struct syThing_st* syThing;"]
+    lines = [
+        "typedef enum { SY_SUCCESS, SY_FAILURE } syResult;",
+        "typedef struct syThing_st* syThing;",
+    ]
     for i in range(120 * times):
         members = ", ".join(f"SY_KIND{i}_VALUE{j}" for j in range(8))
         lines.append(f"typedef enum {{ {members} }} syKind{i};")
@@ -137,7 +148,9 @@ def synthetic_library(times: int, scratch: Path) -> str:
         lines.append(f"#define SY_LIMIT{i} {i}")
         for j in range(4):
             lines.append("/** Gives a value.\n * \\param info - Returned value\n */")
-            lines.append(f"syResult syGetItem{i}x{j}(syThing thing, syKind{i} kind, syInfo{i}* info);")
+            lines.append(
+                f"syResult syGetItem{i}x{j}(syThing thing, syKind{i} kind, syInfo{i}* info);"
+            )
     header = source(f"synthetic{times}.h", 'extern "C" {\n' + "\n".join(lines) + "\n}\n", scratch)
     spec = {
         "library": "synthetic",
@@ -147,7 +160,8 @@ def synthetic_library(times: int, scratch: Path) -> str:
         "shared_library": {"linux": ["libsynthetic.so"]},
     }
     name = source(f"synthetic{times}.json", json.dumps(spec), scratch)
-    return f"{CUBIND} generate --toolkit {quote(str(TOOLKIT))} --spec {name} --library synthetic --out out"
+    library = f"--spec {name} --library synthetic"
+    return f"{CUBIND} generate --toolkit {quote(str(TOOLKIT))} {library} --out out"
 
 
 def scaling(rounds: int, scratch: Path) -> None:

@@ -1,10 +1,10 @@
 # What `cmake --install` and CPack put in a prefix. Nothing in it names the prefix, so it may move.
 # The folders are fixed, since bin/cubind looks for its data in ../share/cubind.
 
-install(DIRECTORY generated runtime specs templates DESTINATION share/cubind)
+# The manual stands beside what it links to.
+install(DIRECTORY docs examples generated runtime specs templates DESTINATION share/cubind)
+install(FILES README.md DESTINATION share/cubind)
 install(DIRECTORY cmake/consumer DESTINATION share/cubind/cmake)
-install(DIRECTORY docs DESTINATION share/doc/cubind)
-install(FILES README.md DESTINATION share/doc/cubind OPTIONAL)
 
 if(CUBIND_BUILD_GENERATOR)
   # libclang may be outside the system's search path.
@@ -12,14 +12,10 @@ if(CUBIND_BUILD_GENERATOR)
   install(TARGETS cubind RUNTIME DESTINATION bin)
 endif()
 
-# Before 1.0 a new minor version may break its users.
-set(compatibility SameMajorVersion)
-if(PROJECT_VERSION_MAJOR EQUAL 0)
-  set(compatibility SameMinorVersion)
-endif()
+# A program written against one release works with every later one.
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/cubind-config-version.cmake"
-                                 COMPATIBILITY ${compatibility} ARCH_INDEPENDENT)
+                                 COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/package/cubind-config.cmake
               "${PROJECT_BINARY_DIR}/package/cubind-config-version.cmake"
         DESTINATION share/cmake/cubind)

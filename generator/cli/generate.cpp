@@ -13,6 +13,10 @@ std::vector<Major> majors_for(const Project& project, const GenerateOptions& opt
   // A library of the user's own has no history, so it needs headers.
   if (options.toolkit.empty() && options.specs.empty()) return plan_all_majors(project);
   auto parsed = project.parse(options.toolkit, options.comments);
+  if (!parsed.notices.empty()) {
+    fmt::print(stderr,
+               "notice: what the toolkit lacks comes from the stored history, if it is there\n");
+  }
   comments = std::move(parsed.comments);
   std::vector<Major> majors;
   majors.push_back(plan_major(project, parsed.release.major, std::move(parsed.libraries)));

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/commands.hpp"
+#include "ir/text.hpp"
 
 namespace cubind::cli {
 namespace {
@@ -151,6 +152,13 @@ int run(int count, char** arguments) {
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty() && count > 1 && arguments[1][0] != '-') {
+      std::vector<std::string> names;
+      for (const auto* known : app.get_subcommands({})) names.push_back(known->get_name());
+      fmt::print(stderr, "error: there is no command {}; did you mean {}?\n", arguments[1],
+                 ir::nearest(arguments[1], names));
+      return exit_bad_input;
+    }
     return app.exit(error) == 0 ? exit_done : exit_bad_input;
   }
   if (!app.get_subcommands().empty()) return exit_code;

@@ -56,12 +56,13 @@ void add_cpp_spellings(const plan::Library& plan, Index& index) {
   for (const auto& values : plan.enums) {
     for (const auto& native : values.natives) add(values.name, native.c_name);
     for (const auto& one : values.enumerators) {
-      add(one.name, one.c_name);
+      index.emplace(one.name, std::pair(plan.name, one.c_name));
       add(values.name + "::" + one.name, one.c_name);
       if (values.natives.empty()) add(values.name, one.c_name);
     }
   }
   for (const auto& handle : plan.handles) add(handle.name, handle.c_type);
+  for (const auto& owner : plan.owners) add(owner.name, owner.c_release);
   for (const auto& constant : plan.constants) {
     add(constant.name, constant.c_name);
     add("constants::" + constant.name, constant.c_name);
@@ -87,6 +88,12 @@ int run_show(const ShowOptions& options) {
   for (const std::string_view outer : {"::", "cubind::"}) {
     if (name.starts_with(outer)) name.erase(0, outer.size());
   }
+  // A namespace alias of the user's own, as in `cu::mem_alloc`.
+  if (const auto end = name.find("::"); end != std::string::npos && !index.contains(name) &&
+                                        !contexts.contains(name.substr(0, end)) &&
+                                        index.contains(name.substr(end + 2))) {
+    name.erase(0, end + 2);
+  }
   std::set<Index::mapped_type> matches;
   for (auto [match, end] = index.equal_range(name); match != end; ++match) {
     matches.insert(match->second);
@@ -104,8 +111,10 @@ int run_show(const ShowOptions& options) {
          entry = index.upper_bound(entry->first)) {
       if (entry->first != name) known.push_back(entry->first);
     }
-    throw ir::InputError(fmt::format("no known release declares {}; did you mean {}?",
-                                     ir::quoted_json(options.name), ir::nearest(name, known)));
+    throw ir::InputError(
+        fmt::format("no known release declares {}; did you mean {}? What cubind adds to CUDA, such "
+                    "as launch and array, is in the manual only.",
+                    ir::quoted_json(options.name), ir::nearest(name, known)));
   }
   fmt::print("{}", render::render_biographies(engine, biographies));
   return exit_done;

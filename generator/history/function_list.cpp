@@ -112,7 +112,10 @@ std::vector<ListedName> parse_function_list(std::string_view text, const std::st
       continue;
     }
     Words words = words_of(line, " \t,;");
-    std::transform(words.begin(), words.end(), words.begin(), without_quotes);
+    for (auto& word : words) {
+      word = without_quotes(word);
+      if (word.ends_with("()")) word.remove_suffix(2);
+    }
     if (std::all_of(words.begin(), words.end(), is_name)) {
       for (const auto word : words) add(word, false);
     } else {

@@ -48,7 +48,9 @@ std::vector<FunctionForm> forms_of(Context& context, const Entries& entries,
 RawFunction raw_function(const Context& context, const FunctionForm& form, ir::Release since) {
   const ir::Function& function = *form.function;
   const auto needs = [&](int abi_version) {
-    return abi_version != 0 ? abi_version : since.number();
+    // A library that was seen once, and has no version of its own, may be anyone's.
+    const bool is_dated = context.all().count() > 1 || !context.inputs.spec.version_macro.empty();
+    return abi_version != 0 ? abi_version : (is_dated ? since.number() : 0);
   };
   return {.name = form.name,
           .c_name = function.name,

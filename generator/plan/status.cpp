@@ -39,7 +39,25 @@ bool declares(const ir::Enum* status, const std::string& name) {
                                           [&](const auto& known) { return known.name == name; });
 }
 
-void require_declared(const Context& context) {
+// `const char* f(status)` or `status f(status, const char**)`, in every release.
+bool describes(const Context& in, const FunctionForm& form, const std::string& status) {
+  const auto& parameters = form.function->parameters;
+  if (form.releases != in.all() || parameters.empty() || parameters[0].type != status) return false;
+  return parameters.size() == 1 ? form.function->returns == "const char *"
+                                : parameters.size() == 2 && parameters[1].type == "const char **";
+}
+
+// What a spec names but the headers lack is done without, since an older major may lack it.
+void report_unknown(Context& context, const char* key, const std::string& name,
+                    const Words& known) {
+  if (!ir::is_identifier(name) || has_word(known, {name})) return;
+  context.plan.findings.push_back(
+      {name, std::string("is the spec's \"") + key +
+                 "\", but the headers have nothing of the kind by that name; did you mean \"" +
+                 ir::nearest(name, known) + "\"?"});
+}
+
+void require_declared(Context& context) {
   const auto& wanted = context.inputs.spec.status;
   Words returned;
   for (const auto& [c_name, form] : context.functions) returned.push_back(form.function->returns);
@@ -48,11 +66,30 @@ void require_declared(const Context& context) {
                          wanted.type + "\"; did you mean \"" + ir::nearest(wanted.type, returned) +
                          "\" as the status type?");
   }
+  const std::string& prefix = context.inputs.spec.prefix;
+  const auto first = context.functions.lower_bound(prefix);
+  if (!returned.empty() &&
+      (first == context.functions.end() || !first->first.starts_with(prefix))) {
+    throw ir::InputError("the spec of " + context.plan.name + ": no function starts with \"" +
+                         prefix + "\"; set \"prefix\" to the start of names such as " +
+                         context.functions.begin()->first);
+  }
   Words values;
-  for (const auto& entry : context.inputs.history.constants)
+  for (const auto& entry : context.inputs.history.constants) {
     values.push_back(entry.declaration.name);
+  }
   for (const auto& planned : context.plan.enums) {
     for (const auto& enumerator : planned.enumerators) values.push_back(enumerator.c_name);
+  }
+  if (context.plan.status.library == context.plan.name) {
+    report_unknown(context, "missing_function", wanted.missing_function, values);
+    report_unknown(context, "missing_library", wanted.missing_library, values);
+    report_unknown(context, "refused", wanted.refused, values);
+    Words describing;
+    for (const auto& [c_name, form] : context.functions) {
+      if (describes(context, form, wanted.type)) describing.push_back(c_name);
+    }
+    report_unknown(context, "describe", wanted.describe, describing);
   }
   if (!context.plan.status.has_names && ir::is_identifier(wanted.success) &&
       !has_word(values, {wanted.success})) {
@@ -60,14 +97,6 @@ void require_declared(const Context& context) {
                          wanted.success + "\"; did you mean \"" +
                          ir::nearest(wanted.success, values) + "\" as the success value?");
   }
-}
-
-// `const char* f(status)` or `status f(status, const char**)`, in every release.
-bool describes(const Context& in, const FunctionForm& form, const std::string& status) {
-  const auto& parameters = form.function->parameters;
-  if (form.releases != in.all() || parameters.empty() || parameters[0].type != status) return false;
-  return parameters.size() == 1 ? form.function->returns == "const char *"
-                                : parameters.size() == 2 && parameters[1].type == "const char **";
 }
 
 void plan_describe(const Context& in, Status& status) {

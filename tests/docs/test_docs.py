@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
@@ -12,9 +11,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TOOLKIT = ROOT / ".cache/toolkits/13.0/include"
 
 
-def blocks(page, language):
+def blocks(page):
+    """A sample that needs a generated loader is fenced as c++, and tests/loader compiles it."""
     text = page.read_text()
-    for match in re.finditer(rf"^ *```{language}\n(.*?)^ *```", text, re.S | re.M):
+    for match in re.finditer(r"^ *```cpp\n(.*?)^ *```", text, re.S | re.M):
         yield text.count("\n", 0, match.start()) + 2, match[1]
 
 
@@ -30,19 +30,17 @@ class Manual(unittest.TestCase):
         system = [TOOLKIT, TOOLKIT / "cccl", *Path(os.environ["BUILD"]).glob("_deps/*/include")]
         flags = [f"-I{folder}" for folder in folders] + [f"-isystem{folder}" for folder in system]
         compiled = 0
-        with tempfile.TemporaryDirectory() as scratch:
-            for page in PAGES:
-                for line, code in blocks(page, "cpp"):
-                    with self.subTest(page=page.name, line=line):
-                        ran = subprocess.run(
-                            [os.environ["CXX"], "-std=c++17", "-fsyntax-only", "-xc++", "-"]
-                            + [f"-I{scratch}", *flags],
-                            input=f'#line {line} "{page}"\n{code}',
-                            capture_output=True,
-                            text=True,
-                        )
-                        self.assertEqual(ran.returncode, 0, ran.stderr)
-                        compiled += 1
+        for page in PAGES:
+            for line, code in blocks(page):
+                with self.subTest(page=page.name, line=line):
+                    ran = subprocess.run(
+                        [os.environ["CXX"], "-std=c++17", "-fsyntax-only", *flags, "-xc++", "-"],
+                        input=f'#line {line} "{page}"\n{code}',
+                        capture_output=True,
+                        text=True,
+                    )
+                    self.assertEqual(ran.returncode, 0, ran.stderr)
+                    compiled += 1
         self.assertGreater(compiled, 10)
 
     def test_every_link_leads_somewhere(self):

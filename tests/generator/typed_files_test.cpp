@@ -53,6 +53,7 @@ TEST(TypedFiles, AMistakeInASpecNamesItsLineAndTheNearestWord) {
       {"WG_ERROR_BUSY", "WG_ERROR_BSUY",
        R"(spec.json:17: the headers have no "WG_ERROR_BSUY"; did you mean "WG_ERROR_BUSY")"},
       {R"("wgResult")", R"("wgResolt")", R"(did you mean "wgResult")"},
+      {R"("wg")", R"("wh")", R"(no function starts with "wh")"},
       {"{major}", "{mayor}", "spec.json:6: unknown placeholder"},
       // None of these may reach a path, a literal or code.
       {R"("library": "widgets")", R"("library": "../widgets")", "must be a C identifier"},
@@ -65,6 +66,15 @@ TEST(TypedFiles, AMistakeInASpecNamesItsLineAndTheNearestWord) {
     widgets.edit("spec.json", from, to);
     expect_refusal(widgets, "", message);
   }
+}
+
+TEST(TypedFiles, AStatusKeyThatNamesNothingIsReported) {
+  const Widgets widgets;
+  widgets.edit("spec.json", R"("success")",
+               R"("describe": "wgErrorString", "refused": "WG_BUSY", "success")");
+  const auto ran = widgets.generate("--strict");
+  EXPECT_THAT(ran.output, HasSubstr(R"(did you mean "wgGetErrorString"?)"));
+  EXPECT_THAT(ran.output, HasSubstr(R"(WG_BUSY is the spec's "refused")"));
 }
 
 TEST(TypedFiles, AMistakeInATemplateNamesItsLine) {

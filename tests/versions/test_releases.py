@@ -106,7 +106,7 @@ class Show(Scratch):
         self.assertIn("12.0 to 12.9 symbol cuCtxCreate_v2, ABI version 3020", text)
         self.assertRegex(text, r"13.0 to \S+ symbol cuCtxCreate_v4, ABI version 12050")
         self.assertIn("driver::unique_context driver::ctx_create(", text)
-        for name in ("cuCtxCreate_v2", "cubind::driver::try_ctx_create"):
+        for name in ("cuCtxCreate_v2", "cubind::driver::try_ctx_create", "cu::ctx_create"):
             self.assertEqual(self.show(name), text)
 
     def test_other_kinds(self):

@@ -11,7 +11,8 @@ failure start(const char* function, const status_facts& status, std::string_view
   message += " failed: ";
   message += status.name != nullptr ? status.name : "status";
   message.append(" (").append(std::to_string(status.code)).append(")");
-  if (!cause.empty()) message.append(": ").append(cause);
+  const bool repeats_name = status.name != nullptr && cause == status.name;
+  if (!cause.empty() && !repeats_name) message.append(": ").append(cause);
   return {new error_state{status.code, status.library, function, std::move(message), {}}};
 }
 
@@ -24,10 +25,13 @@ std::string why_not_loaded(const library& owner, const status_facts& status) {
 }
 
 std::string why_missing(const symbol& called, const status_facts& status) {
+  std::string text =
+      std::string("the installed ") + status.library + " library has no " + called.exported;
+  if (called.needs == 0) return text + "; install the release that its header came with";
   const int installed = status.installed_version != nullptr ? status.installed_version() : 0;
-  std::string text = std::string("the installed ") + status.library + " library has no " +
-                     called.exported + "; it needs " + status.library + ' ' +
-                     release_text(called.needs) + " or newer";
+  text += status.installed_version != nullptr ? std::string("; it needs ") + status.library + ' '
+                                              : "; it needs that of CUDA ";
+  text += release_text(called.needs) + " or newer";
   if (installed != 0) text += ", and " + release_text(installed) + " was found";
   return text;
 }

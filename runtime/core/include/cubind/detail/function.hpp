@@ -29,7 +29,7 @@ struct symbol {
   library* owner;
   const char* name;      ///< As a C program writes it.
   const char* exported;  ///< As the library exports it.
-  int needs;             ///< The oldest release that has it: 12030 is 12.3.
+  int needs;             ///< The oldest release that has it: 12030 is 12.3, and 0 is unknown.
   bool bound;            ///< Whether the function's pointer is final.
 };
 

@@ -24,8 +24,7 @@ class basic_handle {
   template <class Held, class Release, if_same_object<Held> = 0>
   constexpr basic_handle(const unique<Held, Release>& owner) noexcept : native_(owner.native()) {}
   template <class Held, class Release, if_same_object<Held> = 0>
-  basic_handle(const unique<Held, Release>&&) =
-      delete;  // It would dangle: keep the owner in a variable.
+  basic_handle(const unique<Held, Release>&& would_dangle_so_keep_it_in_a_variable) = delete;
 
   constexpr Native native() const noexcept { return native_; }
 

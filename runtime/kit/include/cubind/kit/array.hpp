@@ -46,6 +46,8 @@ class array : detail::typed_device_memory {
   array(std::size_t size, const value_type& value, any_stream stream,
         memory_kind kind = memory_kind::device)
       : array(try_create(size, value, stream, kind).value()) {}
+  template <class Size, std::enable_if_t<std::is_floating_point_v<Size>, int> = 0>
+  array(Size size_comes_before_value, const value_type&, any_stream, memory_kind = {}) = delete;
   /// Copies from the host, and waits.
   array(span<const value_type> host, any_stream stream, memory_kind kind = memory_kind::device)
       : array(try_create(host, stream, kind).value()) {}

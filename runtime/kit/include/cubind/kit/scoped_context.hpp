@@ -11,10 +11,11 @@ namespace driver {
 class [[nodiscard]] scoped_context {
  public:
   /// Borrows the context.
-  explicit scoped_context(context borrowed) : scoped_context(try_create(borrowed).value()) {}
+  [[nodiscard]] explicit scoped_context(context borrowed)
+      : scoped_context(try_create(borrowed).value()) {}
   /// Initialises the driver, and holds a count of the device's primary context. If that is the last
   /// count, the context and all that was made in it end with the guard.
-  explicit scoped_context(device owner) : scoped_context(try_create(owner).value()) {}
+  [[nodiscard]] explicit scoped_context(device owner) : scoped_context(try_create(owner).value()) {}
 
   static result<scoped_context> try_create(context borrowed);
   static result<scoped_context> try_create(device owner);

@@ -11,7 +11,7 @@ namespace runtime {
 /// that made it.
 class [[nodiscard]] scoped_device {
  public:
-  explicit scoped_device(device wanted) : scoped_device(try_create(wanted).value()) {}
+  [[nodiscard]] explicit scoped_device(device wanted) : scoped_device(try_create(wanted).value()) {}
   static result<scoped_device> try_create(device wanted);
 
   scoped_device(scoped_device&& other) noexcept : previous_(std::exchange(other.previous_, none)) {}

@@ -35,10 +35,28 @@ template <class T>
 inline constexpr bool is_device_ptr =
     std::is_base_of_v<basic_handle<unsigned long long, kinds::device_ptr>, T>;
 
+// By overloads, which unlike traits accept a pointer to an incomplete type.
+std::true_type holds_memory(const volatile typed_device_memory*);
+template <class Held, class Release>
+std::true_type holds_memory(const volatile unique<Held, Release>*);
+std::true_type holds_memory(const volatile basic_handle<unsigned long long, kinds::device_ptr>*);
+std::false_type holds_memory(...);
+
+/// `&argument` is the habit of the C launch. A base that is private fails the call, so counts too.
+template <class T, class = void>
+inline constexpr bool points_to_memory_holder = std::is_pointer_v<T>;
+template <class T>
+inline constexpr bool points_to_memory_holder<
+    T, std::enable_if_t<std::is_pointer_v<T> &&
+                        !decltype(detail::holds_memory(std::declval<T>()))::value>> = false;
+
 /// An array gives its address, and an owner what it holds. Anything else stays as it is.
 template <class T>
 decltype(auto) unwrap_argument(T& argument) noexcept {
   using plain = std::remove_cv_t<T>;
+  static_assert(
+      !points_to_memory_holder<plain>,
+      "this is the host address of an array, an owner or a device_ptr; pass it without &");
   if constexpr (std::is_base_of_v<typed_device_memory, plain>) {
     return argument.device_data();
   } else if constexpr (is_unique<plain>) {
