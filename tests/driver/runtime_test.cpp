@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <cubind/driver.hpp>
 #include <cubind/runtime.hpp>
+#include <thread>
 
 #include "driver/kernels.hpp"
 
@@ -65,6 +67,24 @@ TEST(Runtime, SharesStreamsEventsGraphsAndPoolsWithTheDriver) {
   cu::event_synchronize(done);
   EXPECT_TRUE(rt::event_query(done));
   EXPECT_EQ(word_at(memory), 0x01010101U);
+}
+
+TEST(Runtime, NotReadyIsNoLastErrorAndAFailureIs) {
+  static_cast<void>(rt::try_get_last_error());
+  const auto stream = rt::stream_create();
+  std::atomic<bool> go{false};
+  rt::launch_host_func(
+      stream,
+      [](void* flag) {
+        while (!*static_cast<std::atomic<bool>*>(flag)) std::this_thread::yield();
+      },
+      &go);
+  EXPECT_FALSE(rt::stream_query(stream));
+  EXPECT_TRUE(rt::try_get_last_error());
+  go = true;
+  rt::stream_synchronize(stream);
+  EXPECT_FALSE(rt::try_set_device(12345));
+  EXPECT_FALSE(rt::try_get_last_error());
 }
 
 TEST(Runtime, GraphNodesReportTheirAllocation) {
