@@ -8,6 +8,7 @@
 #include "cli/major.hpp"
 #include "ir/error.hpp"
 #include "ir/text.hpp"
+#include "plan/naming.hpp"
 #include "render/biography.hpp"
 
 namespace cubind::cli {
@@ -45,7 +46,7 @@ void add_cpp_spellings(const plan::Library& plan, Index& index) {
   for (const auto& group : plan.groups) {
     for (const auto& wrapper : group.wrappers) {
       add(wrapper.name, wrapper.c_name);
-      add("try_" + wrapper.name.substr(0, wrapper.name.find_last_not_of('_') + 1), wrapper.c_name);
+      add("try_" + plan::unescaped(wrapper.name), wrapper.c_name);
     }
   }
   for (const auto& trampoline : plan.trampolines) {

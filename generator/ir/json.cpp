@@ -110,14 +110,6 @@ struct Writer {
   }
 };
 
-bool is_tame(std::string_view text, std::string_view punctuation) {
-  return text.find("/*") == std::string_view::npos && text.find("//") == std::string_view::npos &&
-         std::all_of(text.begin(), text.end(), [&](char c) {
-           return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                  punctuation.find(c) != std::string_view::npos;
-         });
-}
-
 const std::string& read_string(const Node& node, Text kind) {
   const std::string& text = node.text();
   if (kind == Text::name || (kind == Text::optional_name && !text.empty())) {

@@ -138,6 +138,14 @@ bool is_identifier(std::string_view text) {
   });
 }
 
+bool is_tame(std::string_view text, std::string_view punctuation) {
+  return text.find("/*") == std::string_view::npos && text.find("//") == std::string_view::npos &&
+         std::all_of(text.begin(), text.end(), [&](char c) {
+           return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+                  punctuation.find(c) != std::string_view::npos;
+         });
+}
+
 std::string markdown_text(std::string_view text) {
   std::string escaped;
   for (std::size_t i = 0; i < text.size(); ++i) {

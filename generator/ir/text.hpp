@@ -24,6 +24,10 @@ std::string lower(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 bool is_identifier(std::string_view text);
 
+/// Whether `text` can stand in generated code: only letters, digits and `punctuation`, and no
+/// comment.
+bool is_tame(std::string_view text, std::string_view punctuation);
+
 /// Text that stays text, on one line, in Markdown.
 std::string markdown_text(std::string_view text);
 

@@ -32,13 +32,7 @@ const std::map<std::string, Words>& role_options() {
 }
 
 // Expressions reach generated code, so they are held to arithmetic on names.
-bool is_tame(std::string_view text) {
-  return text.find("/*") == std::string_view::npos && text.find("//") == std::string_view::npos &&
-         std::all_of(text.begin(), text.end(), [](char c) {
-           return ir::is_identifier(std::string{'_', c}) ||
-                  std::string_view("+-*/()?:,").find(c) != std::string_view::npos;
-         });
-}
+bool is_arithmetic(std::string_view text) { return ir::is_tame(text, "_+-*/()?:,"); }
 
 Words words_of(const std::string& text) {
   std::string spaced = ir::replace_all(text, "\t", " ");
@@ -74,7 +68,7 @@ Role read_role(const ir::Node& node) {
     }
     const std::string value = word->substr(key.size());
     if (has_value &&
-        (value.empty() || !is_tame(value) || (key == "name=" && !ir::is_identifier(value)))) {
+        (value.empty() || !is_arithmetic(value) || (key == "name=" && !ir::is_identifier(value)))) {
       node.fail(ir::quoted_json(*word) + " needs a name, or arithmetic on names without spaces");
     }
     role.options[word->substr(0, equals)] = value;
@@ -118,7 +112,7 @@ const std::string& checked_name(const std::string& name, const ir::Node& entry) 
 }
 
 const std::string& c_type(const ir::Node& node) {
-  if (!is_tame(ir::replace_all(node.text(), " ", ""))) node.fail("this must be a C type");
+  if (!is_arithmetic(ir::replace_all(node.text(), " ", ""))) node.fail("this must be a C type");
   return node.text();
 }
 

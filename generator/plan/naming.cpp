@@ -165,6 +165,10 @@ std::string escaped(std::string name) {
   return name;
 }
 
+std::string unescaped(const std::string& name) {
+  return name.substr(0, name.find_last_not_of('_') + 1);
+}
+
 bool has_word(const Words& words, std::initializer_list<std::string_view> any_of) {
   return std::find_first_of(words.begin(), words.end(), any_of.begin(), any_of.end()) !=
          words.end();

@@ -37,6 +37,8 @@ class Naming {
 
 /// Adds an underscore to a keyword, or to a name that a system header may define as a macro.
 std::string escaped(std::string name);
+/// Without that underscore, which a name does not need behind a prefix such as `try_`.
+std::string unescaped(const std::string& name);
 
 bool has_word(const Words& words, std::initializer_list<std::string_view> any_of);
 

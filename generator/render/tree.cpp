@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "history/store.hpp"
 #include "ir/parallel.hpp"
 #include "ir/text.hpp"
 #include "render/data.hpp"
@@ -56,7 +57,7 @@ Files render_tree(const Engine& engine, const std::vector<const plan::Library*>&
                   const std::vector<const plan::Properties*>& properties) {
   const Spelling spelling(ir::Node::load(engine.file("roles.json")));
   const int major = libraries.front()->major;
-  const json toolkit{{"major", major}, {"namespace", "ctk" + std::to_string(major)}};
+  const json toolkit{{"major", major}, {"namespace", history::Store::tree_name(major)}};
 
   const plan::Properties none;
 

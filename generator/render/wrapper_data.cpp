@@ -3,6 +3,7 @@
 #include <set>
 
 #include "ir/text.hpp"
+#include "plan/naming.hpp"
 #include "render/data.hpp"
 
 namespace cubind::render {
@@ -93,8 +94,7 @@ bool allocates(const plan::Wrapper& wrapper) {
 json wrapper_data(const plan::Wrapper& wrapper, const Spelling& spelling) {
   json data;
   data["name"] = wrapper.name;
-  // The underscore that keeps a name from being a keyword is not needed behind a prefix.
-  data["stem"] = wrapper.name.substr(0, wrapper.name.find_last_not_of('_') + 1);
+  data["stem"] = plan::unescaped(wrapper.name);
   data["c_name"] = wrapper.c_name;
   data["function"] = wrapper.function;
   data["guard"] = wrapper.guard;
