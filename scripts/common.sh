@@ -50,11 +50,29 @@ If they are installed some other way, set CUBIND_NO_INSTALL=1."
 }
 
 generator_packages=('g++=g++' cmake=cmake ninja-build=ninja ca-certificates
-  libclang-dev libfmt-dev nlohmann-json3-dev libcli11-dev)
+  libclang-dev libfmt-dev nlohmann-json3-dev libcli11-dev libicu-dev)
 test_packages=(clang=clang++ clang-tidy=clang-tidy git=git make=make pkg-config=pkg-config
-  libclang-rt-dev libgtest-dev libgmock-dev libbenchmark-dev libgl-dev libegl-dev python3-jsonschema)
+  libclang-rt-dev libgtest-dev libgmock-dev libbenchmark-dev libgl-dev libegl-dev
+  libc++-dev libc++abi-dev libc6-dev-arm64-cross libx11-dev mingw-w64-common qt6-base-dev
+  python3-jsonschema)
 
 need_pip() { python3 -c 'import pip' 2>/dev/null || need python3=python3 python3-pip; }
+
+conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+
+# conda_prefix FOLDER PACKAGE...: has FOLDER hold those packages of conda-forge.
+conda_prefix() {
+  local prefix=$1 installer wanted
+  shift
+  wanted="$* in $prefix" # A prefix does not survive a move.
+  [[ ! -f $prefix/packages.txt || $(<"$prefix/packages.txt") != "$wanted" ]] || return 0
+  installer=$(conda_program) || fail "'$*' comes from conda-forge; install micromamba, mamba or conda"
+  say "Installing $* into ${prefix#"$root"/}"
+  rm -rf "$prefix"
+  "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    "$@" >&2 || fail "conda-forge did not supply '$*'"
+  echo "$wanted" >"$prefix/packages.txt"
+}
 
 toolkits() { python3 "$root/scripts/toolkits.py" "$@"; }
 

@@ -42,6 +42,13 @@ void add_signature(const plan::Wrapper& wrapper, const Spelling& spelling, json&
         json::object({{"type", spelling.result_type(argument)}, {"name", argument.member}}));
     values.push_back(spelling.result(argument));
   }
+  const auto holds = [&](std::string_view type) {
+    return std::any_of(members.begin(), members.end(), [&](const json& member) {
+      return member["type"].get_ref<const std::string&>().starts_with(type);
+    });
+  };
+  data["result_holds"] = holds("std::vector") ? (holds("std::string") ? "both" : "vector")
+                                              : (holds("std::string") ? "string" : "");
   data["result_values"] = ir::join(values, ", ");
   data["result_struct"] = wrapper.result_struct;
   data["declares_result_struct"] = wrapper.declares_result_struct;

@@ -1,4 +1,5 @@
-# The generated sources against every pinned release, and the headers under every compiler.
+# The generated sources against every pinned release, and the headers under the
+# system's compilers and after its macros. scripts/test-compilers tries other compilers.
 
 find_program(CLANGXX NAMES clang++ REQUIRED)
 set(strict -Wall -Wextra -Wpedantic -Wconversion -Werror)
@@ -37,27 +38,28 @@ foreach(release IN LISTS all_releases)
   cubind_include_flags(includes ${release})
   file(CONFIGURE OUTPUT "legacy_${release}.cpp" CONTENT "${legacy_${release}}" @ONLY)
   file(CONFIGURE OUTPUT "per_thread_${release}.cpp" CONTENT "${per_thread_${release}}" @ONLY)
-  add_test(NAME compiles_against_${release}
-           COMMAND "${CLANGXX}" -std=c++17 -fsyntax-only -fno-exceptions ${strict} ${includes}
-                   -isystem "${CUBIND_TOOLKITS}/${release}/include"
-                   legacy_${release}.cpp per_thread_${release}.cpp)
+  cubind_command_test(compiles_against_${release}
+      "${CLANGXX}" -std=c++17 -fsyntax-only -fno-exceptions ${strict} ${includes}
+      -isystem "${CUBIND_TOOLKITS}/${release}/include"
+      legacy_${release}.cpp per_thread_${release}.cpp)
 endforeach()
 
 foreach(standard IN ITEMS 17 20)
   set(usage "${CMAKE_CURRENT_SOURCE_DIR}/usage.cpp")
   cubind_include_flags(includes 13.0)
   foreach(compiler IN ITEMS g++ clang++)
-    add_test(NAME headers_${compiler}_${standard}
-             COMMAND ${compiler} -std=c++${standard} -fsyntax-only ${strict} -Wshadow ${includes}
-                     -isystem "${CUBIND_TOOLKITS}/13.0/include" "${usage}")
+    cubind_command_test(headers_${compiler}_${standard}
+      ${compiler} -std=c++${standard} -fsyntax-only ${strict} -Wshadow ${includes}
+      -isystem "${CUBIND_TOOLKITS}/13.0/include" "${usage}")
   endforeach()
   # nvcc brings its own headers, and its line markers are not pedantic.
-  add_test(NAME headers_nvcc_${standard}
-           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with-nvcc" "${PROJECT_SOURCE_DIR}" ${standard})
-  set_tests_properties(headers_nvcc_${standard} PROPERTIES SKIP_RETURN_CODE 77)
+  cubind_command_test(headers_nvcc_${standard}
+      "${CMAKE_CURRENT_SOURCE_DIR}/with-nvcc" "${PROJECT_SOURCE_DIR}" ${standard})
 endforeach()
 
 add_library(usage OBJECT usage.cpp)
 target_link_libraries(usage PRIVATE cuda12::driver cuda12::runtime cuda12::nvrtc)
 target_compile_options(usage PRIVATE -fno-exceptions)
 cubind_warnings(usage)
+
+cubind_python_test(macros test_macros.py)

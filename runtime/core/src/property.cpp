@@ -17,7 +17,8 @@ failure was_compiled_in(failure cause) {
   constexpr std::string_view note =
       "its value was compiled in, so it cannot be set at run time: change it in the kernel's "
       "source, or leave it out there";
-  return cause.state->message.find(note) == std::string::npos ? with_note(cause, note) : cause;
+  const std::string_view message = cause.state->message;
+  return message.find(note) == std::string_view::npos ? with_note(cause, note) : cause;
 }
 
 failure about_property(failure cause, const property_info& tag, int driver_version,

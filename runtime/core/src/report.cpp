@@ -13,7 +13,7 @@ failure start(const char* function, const status_facts& status, std::string_view
   message.append(" (").append(std::to_string(status.code)).append(")");
   const bool repeats_name = status.name != nullptr && cause == status.name;
   if (!cause.empty() && !repeats_name) message.append(": ").append(cause);
-  return {new error_state{status.code, status.library, function, std::move(message), {}}};
+  return make_failure(status.code, status.library, function, message, {});
 }
 
 std::string why_not_loaded(const library& owner, const status_facts& status) {
@@ -44,13 +44,12 @@ std::string why_stub(const symbol& called) {
          " search path, and install the NVIDIA driver";
 }
 
-// An error that someone else holds too is copied before it is changed.
-error_state* unshared(failure cause) {
-  error_state* old = cause.state;
-  if (old->count.load(std::memory_order_acquire) == 1) return old;
-  auto* copy = new error_state{old->code, old->library, old->function, old->message, old->log};
-  release(old);
-  return copy;
+// Takes over the count of `cause`.
+failure extended(failure cause, std::string_view joint, std::string_view more,
+                 std::string_view log) {
+  const error old(cause);
+  const std::string message = std::string(old.what()).append(joint).append(more);
+  return make_failure(old.code(), old.library(), old.function(), message, log);
 }
 
 }  // namespace
@@ -79,16 +78,11 @@ std::string wrong_length_text(const char* parameter, std::size_t given, std::siz
 }
 
 failure with_note(failure cause, std::string_view note) {
-  error_state* state = unshared(cause);
-  state->message.append("; ").append(note);
-  return {state};
+  return extended(cause, "; ", note, cause.state->log);
 }
 
 failure with_log(failure cause, std::string_view log) {
-  error_state* state = unshared(cause);
-  state->log = log;
-  if (!log.empty()) state->message.append("\n").append(log);
-  return {state};
+  return extended(cause, log.empty() ? "" : "\n", log, log);
 }
 
 }  // namespace cubind::detail

@@ -1,19 +1,20 @@
 // cubind::error: a failed call, as thrown by `x` and as held by the result of `try_x`.
 #pragma once
 
+#include <cubind/detail/abi.hpp>
 #include <cubind/detail/config.hpp>
 #include <exception>
 
 namespace cubind {
 
-class error;
+class CUBIND_ABI_OF_ERROR error;
 
 namespace detail {
 
-struct error_state;  // Counted, and never changed once it is shared.
+struct CUBIND_ABI_OF_ERROR error_state;  // Counted, and never changed.
 
 /// One count of an error on its way into a `result` or an `error`, which takes it over.
-struct [[nodiscard]] failure {
+struct [[nodiscard]] CUBIND_ABI_OF_ERROR failure {
   error_state* state;
 };
 
@@ -48,8 +49,8 @@ class CUBIND_VISIBLE error : public std::exception {
   const char* what() const noexcept override;
 
   /// Whether it is this status of this library: `e.is(cu::status::out_of_memory)`.
-  template <class Status>
-  bool is(Status status) const noexcept {
+  template <class StatusEnum>
+  bool is(StatusEnum status) const noexcept {
     return code() == static_cast<int>(status) && is_from(library_of(status));
   }
 

@@ -51,7 +51,7 @@ result<std::string> read_as_text(const Subject& subject, const property_info& in
 
 /// A row of a table: what is known of a property, and a way to print its value.
 template <class Subject>
-class property_row : public property_info {
+class CUBIND_ABI_OF_STRING property_row : public property_info {
  public:
   template <class Route, class Value, class Storage, property_access Access>
   constexpr explicit property_row(const property<Route, Value, Storage, Access>& tag) noexcept
@@ -74,7 +74,7 @@ class property_row : public property_info {
 
 /// A range of rows, in the header's order.
 template <class Subject, const auto&... Tags>
-class property_table {
+class CUBIND_ABI_OF_STRING property_table {
  public:
   using value_type = property_row<Subject>;
 

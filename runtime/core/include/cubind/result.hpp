@@ -10,7 +10,7 @@ namespace cubind {
 namespace detail {
 
 /// The error half of every result: one pointer, null on success.
-class result_base {
+class CUBIND_ABI_OF_ERROR result_base {
  public:
   CUBIND_INLINE bool has_value() const noexcept { return state_ == nullptr; }
   CUBIND_INLINE explicit operator bool() const noexcept { return state_ == nullptr; }
@@ -45,7 +45,7 @@ class result_base {
 }  // namespace detail
 
 template <class T>
-class [[nodiscard]] result : public detail::result_base {
+class [[nodiscard]] CUBIND_ABI_OF_ERROR result : public detail::result_base {
  public:
   using value_type = T;
   using error_type = cubind::error;

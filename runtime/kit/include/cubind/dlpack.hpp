@@ -75,7 +75,7 @@ constexpr dlpack::element dlpack_element() {
   return {type, sizeof(T), alignof(T), !std::is_const_v<T>};
 }
 
-struct exported_tensor {
+struct CUBIND_ABI_OF_VECTOR exported_tensor {
   DLManagedTensorVersioned managed{};
   buffer memory;
   std::vector<std::int64_t> shape;

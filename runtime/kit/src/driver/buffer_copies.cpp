@@ -98,7 +98,7 @@ result<void> buffer::fill(const void* element, std::size_t element_size, CUstrea
   // No memset has this pattern: write it once, and double what is written until the end.
   auto done = write_element(data_, pattern, element_size, widest, queue);
   for (std::size_t filled = element_size; done && filled < size_; filled *= 2) {
-    const std::size_t size = std::min(filled, size_ - filled);
+    const std::size_t size = (std::min)(filled, size_ - filled);
     done = checked_call(raw::memcpy_async, start + filled, start, size, queue);
   }
   return done;

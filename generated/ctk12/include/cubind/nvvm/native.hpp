@@ -2,6 +2,10 @@
 // NVIDIA's own declarations, and the check that they are those this tree was made for.
 #pragma once
 
+// The bindings use these names without std::, as NVIDIA's headers do, which do not all bring them.
+#include <stddef.h>
+#include <stdint.h>
+
 #include <cuda.h>
 #include <nvvm.h>
 

@@ -22,6 +22,13 @@
 #define CUBIND_RUNS_ONCE CUBIND_COLD
 #endif
 
+// GCC 9 takes a constructor for a function without a result, and warns.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 10
+#define CUBIND_NODISCARD_CONSTRUCTOR
+#else
+#define CUBIND_NODISCARD_CONSTRUCTOR [[nodiscard]]
+#endif
+
 // Each shared library gets its own copy of the loader's state, and reaches it without the GOT.
 #if defined(_WIN32)
 #define CUBIND_HIDDEN

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <cubind/detail/abi.hpp>
 #include <cubind/span.hpp>
 #include <string>
 #include <type_traits>
@@ -55,6 +56,8 @@ void keep_first(Vector& items, Count count) {
 
 inline void cut_at_nul(std::string& text) { text.resize(std::strlen(text.c_str())); }
 
-inline std::string copy_text(const char* text) { return text != nullptr ? text : ""; }
+CUBIND_ABI_OF_STRING inline std::string copy_text(const char* text) {
+  return text != nullptr ? text : "";
+}
 
 }  // namespace cubind::detail

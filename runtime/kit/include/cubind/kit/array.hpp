@@ -143,10 +143,10 @@ class array : detail::typed_device_memory {
   }
 
   /// A copy on the host. It waits.
-  [[nodiscard]] std::vector<value_type> to_host(any_stream stream) const {
+  [[nodiscard]] CUBIND_ABI_OF_VECTOR std::vector<value_type> to_host(any_stream stream) const {
     return try_to_host(stream).value();
   }
-  result<std::vector<value_type>> try_to_host(any_stream stream) const {
+  CUBIND_ABI_OF_VECTOR result<std::vector<value_type>> try_to_host(any_stream stream) const {
     constexpr bool is_packed = std::is_same_v<value_type, bool>;  // vector<bool> holds bits.
     using stored = std::conditional_t<is_packed, unsigned char, value_type>;
     std::vector<stored> host(size(), zeroed<stored>());

@@ -14,7 +14,7 @@ inline namespace CUBIND_TOOLKIT_NAMESPACE {
 namespace nvrtc {
 
 /// A braced list of strings, or a container of `std::string`, `std::string_view` or `const char*`.
-class string_list {
+class CUBIND_ABI_OF_BOTH string_list {
  public:
   string_list() = default;
   string_list(std::initializer_list<std::string> items) : items_(items) {}
@@ -29,12 +29,12 @@ class string_list {
 };
 
 /// A file that the source can `#include` by its name.
-struct header {
+struct CUBIND_ABI_OF_STRING header {
   std::string name;
   std::string text;
 };
 
-class compilation;
+class CUBIND_ABI_OF_BOTH compilation;
 
 /// `name_expressions` are C++ names such as "scale<float>": each is instantiated, and
 /// `lowered_name` gives its symbol. `file_name` is what the log calls the source. A failure carries

@@ -14,7 +14,8 @@ class jit_options
     : public detail::basic_jit_options<jit_options, detail::jit_options_methods<jit_options>,
                                        jit_option> {
  public:
-  jit_options() noexcept;
+  CUBIND_ABI_OF_STRING jit_options() noexcept;
+  CUBIND_TAGGED_MEMBERS(CUBIND_ABI_OF_STRING, jit_options);
 };
 
 /// A failure carries the compiler's log. The options keep the logs, if they are no temporary.

@@ -14,10 +14,11 @@ class jit_options
     : public detail::basic_jit_options<jit_options, detail::jit_options_methods<jit_options>,
                                        jit_option> {
  public:
-  jit_options() noexcept
+  CUBIND_ABI_OF_STRING jit_options() noexcept
       : basic_jit_options(jit_option::wall_time, jit_option::info_log_buffer,
                           jit_option::info_log_buffer_size_bytes, jit_option::error_log_buffer,
                           jit_option::error_log_buffer_size_bytes) {}
+  CUBIND_TAGGED_MEMBERS(CUBIND_ABI_OF_STRING, jit_options);
 };
 
 }  // namespace runtime

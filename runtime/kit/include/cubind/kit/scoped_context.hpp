@@ -11,11 +11,12 @@ namespace driver {
 class [[nodiscard]] scoped_context {
  public:
   /// Borrows the context.
-  [[nodiscard]] explicit scoped_context(context borrowed)
+  CUBIND_NODISCARD_CONSTRUCTOR explicit scoped_context(context borrowed)
       : scoped_context(try_create(borrowed).value()) {}
   /// Initialises the driver, and holds a count of the device's primary context. If that is the last
   /// count, the context and all that was made in it end with the guard.
-  [[nodiscard]] explicit scoped_context(device owner) : scoped_context(try_create(owner).value()) {}
+  CUBIND_NODISCARD_CONSTRUCTOR explicit scoped_context(device owner)
+      : scoped_context(try_create(owner).value()) {}
 
   static result<scoped_context> try_create(context borrowed);
   static result<scoped_context> try_create(device owner);

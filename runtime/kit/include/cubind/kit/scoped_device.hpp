@@ -11,7 +11,8 @@ namespace runtime {
 /// that made it.
 class [[nodiscard]] scoped_device {
  public:
-  [[nodiscard]] explicit scoped_device(device wanted) : scoped_device(try_create(wanted).value()) {}
+  CUBIND_NODISCARD_CONSTRUCTOR explicit scoped_device(device wanted)
+      : scoped_device(try_create(wanted).value()) {}
   static result<scoped_device> try_create(device wanted);
 
   scoped_device(scoped_device&& other) noexcept : previous_(std::exchange(other.previous_, none)) {}

@@ -40,7 +40,7 @@ bool device_get_exec_affinity_support(driver::exec_affinity_type type, driver::d
 cubind::result<bool> try_device_get_exec_affinity_support(driver::exec_affinity_type type,
     driver::device dev);
 
-struct device_get_luid_result {
+struct CUBIND_ABI_OF_VECTOR device_get_luid_result {
   std::vector<char> luid;
   unsigned int device_node_mask;
 };

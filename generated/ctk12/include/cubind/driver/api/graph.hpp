@@ -324,7 +324,7 @@ void graph_external_semaphores_wait_node_set_params(driver::graph_node node,
 cubind::result<void> try_graph_external_semaphores_wait_node_set_params(driver::graph_node node,
     const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params);
 
-struct graph_get_edges_result {
+struct CUBIND_ABI_OF_VECTOR graph_get_edges_result {
   std::vector<driver::graph_node> from;
   std::vector<driver::graph_node> to;
 };
@@ -334,7 +334,7 @@ graph_get_edges_result graph_get_edges(driver::graph graph);
 cubind::result<graph_get_edges_result> try_graph_get_edges(driver::graph graph);
 
 #if CUDA_VERSION >= 12030
-struct graph_get_edges_v2_result {
+struct CUBIND_ABI_OF_VECTOR graph_get_edges_v2_result {
   std::vector<driver::graph_node> from;
   std::vector<driver::graph_node> to;
 };

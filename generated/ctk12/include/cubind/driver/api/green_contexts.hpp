@@ -24,7 +24,7 @@ driver::dev_resource_desc dev_resource_generate_desc(cubind::span<const CUdevRes
 cubind::result<driver::dev_resource_desc> try_dev_resource_generate_desc(
     cubind::span<const CUdevResource> resources);
 
-struct dev_sm_resource_split_by_count_result {
+struct CUBIND_ABI_OF_VECTOR dev_sm_resource_split_by_count_result {
   std::vector<CUdevResource> groups;
   CUdevResource remainder;
 };

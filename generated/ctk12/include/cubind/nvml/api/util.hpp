@@ -30,7 +30,7 @@ cubind::result<void> try_device_get_vgpu_processes_utilization_info(nvml::device
     nvmlVgpuProcessesUtilizationInfo_t& vgpu_proc_util_info);
 #endif
 
-struct device_get_vgpu_utilization_result {
+struct CUBIND_ABI_OF_VECTOR device_get_vgpu_utilization_result {
   nvml::value_type value_type;
   std::vector<nvmlVgpuInstanceUtilizationSample_t> samples;
 };

@@ -156,7 +156,7 @@ std::string vgpu_instance_get_vm_driver_version(nvmlVgpuInstance_t vgpu_instance
 cubind::result<std::string> try_vgpu_instance_get_vm_driver_version(
     nvmlVgpuInstance_t vgpu_instance);
 
-struct vgpu_instance_get_vm_id_result {
+struct CUBIND_ABI_OF_STRING vgpu_instance_get_vm_id_result {
   std::string vm_id;
   nvml::vgpu_vm_id_type vm_id_type;
 };

@@ -338,7 +338,7 @@ void graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
 cubind::result<void> try_graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
     const cudaExternalSemaphoreWaitNodeParams& node_params);
 
-struct graph_get_edges_result {
+struct CUBIND_ABI_OF_VECTOR graph_get_edges_result {
   std::vector<runtime::graph_node> from;
   std::vector<runtime::graph_node> to;
 };
@@ -348,7 +348,7 @@ graph_get_edges_result graph_get_edges(runtime::graph graph);
 cubind::result<graph_get_edges_result> try_graph_get_edges(runtime::graph graph);
 
 #if CUDART_VERSION >= 12030
-struct graph_get_edges_v2_result {
+struct CUBIND_ABI_OF_VECTOR graph_get_edges_v2_result {
   std::vector<runtime::graph_node> from;
   std::vector<runtime::graph_node> to;
 };

@@ -45,7 +45,7 @@ std::vector<driver::atomic_operation_capability> device_get_host_atomic_capabili
     cubind::span<const driver::atomic_operation> operations, driver::device dev);
 cubind::result<std::vector<driver::atomic_operation_capability>> try_device_get_host_atomic_capabilities(cubind::span<const driver::atomic_operation> operations, driver::device dev);
 
-struct device_get_luid_result {
+struct CUBIND_ABI_OF_VECTOR device_get_luid_result {
   std::vector<char> luid;
   unsigned int device_node_mask;
 };

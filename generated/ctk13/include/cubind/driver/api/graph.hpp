@@ -318,7 +318,7 @@ void graph_external_semaphores_wait_node_set_params(driver::graph_node node,
 cubind::result<void> try_graph_external_semaphores_wait_node_set_params(driver::graph_node node,
     const CUDA_EXT_SEM_WAIT_NODE_PARAMS& node_params);
 
-struct graph_get_edges_result {
+struct CUBIND_ABI_OF_VECTOR graph_get_edges_result {
   std::vector<driver::graph_node> from;
   std::vector<driver::graph_node> to;
 };

@@ -24,7 +24,7 @@ cubind::result<driver::dev_resource_desc> try_dev_resource_generate_desc(
     cubind::span<const CUdevResource> resources);
 
 #if CUDA_VERSION >= 13010
-struct dev_sm_resource_split_result {
+struct CUBIND_ABI_OF_VECTOR dev_sm_resource_split_result {
   std::vector<CUdevResource> groups;
   CUdevResource remainder;
 };
@@ -36,7 +36,7 @@ cubind::result<dev_sm_resource_split_result> try_dev_sm_resource_split(const CUd
     unsigned int flags, cubind::span<CU_DEV_SM_RESOURCE_GROUP_PARAMS> group_params);
 #endif
 
-struct dev_sm_resource_split_by_count_result {
+struct CUBIND_ABI_OF_VECTOR dev_sm_resource_split_by_count_result {
   std::vector<CUdevResource> groups;
   CUdevResource remainder;
 };

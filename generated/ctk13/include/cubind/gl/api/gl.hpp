@@ -15,7 +15,7 @@ namespace gl {
 [[deprecated]] cubind::result<driver::unique_context> try_gl_ctx_create(driver::ctx_flags flags,
     driver::device device);
 
-struct gl_get_devices_result {
+struct CUBIND_ABI_OF_VECTOR gl_get_devices_result {
   unsigned int total;
   std::vector<driver::device> devices;
 };

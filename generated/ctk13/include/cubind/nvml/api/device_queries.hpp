@@ -815,7 +815,7 @@ cubind::result<std::vector<unsigned long long>> try_device_get_retired_pages(nvm
 nvml::enable_state device_get_retired_pages_pending_status(nvml::device device);
 cubind::result<nvml::enable_state> try_device_get_retired_pages_pending_status(nvml::device device);
 
-struct device_get_retired_pages_v2_result {
+struct CUBIND_ABI_OF_VECTOR device_get_retired_pages_v2_result {
   std::vector<unsigned long long> addresses;
   std::vector<unsigned long long> timestamps;
 };
@@ -836,7 +836,7 @@ void device_get_running_process_detail_list(nvml::device device, nvmlProcessDeta
 cubind::result<void> try_device_get_running_process_detail_list(nvml::device device,
     nvmlProcessDetailList_t& plist);
 
-struct device_get_samples_result {
+struct CUBIND_ABI_OF_VECTOR device_get_samples_result {
   nvml::value_type value_type;
   std::vector<nvmlSample_t> samples;
 };

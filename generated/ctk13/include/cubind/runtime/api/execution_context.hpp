@@ -16,7 +16,7 @@ runtime::dev_resource_desc dev_resource_generate_desc(
 cubind::result<runtime::dev_resource_desc> try_dev_resource_generate_desc(
     cubind::span<const cudaDevResource> resources);
 
-struct dev_sm_resource_split_result {
+struct CUBIND_ABI_OF_VECTOR dev_sm_resource_split_result {
   std::vector<cudaDevResource> groups;
   cudaDevResource remainder;
 };
@@ -27,7 +27,7 @@ dev_sm_resource_split_result dev_sm_resource_split(const cudaDevResource& input,
 cubind::result<dev_sm_resource_split_result> try_dev_sm_resource_split(const cudaDevResource& input,
     unsigned int flags, cubind::span<cudaDevSmResourceGroupParams> group_params);
 
-struct dev_sm_resource_split_by_count_result {
+struct CUBIND_ABI_OF_VECTOR dev_sm_resource_split_by_count_result {
   std::vector<cudaDevResource> groups;
   cudaDevResource remainder;
 };

@@ -332,7 +332,7 @@ void graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
 cubind::result<void> try_graph_external_semaphores_wait_node_set_params(runtime::graph_node node,
     const cudaExternalSemaphoreWaitNodeParams& node_params);
 
-struct graph_get_edges_result {
+struct CUBIND_ABI_OF_VECTOR graph_get_edges_result {
   std::vector<runtime::graph_node> from;
   std::vector<runtime::graph_node> to;
 };

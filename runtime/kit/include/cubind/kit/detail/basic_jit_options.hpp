@@ -13,7 +13,7 @@ namespace cubind::detail {
 /// `Methods` holds the generated method of each option. The library keeps pointers into this
 /// object for as long as a link state or a library made with it lives, so it must stay in place.
 template <class Options, class Methods, class Id>
-class basic_jit_options : public Methods {
+class CUBIND_ABI_OF_STRING basic_jit_options : public Methods {
  public:
   /// Gives an option, or replaces the value that it had.
   template <class Property>

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cubind/detail/abi.hpp>
 #include <cubind/span.hpp>
 #include <optional>
 #include <string>
@@ -16,7 +17,7 @@
 namespace cubind::detail::dlpack {
 
 /// As NumPy would name it: "float32".
-inline std::string name_of(DLDataType type) {
+CUBIND_ABI_OF_STRING inline std::string name_of(DLDataType type) {
   constexpr const char* codes[] = {"int", "uint", "float", "handle", "bfloat", "complex", "bool"};
   const std::string bits = std::to_string(type.bits);
   std::string name = type.code <= kDLBool ? codes[type.code] + bits
@@ -25,7 +26,7 @@ inline std::string name_of(DLDataType type) {
   return name;
 }
 
-inline std::string name_of(span<const std::int64_t> numbers) {
+CUBIND_ABI_OF_STRING inline std::string name_of(span<const std::int64_t> numbers) {
   std::string text;
   for (const auto number : numbers) text += (text.empty() ? "" : ", ") + std::to_string(number);
   return '(' + text + ')';
@@ -69,7 +70,8 @@ struct element {
   bool is_writable;
 };
 
-inline std::string layout_fault(const DLTensor& tensor, const element& wanted) {
+CUBIND_ABI_OF_STRING inline std::string layout_fault(const DLTensor& tensor,
+                                                     const element& wanted) {
   if (tensor.ndim < 0) return "ndim is " + std::to_string(tensor.ndim);
   if (tensor.ndim > 0 && tensor.shape == nullptr) return "shape is null";
   const auto shape = shape_of(tensor);
@@ -95,7 +97,8 @@ inline std::string layout_fault(const DLTensor& tensor, const element& wanted) {
 }
 
 /// Empty if the tensor can be an array of these elements.
-inline std::string fault(const DLManagedTensorVersioned* managed, const element& wanted) {
+CUBIND_ABI_OF_STRING inline std::string fault(const DLManagedTensorVersioned* managed,
+                                              const element& wanted) {
   if (managed == nullptr) return "the tensor is null";
   // Under another major, no later field may be read.
   if (managed->version.major != DLPACK_MAJOR_VERSION) {

@@ -19,7 +19,7 @@ inline int remembered_version(int& known, int (*ask)() noexcept, const symbol& a
 }
 
 template <class Config>
-class fitted_launch {
+class CUBIND_ABI_OF_STRING fitted_launch {
   using native_config = decltype(std::declval<Config>().native());
   using attribute = std::remove_pointer_t<decltype(native_config::attrs)>;
 
