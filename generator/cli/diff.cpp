@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/comparison.hpp"
+#include "cli/printing.hpp"
 #include "history/function_list.hpp"
 #include "history/reach.hpp"
 #include "ir/error.hpp"
@@ -59,7 +60,7 @@ Snapshot read_side(const Project& project, const std::string& argument) {
 struct Declared {
   std::string name;
   std::string library;
-  bool is_skipped = false;
+  std::string_view kind = "functions";
 };
 
 // By name, and then by symbol: `nm` prints symbols, and the plainest name is the one in the source.
@@ -76,13 +77,13 @@ std::map<std::string, Declared> index_of(const Snapshot& snapshot, bool by_symbo
     ir::for_each_kind(
         [&](std::string_view kind, const auto& list) {
           for (const auto& one : list) {
-            index.emplace(one.name, Declared{one.name, library.library, kind == "skipped"});
+            index.emplace(one.name, Declared{one.name, library.library, kind});
           }
         },
         library);
     for (const auto& values : library.enums) {
       for (const auto& one : values.enumerators) {
-        index.emplace(one.name, Declared{one.name, library.library});
+        index.emplace(one.name, Declared{one.name, library.library, "enumerators"});
       }
     }
   }
@@ -97,35 +98,49 @@ std::vector<std::string> resolve_list(const Project& project, const DiffOptions&
   auto symbols = index_of(before, true);
   auto others = index_of(after, false);
   others.merge(index_of(after, true));
+  const auto find = [&](const std::string& name, bool as_symbol) -> const Declared* {
+    for (const auto* index : {as_symbol ? &symbols : &names, &symbols, &names, &others}) {
+      if (const auto found = index->find(name); found != index->end()) return &found->second;
+    }
+    return nullptr;
+  };
+  auto list = history::read_function_list(
+      options.functions, {project.prefixes(), [&](const std::string& word) {
+                            const Declared* found = find(word, false);
+                            if (found == nullptr) return history::Meaning::none;
+                            return found->kind == "functions" ? history::Meaning::function
+                                                              : history::Meaning::other;
+                          }});
+  std::vector<std::string> known;
+  for (const auto& entry : names) known.push_back(entry.first);
   std::vector<std::string> roots;
   std::vector<std::string> problems;
-  for (const auto& listed : history::read_function_list(options.functions)) {
-    const Declared* found = nullptr;
-    for (const auto* index : {listed.from_nm ? &symbols : &names, &symbols, &names, &others}) {
-      if (found == nullptr && index->contains(listed.name)) found = &index->at(listed.name);
-    }
-    const std::string place = fmt::format("{}:{}: {}", options.functions, listed.line, listed.name);
+  for (const auto& listed : list.names) {
+    // Among other words it comes from a tool, and those print symbols.
+    const Declared* found = find(listed.name, !listed.stands_alone);
+    const std::string place = list.place(listed) + listed.name;
     const bool looks_ours = std::any_of(
         project.libraries().begin(), project.libraries().end(),
         [&](const auto& spec) { return history::looks_like(listed.name, spec.prefix); });
-    if (found == nullptr && !looks_ours && listed.from_nm) continue;
     if (found == nullptr && !looks_ours && !options.libraries.empty()) {
-      fmt::print(stderr, "notice: {} is outside --library, and is not compared\n", place);
+      list.notices.push_back(place + " is outside --library, and is not compared");
+    } else if (found == nullptr && !listed.stands_alone) {
+      list.pass_over(listed);
     } else if (found == nullptr) {
-      std::vector<std::string> known;
-      known.reserve(names.size());
-      for (const auto& entry : names) known.push_back(entry.first);
-      problems.push_back(fmt::format("{} is in neither release; did you mean {}?", place,
-                                     ir::nearest(listed.name, known)));
+      problems.push_back(place + " is in neither release; " +
+                         (problems.size() < history::most_suggestions
+                              ? "did you mean " + ir::nearest(listed.name, known) + "?"
+                              : "correct it, or put # before it"));
     } else if (plan::has_word(report.not_compared, {found->library})) {
       problems.push_back(fmt::format("{} is of {}, which only one side has; add its headers", place,
                                      found->library));
-    } else if (found->is_skipped) {
-      fmt::print(stderr, "notice: {} is not in the IR, and is not compared\n", place);
+    } else if (found->kind == "skipped") {
+      list.notices.push_back(place + " is not in the IR, and is not compared");
     } else {
       roots.push_back(found->name);
     }
   }
+  print_notices(list.notices);
   if (!problems.empty()) throw ir::InputError(ir::join(problems, "\n"));
   if (roots.empty()) {
     throw ir::InputError(options.functions + ": no name in it is of these libraries, so nothing " +
@@ -160,8 +175,8 @@ int run_diff(const DiffOptions& options) {
   if (!options.functions.empty()) {
     keep_reached(before, resolve_list(project, options, before, after, report), report);
   }
-  const render::Engine engine({project.root() / "templates"});
-  fmt::print("{}", render::render_diff(engine, report, options.format));
+  const render::Engine engine = project.engine();
+  print_report(render::render_diff(engine, report, options.format));
   const bool breaks = !report.changes.empty() && is_breaking(report.changes.front().impact());
   return breaks && options.fail_on_breaking ? exit_differences : exit_done;
 }

@@ -3,21 +3,21 @@
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/own_bindings.hpp"
 #include "ir/error.hpp"
 
 namespace cubind::cli {
 namespace {
 
 std::vector<Major> majors_for(const Project& project, const GenerateOptions& options,
-                              parse::Comments& comments) {
+                              parse::Parsed& parsed) {
   // A library of the user's own has no history, so it needs headers.
   if (options.toolkit.empty() && options.specs.empty()) return plan_all_majors(project);
-  auto parsed = project.parse(options.toolkit, options.comments);
+  parsed = project.parse(options.toolkit, options.comments);
   if (!parsed.notices.empty()) {
     fmt::print(stderr,
                "notice: what the toolkit lacks comes from the stored history, if it is there\n");
   }
-  comments = std::move(parsed.comments);
   std::vector<Major> majors;
   majors.push_back(plan_major(project, parsed.release.major, std::move(parsed.libraries)));
   return majors;
@@ -38,14 +38,19 @@ void keep_comments_uncommitted(const Project& project, const GenerateOptions& op
 int run_generate(const GenerateOptions& options) {
   const Project project(options.specs, options.libraries);
   keep_comments_uncommitted(project, options);
-  parse::Comments comments;
-  const auto majors = majors_for(project, options, comments);
+  parse::Parsed parsed;
+  const auto majors = majors_for(project, options, parsed);
   if (majors.empty() || majors.front().libraries.empty()) {
     throw ir::InputError("there is no release of these libraries to render; give --toolkit DIR");
   }
   if (print_findings(majors, options.strict) != 0 && options.strict) return exit_differences;
 
-  auto outputs = tree_outputs(project, majors, options.out, options.templates, comments);
+  const render::Engine engine = project.engine(options.templates);
+  auto outputs = tree_outputs(project, engine, majors, options.out, parsed.comments);
+  // With templates of their own, users decide what the output needs in order to compile.
+  if (engine.is_stock()) {
+    require_own_bindings_compile(project, parsed.toolkit, majors.front(), outputs.front().files);
+  }
   if (options.bundle) outputs.push_back(bundle_output(project, options.out));
   if (options.check) {
     const auto differing = render::differences(outputs);

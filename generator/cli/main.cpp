@@ -6,7 +6,10 @@
 #include <filesystem>
 
 #include "cli/commands.hpp"
+#include "cli/printing.hpp"
+#include "ir/activity.hpp"
 #include "ir/text.hpp"
+#include "parse/parse.hpp"
 
 namespace cubind::cli {
 namespace {
@@ -170,9 +173,15 @@ int run(int count, char** arguments) {
 }  // namespace cubind::cli
 
 int main(int count, char** arguments) {
-  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit is then a write error like any other.
+  // A file size limit and a closed pipe are then write errors like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+  cubind::ir::report_crashes();
+  cubind::parse::leave_crashes_to_caller();
   try {
-    return cubind::cli::run(count, arguments);
+    const int exit_code = cubind::cli::run(count, arguments);
+    cubind::cli::print_report("");
+    return exit_code;
   } catch (const std::filesystem::filesystem_error& error) {
     std::fprintf(stderr, "error: %s: %s; check the path and its permissions\n",
                  error.path1().c_str(), error.code().message().c_str());

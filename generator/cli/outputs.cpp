@@ -10,14 +10,9 @@ namespace cubind::cli {
 
 namespace fs = std::filesystem;
 
-std::vector<render::Output> tree_outputs(const Project& project, const std::vector<Major>& majors,
-                                         const fs::path& out,
-                                         const std::vector<std::string>& templates,
+std::vector<render::Output> tree_outputs(const Project& project, const render::Engine& engine,
+                                         const std::vector<Major>& majors, const fs::path& out,
                                          const parse::Comments& comments) {
-  std::vector<fs::path> folders{project.root() / "templates"};
-  folders.insert(folders.end(), templates.begin(), templates.end());
-  const render::Engine engine(folders);
-
   std::vector<std::string> with_kit;
   for (const auto& spec : project.libraries()) {
     const auto header = project.root() / "runtime/kit/include/cubind/kit" / (spec.library + ".hpp");

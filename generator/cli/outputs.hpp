@@ -8,10 +8,10 @@
 
 namespace cubind::cli {
 
-/// One tree for each major, as `out/ctkN`. `templates` replace or add to ours.
-std::vector<render::Output> tree_outputs(const Project& project, const std::vector<Major>& majors,
+/// One tree for each major, as `out/ctkN`.
+std::vector<render::Output> tree_outputs(const Project& project, const render::Engine& engine,
+                                         const std::vector<Major>& majors,
                                          const std::filesystem::path& out,
-                                         const std::vector<std::string>& templates = {},
                                          const parse::Comments& comments = {});
 
 /// What `out` needs beside the trees to stand alone.

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "cli/printing.hpp"
 #include "ir/error.hpp"
 #include "ir/text.hpp"
 
@@ -65,6 +66,12 @@ Project::Project(const std::vector<std::string>& own_specs, const std::vector<st
 
 bool Project::is_installed() const { return root_ == installed_root(); }
 
+render::Engine Project::engine(const std::vector<std::string>& own_folders) const {
+  std::vector<fs::path> folders{root_ / "templates"};
+  folders.insert(folders.end(), own_folders.begin(), own_folders.end());
+  return render::Engine(folders);
+}
+
 void Project::add_own_spec(const fs::path& file) {
   const auto root = ir::Node::load(file);
   auto spec = ir::read_library_spec(root);
@@ -102,6 +109,12 @@ void Project::select(const std::vector<std::string>& only) {
   }
 }
 
+std::vector<std::string> Project::prefixes() const {
+  std::vector<std::string> prefixes;
+  for (const auto& spec : all_) prefixes.push_back(spec.prefix);
+  return prefixes;
+}
+
 const ir::LibrarySpec& Project::version_source(const ir::LibrarySpec& spec) const {
   if (!spec.version_macro.empty()) return spec;
   for (const auto& other : all_) {
@@ -127,7 +140,7 @@ parse::Parsed Project::parse(const std::string& folder, bool with_comments) cons
   toolkit.include_folders.insert(toolkit.include_folders.end(), own_folders_.begin(),
                                  own_folders_.end());
   auto parsed = parse::parse_toolkit(toolkit, all_, names_of(wanted_), with_comments);
-  for (const auto& notice : parsed.notices) fmt::print(stderr, "notice: {}\n", notice);
+  print_notices(parsed.notices);
   for (const auto& spec : wanted_) {
     const auto own = own_spec(spec.library);
     if (own && std::none_of(parsed.libraries.begin(), parsed.libraries.end(),

@@ -9,6 +9,7 @@
 
 #include "history/store.hpp"
 #include "parse/parse.hpp"
+#include "render/engine.hpp"
 
 namespace cubind::cli {
 
@@ -24,9 +25,13 @@ class Project {
   /// Whether that folder belongs to an installation, which no command may change.
   bool is_installed() const;
   const history::Store& store() const { return store_; }
+  /// Our templates, under those of the user's folders.
+  render::Engine engine(const std::vector<std::string>& own_folders = {}) const;
 
   /// The libraries wanted, each after those it depends on.
   const std::vector<ir::LibrarySpec>& libraries() const { return wanted_; }
+  /// Those of every library, wanted or not.
+  std::vector<std::string> prefixes() const;
   /// The spec whose macro gives the toolkit's version to this library.
   const ir::LibrarySpec& version_source(const ir::LibrarySpec& spec) const;
   /// A user's own spec file, which has no history and no published names; else nothing.

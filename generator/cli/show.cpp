@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/major.hpp"
+#include "cli/printing.hpp"
 #include "ir/error.hpp"
 #include "ir/text.hpp"
 #include "plan/naming.hpp"
@@ -100,7 +101,7 @@ int run_show(const ShowOptions& options) {
     matches.insert(match->second);
   }
 
-  const render::Engine engine({project.root() / "templates"});
+  const render::Engine engine = project.engine();
   std::vector<render::Biography> biographies;
   for (const auto& [library, c_name] : matches) {
     auto biography = render::biography(engine, contexts[library], c_name);
@@ -117,7 +118,7 @@ int run_show(const ShowOptions& options) {
                     "as launch and array, is in the manual only.",
                     ir::quoted_json(options.name), ir::nearest(name, known)));
   }
-  fmt::print("{}", render::render_biographies(engine, biographies));
+  print_report(render::render_biographies(engine, biographies));
   return exit_done;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/comparison.hpp"
 #include "cli/outputs.hpp"
+#include "cli/printing.hpp"
 #include "ir/error.hpp"
 
 namespace cubind::cli {
@@ -68,9 +69,11 @@ int run_update(const UpdateOptions& options) {
   }
   const auto majors = plan_all_majors(project, std::move(libraries));
 
-  auto outputs = tree_outputs(project, majors, project.root() / "generated");
-  render::Output histories{specs / "ir", {}, false};
-  render::Output published{specs / "published", {}, false};
+  const render::Engine engine = project.engine();
+  auto outputs = tree_outputs(project, engine, majors, project.root() / "generated");
+  const auto was_read = [](const std::string&) { return true; };  // And is part of what is written.
+  render::Output histories{specs / "ir", {}, false, was_read};
+  render::Output published{specs / "published", {}, false, was_read};
   for (const auto& major : majors) {
     for (const auto& library : major.libraries) {
       const auto file = history::Store::file_name(major.number, library->plan().name);
@@ -83,10 +86,9 @@ int run_update(const UpdateOptions& options) {
   }
   outputs.push_back(std::move(histories));
   outputs.push_back(std::move(published));
-  const render::Engine engine({project.root() / "templates"});
-  const std::string diff = render::render_diff(engine, report, options.format);
+  // First, since a diff against a release's stored form cannot be had again once that is replaced.
+  print_report(render::render_diff(engine, report, options.format));
   render::write(outputs);
-  fmt::print("{}", diff);
   print_findings(majors, true);
   print_summary(stderr, majors);
   return exit_done;

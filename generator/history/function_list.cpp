@@ -1,8 +1,9 @@
 #include "history/function_list.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <map>
-#include <optional>
+#include <unordered_map>
 
 #include "ir/error.hpp"
 #include "ir/text.hpp"
@@ -10,125 +11,143 @@
 namespace cubind::history {
 namespace {
 
-// `nm` on a large program prints tens of megabytes.
-constexpr std::size_t max_list_size = ir::max_file_size;
 constexpr std::size_t max_name_length = 200;
-constexpr std::size_t max_reported_lines = 20;
-constexpr std::size_t max_quoted_length = 60;
-constexpr auto none = std::string_view::npos;
+constexpr std::size_t most_lines_named = 10;
 
-using Words = std::vector<std::string_view>;
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
+}
 
-Words words_of(std::string_view line, std::string_view separators) {
-  Words words;
-  for (auto start = line.find_first_not_of(separators); start != none;) {
-    const auto end = line.find_first_of(separators, start);
-    words.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(separators, end);
+class Reader {
+ public:
+  Reader(const std::string& file, const Vocabulary& vocabulary)
+      : list_{file}, vocabulary_(vocabulary) {}
+
+  void read(std::string_view line, int number) {
+    std::vector<ListedName> found;
+    bool has_other_words = false;
+    std::size_t code_size = line.size();
+    for (std::size_t at = 0; at < line.size();) {
+      // A mark that clings to other text is part of a path, an address or a cell.
+      const bool may_comment =
+          at == 0 || !found.empty() || ir::trim(line.substr(at - 1, 1)).empty();
+      if (may_comment && (line[at] == '#' || line.substr(at).starts_with("//"))) {
+        code_size = std::min(code_size, at);
+      }
+      const auto end = std::find_if_not(line.begin() + at, line.end(), is_word_character);
+      const std::string_view word(line.begin() + at, end);
+      const bool in_comment = at >= code_size;
+      at += std::max<std::size_t>(1, word.size());
+      if (in_comment && !is_spelt_as_function(word)) continue;
+      ListedName name = name_in(word);
+      name.line = number;
+      if (name.name.empty()) {
+        has_other_words |= !std::ranges::all_of(word, is_digit);
+      } else if (!in_comment) {
+        found.push_back(std::move(name));
+      } else if (name.is_known) {
+        in_comments_.push_back(std::move(name));
+      }
+    }
+    if (found.empty() && !ir::trim(line.substr(0, code_size)).empty()) nameless_.push_back(number);
+    for (auto& name : found) {
+      name.stands_alone = !has_other_words;
+      const auto [place, is_new] = index_.emplace(name.name, list_.names.size());
+      if (is_new) list_.names.push_back(name);
+      list_.names[place->second].stands_alone |= name.stands_alone;
+    }
   }
-  return words;
-}
 
-bool is_name(std::string_view word) {
-  return word.size() <= max_name_length && ir::is_identifier(word);
-}
-
-bool is_address(std::string_view word) {
-  return word.size() >= 8 && word.find_first_not_of("0123456789abcdefABCDEF") == none;
-}
-
-bool is_symbol_kind(std::string_view word) {
-  return word.size() == 1 && word != "_" && (ir::is_identifier(word) || word == "?");
-}
-
-/// The symbol of a line of `nm`, with any version; empty for a line of `nm` that has none.
-std::optional<std::string_view> symbol_of(const Words& words) {
-  if (words.back() == "symbols" && words.front().ends_with("nm:")) return "";
-  std::size_t next = 0;
-  // With -A each line starts with its file, which an address follows without a space.
-  if (const auto colon = words[0].rfind(':'); colon != none) {
-    const auto rest = words[0].substr(colon + 1);
-    if (rest.empty() || is_address(rest)) ++next;
+  FunctionList finish() && {
+    for (const auto& name : in_comments_) {
+      if (!index_.emplace(name.name, 0).second) continue;
+      list_.notices.push_back(list_.place(name) + name.name +
+                              " is in a comment, so it does not count");
+    }
+    if (!nameless_.empty()) {
+      std::vector<std::string> numbers;
+      for (std::size_t i = 0; i < std::min(nameless_.size(), most_lines_named); ++i) {
+        numbers.push_back(std::to_string(nameless_[i]));
+      }
+      list_.notices.push_back(
+          fmt::format("{}: {} line(s) name nothing of these libraries, and are passed over: {}{}",
+                      list_.file, nameless_.size(), ir::join(numbers, ", "),
+                      numbers.size() < nameless_.size() ? ", ..." : ""));
+    }
+    return std::move(list_);
   }
-  const std::size_t first = next;
-  while (next < words.size() && is_address(words[next])) ++next;
-  if (next + 1 < words.size() && is_symbol_kind(words[next])) {
-    return next + 2 == words.size() ? words.back() : "";  // More words: a demangled C++ name.
-  }
-  if (next + 1 == words.size() && next > first && is_symbol_kind(words[next])) return "";
-  // With -P the symbol comes before its kind.
-  if (first + 1 < words.size() && is_symbol_kind(words[first + 1]) && words.size() <= first + 4 &&
-      words[first + 1] != "a") {
-    return words[first];
-  }
-  if (words.size() == 1 && words[0].find('@') != none) return words[0];
-  // The heading of one file among several.
-  const auto last = words.back();
-  if (last.ends_with(':') && (words.size() == 1 || last.find('.') != none)) return "";
-  return std::nullopt;
-}
 
-std::string_view without_quotes(std::string_view word) {
-  const bool is_quoted =
-      word.size() > 2 && word.front() == word.back() && (word[0] == '"' || word[0] == '\'');
-  return is_quoted ? word.substr(1, word.size() - 2) : word;
-}
+ private:
+  bool starts_as_ours(std::string_view word) const {
+    return std::ranges::any_of(vocabulary_.prefixes, [&](const std::string& prefix) {
+      return word.size() > prefix.size() && (word[0] | ' ') == (prefix[0] | ' ') &&
+             ir::lower(word.substr(0, prefix.size())) == ir::lower(prefix);
+    });
+  }
 
-std::string printable(std::string_view line) {
-  std::string text(line.substr(0, max_quoted_length));
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
-  return line.size() > max_quoted_length ? text + "..." : text;
-}
+  bool is_spelt_as_function(std::string_view word) const {
+    return std::ranges::any_of(vocabulary_.prefixes,
+                               [&](const std::string& prefix) { return looks_like(word, prefix); });
+  }
+
+  // The name is empty for a word of another kind.
+  ListedName name_in(std::string_view word) const {
+    if (word.empty() || word.size() > max_name_length) return {};
+    if (vocabulary_.meaning(std::string(word)) != Meaning::none) return {std::string(word)};
+    // Tools put things before a function's name, as in `__imp_`, and mail puts `_` around one.
+    word = word.substr(0, word.find_last_not_of('_') + 1);
+    const std::size_t bare = word.find_first_not_of('_');
+    for (std::size_t start = 0; start < word.size(); ++start) {
+      if (!starts_as_ours(word.substr(start))) continue;
+      const Meaning meaning = vocabulary_.meaning(std::string(word.substr(start)));
+      if (meaning == Meaning::function || (meaning == Meaning::other && start == bare)) {
+        return {std::string(word.substr(start))};
+      }
+    }
+    if (!starts_as_ours(word)) return {};
+    return {.name = std::string(word), .is_known = false};
+  }
+
+  FunctionList list_;
+  const Vocabulary& vocabulary_;
+  std::unordered_map<std::string, std::size_t> index_;
+  std::vector<ListedName> in_comments_;
+  std::vector<int> nameless_;
+};
 
 }  // namespace
 
-std::vector<ListedName> parse_function_list(std::string_view text, const std::string& file) {
-  if (text.find('\0') != none) {
-    throw ir::InputError(file + ": is not text; to list what a binary calls, pass the output of " +
-                         "`nm -u` on it");
-  }
-  std::vector<ListedName> names;
-  std::map<std::string_view, std::size_t> seen;
-  std::vector<std::string> errors;
-  int number = 0;
-  const auto add = [&](std::string_view name, bool from_nm) {
-    const auto [place, is_new] = seen.emplace(name, names.size());
-    if (is_new) names.push_back({std::string(name), number, from_nm});
-    if (!from_nm) names[place->second].from_nm = false;
-  };
-  for (std::size_t start = 0; start < text.size() && errors.size() < max_reported_lines;) {
-    const auto end = std::min(text.find('\n', start), text.size());
-    auto line = text.substr(start, end - start);
-    start = end + 1;
-    ++number;
-    // Lists that were joined end to end keep a byte-order mark in the middle.
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-    line = ir::trim(line.substr(0, std::min(line.find('#'), line.find("//"))));
-    if (line.empty()) continue;
-    if (const auto symbol = symbol_of(words_of(line, " \t"))) {
-      const auto name = symbol->substr(0, symbol->find('@'));
-      if (is_name(name)) add(name, true);
-      continue;
-    }
-    Words words = words_of(line, " \t,;");
-    for (auto& word : words) {
-      word = without_quotes(word);
-      if (word.ends_with("()")) word.remove_suffix(2);
-    }
-    if (std::all_of(words.begin(), words.end(), is_name)) {
-      for (const auto word : words) add(word, false);
-    } else {
-      errors.push_back(file + ":" + std::to_string(number) + ": \"" + printable(line) +
-                       "\" is not a name; write one name a line, and start a comment with #");
-    }
-  }
-  if (!errors.empty()) throw ir::InputError(ir::join(errors, "\n"));
-  return names;
+std::string FunctionList::place(const ListedName& name) const {
+  return fmt::format("{}:{}: ", file, name.line);
 }
 
-std::vector<ListedName> read_function_list(const std::filesystem::path& path) {
-  return parse_function_list(ir::read_text(path, max_list_size), path.string());
+void FunctionList::pass_over(const ListedName& name) {
+  notices.push_back(place(name) + name.name + " is no name of these libraries, and is passed over");
+}
+
+FunctionList parse_function_list(std::string text, const std::string& file,
+                                 const Vocabulary& vocabulary) {
+  if (text.find('\0') != std::string::npos) {
+    throw ir::InputError(file + ": is not text, or is UTF-16 without a byte-order mark; save it " +
+                         "as UTF-8, or, to list what a binary calls, pass the output of `nm -u`");
+  }
+  // Web pages let long names break at these, which nobody sees.
+  for (const char* unseen : {"\u00AD", "\u200B", "\u200C", "\u200D", "\u2060", "\uFEFF"}) {
+    text = ir::replace_all(std::move(text), unseen, "");
+  }
+  Reader reader(file, vocabulary);
+  int number = 0;
+  for (std::size_t start = 0; start < text.size();) {
+    const auto end = std::min(text.find('\n', start), text.size());
+    reader.read(std::string_view(text).substr(start, end - start), ++number);
+    start = end + 1;
+  }
+  return std::move(reader).finish();
+}
+
+FunctionList read_function_list(const std::filesystem::path& path, const Vocabulary& vocabulary) {
+  return parse_function_list(ir::read_text(path), path.string(), vocabulary);
 }
 
 bool looks_like(std::string_view name, std::string_view prefix) {

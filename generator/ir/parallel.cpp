@@ -17,6 +17,7 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job)
         job(index);
       } catch (...) {
         failures[index] = std::current_exception();
+        next = count;  // Every earlier job has started, so the first failure is still found.
       }
     }
   };

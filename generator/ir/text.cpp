@@ -1,5 +1,8 @@
 #include "ir/text.hpp"
 
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -29,30 +32,6 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
   return row.back();
 }
 
-// Windows PowerShell writes UTF-16 when output is redirected. Surrogate pairs become two
-// replacement characters: they can only stand in comments.
-std::string from_utf16(std::string_view bytes, bool little_endian) {
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const unsigned low = static_cast<unsigned char>(bytes[little_endian ? i : i + 1]);
-    const unsigned high = static_cast<unsigned char>(bytes[little_endian ? i + 1 : i]);
-    unsigned unit = high << 8U | low;
-    if (unit >= 0xD800 && unit < 0xE000) unit = 0xFFFD;
-    if (unit < 0x80) {
-      text += static_cast<char>(unit);
-      continue;
-    }
-    if (unit < 0x800) {
-      text += static_cast<char>(0xC0U | unit >> 6U);
-    } else {
-      text += static_cast<char>(0xE0U | unit >> 12U);
-      text += static_cast<char>(0x80U | (unit >> 6U & 0x3FU));
-    }
-    text += static_cast<char>(0x80U | (unit & 0x3FU));
-  }
-  return text;
-}
-
 }  // namespace
 
 std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
@@ -78,10 +57,14 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
 
 std::string read_text(const std::filesystem::path& path, std::size_t limit) {
   std::string text = read_bytes(path, limit);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    text = from_utf16(text, text[0] == '\xFF');
+  const auto size = static_cast<std::int32_t>(text.size());
+  std::int32_t mark = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  if (const char* encoding = ucnv_detectUnicodeSignature(text.data(), size, &mark, &status)) {
+    const icu::UnicodeString decoded(text.data() + mark, size - mark, encoding);
+    text.clear();
+    decoded.toUTF8String(text);
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   if (text.find('\r') == std::string::npos) return text;
   return replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n");
 }

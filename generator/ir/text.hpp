@@ -14,7 +14,7 @@ inline constexpr std::size_t max_file_size = std::size_t{64} << 20;
 /// The bytes of a regular file or a pipe. Throws InputError if it is unreadable or above the limit.
 std::string read_bytes(const std::filesystem::path& path, std::size_t limit = max_file_size);
 
-/// A file that a person typed, as UTF-8 with LF line ends and no byte-order mark.
+/// A file that a person typed, with LF line ends. One with a byte-order mark is decoded to UTF-8.
 std::string read_text(const std::filesystem::path& path, std::size_t limit = max_file_size);
 
 std::string_view trim(std::string_view text);

@@ -6,6 +6,7 @@
 
 #include "ir/error.hpp"
 #include "ir/text.hpp"
+#include "parse/layout.hpp"
 #include "parse/source.hpp"
 #include "parse/types.hpp"
 
@@ -49,7 +50,7 @@ void add_abi_versions(const std::filesystem::path& header, ir::Library& library)
     return ir::InputError(header.string() + ": " + cause + ", so it is not of release " +
                           library.release.text() + "; use the headers of one release");
   };
-  Versions published = published_versions(ir::read_bytes(header));
+  Versions published = published_versions(read_header(header));
   Versions declared;
   for (const auto& function : library.functions) {
     for (const auto& symbol : {function.symbol, function.per_thread_symbol}) {

@@ -85,7 +85,8 @@ Place start_of(CXCursor cursor) {
 
 Place end_of(CXCursor cursor) { return place_of(clang_getRangeEnd(clang_getCursorExtent(cursor))); }
 
-Unit::Unit(const std::vector<VirtualFile>& files, const std::vector<std::string>& arguments) {
+Unit::Unit(const std::vector<VirtualFile>& files, const std::vector<std::string>& arguments,
+           Bodies bodies) {
   {
     static std::mutex one_at_a_time;  // Making an index sets up LLVM's globals.
     const std::scoped_lock lock(one_at_a_time);
@@ -101,11 +102,13 @@ Unit::Unit(const std::vector<VirtualFile>& files, const std::vector<std::string>
   for (const auto& file : files) {
     unsaved.push_back({file.path.c_str(), file.text.data(), file.text.size()});
   }
+  constexpr unsigned outline =
+      CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord;
   CXTranslationUnit unit = nullptr;
-  clang_parseTranslationUnit2(
-      index_.get(), files.front().path.c_str(), pointers.data(), static_cast<int>(pointers.size()),
-      unsaved.data(), static_cast<unsigned>(unsaved.size()),
-      CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, &unit);
+  clang_parseTranslationUnit2(index_.get(), files.front().path.c_str(), pointers.data(),
+                              static_cast<int>(pointers.size()), unsaved.data(),
+                              static_cast<unsigned>(unsaved.size()),
+                              bodies == Bodies::skipped ? outline : 0, &unit);
   unit_.reset(unit);
 }
 

@@ -51,10 +51,12 @@ struct VirtualFile {
   std::string text;
 };
 
-/// One run of the compiler's front end over the first of `files`, without function bodies.
+/// One run of the compiler's front end over the first of `files`.
 class Unit {
  public:
-  Unit(const std::vector<VirtualFile>& files, const std::vector<std::string>& arguments);
+  enum class Bodies { skipped, checked };
+  Unit(const std::vector<VirtualFile>& files, const std::vector<std::string>& arguments,
+       Bodies bodies = Bodies::skipped);
 
   CXTranslationUnit get() const { return unit_.get(); }
   std::vector<Diagnostic> errors() const;

@@ -11,7 +11,7 @@ namespace cubind::parse {
 namespace {
 
 ir::Release release_in(const std::filesystem::path& header, const std::string& macro) {
-  const std::string text = ir::read_bytes(header);
+  const std::string text = read_header(header);
   for (const Definition& definition : Outline(text).definitions) {
     if (definition.name != macro) continue;
     for (const std::string_view token : definition.tokens) {
@@ -35,6 +35,15 @@ std::optional<std::filesystem::path> locate(const Toolkit& toolkit, const std::s
     if (exists(std::filesystem::symlink_status(folder / name, error))) return folder / name;
   }
   return std::nullopt;
+}
+
+std::string read_header(const std::filesystem::path& path) {
+  std::string text = ir::read_bytes(path);
+  if (contains(std::string_view(text).substr(0, 4), {"\0", 1})) {
+    throw ir::InputError(path.string() + ":1: is UTF-16, UTF-32 or no text at all, which a C " +
+                         "compiler does not read; save it as UTF-8");
+  }
+  return text;
 }
 
 std::string folders_text(const Toolkit& toolkit) {

@@ -14,6 +14,9 @@ namespace cubind::parse {
 /// The file that `#include <name>` finds in the toolkit's own folders.
 std::optional<std::filesystem::path> locate(const Toolkit& toolkit, const std::string& name);
 
+/// Its bytes. Throws InputError if they are of an encoding that compilers do not read.
+std::string read_header(const std::filesystem::path& path);
+
 /// The include folders, for a message.
 std::string folders_text(const Toolkit& toolkit);
 

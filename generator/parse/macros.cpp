@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "ir/error.hpp"
 #include "ir/text.hpp"
 
 namespace cubind::parse {
@@ -105,7 +106,19 @@ ir::Constant read_constant(const Survey& survey, const Types& types, const std::
 
 }  // namespace
 
-bool MacroProbes::add(const Outline& header) {
+// A macro that takes arguments is not followed. The limits of the whole parse see to those.
+std::size_t MacroProbes::expanded_size(const std::string& token, Sizes& known) const {
+  const auto macro = macros_.find(token);
+  if (macro == macros_.end() || macro->second.takes_arguments) return 1;
+  // Inside its own expansion a macro is one token.
+  const auto [entry, is_new] = known.emplace(macro->first, 1);
+  if (!is_new) return entry->second;
+  std::size_t size = 1;
+  for (const auto& part : macro->second.longest) size += expanded_size(part, known);
+  return entry->second = std::min(size, max_macro_size + 1);
+}
+
+bool MacroProbes::add(const std::string& path, std::string_view text, const Outline& header) {
   const std::size_t known = macros_.size();
   for (const Definition& definition : header.definitions) {
     if (!ir::is_identifier(definition.name)) continue;
@@ -117,9 +130,21 @@ bool MacroProbes::add(const Outline& header) {
     }
     if (definition.takes_arguments || definition.tokens.empty()) continue;
     macro.may_be_value = true;
+    if (definition.tokens.size() > macro.longest.size()) {
+      macro.longest = {definition.tokens.begin(), definition.tokens.end()};
+    }
     macro.may_be_type |= std::ranges::all_of(definition.tokens, [](std::string_view token) {
       return token == "*" || ir::is_identifier(token);
     });
+  }
+  Sizes sizes;
+  for (const Definition& definition : header.definitions) {
+    const std::string name(definition.name);
+    if (expanded_size(name, sizes) <= max_macro_size) continue;
+    const auto line = 1 + std::count(text.data(), definition.name.data(), '\n');
+    throw ir::InputError(path + ":" + std::to_string(line) + ": the macro " + name +
+                         " expands to more than the limit of " + std::to_string(max_macro_size) +
+                         " tokens; shorten it, or move it to a header that is not bound");
   }
   spread_disruption();
   return macros_.size() > known;
@@ -128,7 +153,7 @@ bool MacroProbes::add(const Outline& header) {
 bool MacroProbes::add_owned(const Survey& survey) {
   bool grew = false;
   for (const Header& header : survey.headers()) {
-    if (header.outline) grew |= add(*header.outline);
+    if (header.outline) grew |= add(header.path, header.text, *header.outline);
   }
   return grew;
 }

@@ -14,11 +14,14 @@ namespace cubind::parse {
 /// Each macro that is still defined after the headers, and its full expansion.
 using Expansions = std::map<std::string, std::string>;
 
+inline constexpr std::size_t max_macro_size = 100'000;
+
 /// The macros that some headers may define, and the lines that ask about them.
 class MacroProbes {
  public:
-  /// Returns whether the header defines a name that was not known yet.
-  bool add(const Outline& header);
+  /// Returns whether the header defines a name that was not known yet. Throws InputError for a
+  /// macro that expands to more than `max_macro_size` tokens.
+  bool add(const std::string& path, std::string_view text, const Outline& header);
   bool add_owned(const Survey& survey);
 
   /// Lines that ask for expansions and, if `with_values`, for types and values too.
@@ -37,7 +40,10 @@ class MacroProbes {
     bool may_be_type = false;
     bool may_be_value = false;
     std::vector<std::string> mentions;
+    std::vector<std::string> longest;  ///< The tokens of its longest definition.
   };
+  using Sizes = std::map<std::string_view, std::size_t>;
+  std::size_t expanded_size(const std::string& token, Sizes& known) const;
   void spread_disruption();
 
   std::map<std::string, Macro> macros_;

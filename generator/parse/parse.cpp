@@ -2,9 +2,11 @@
 #include "parse/parse.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 #include <optional>
 
+#include "ir/activity.hpp"
 #include "ir/error.hpp"
 #include "ir/parallel.hpp"
 #include "ir/text.hpp"
@@ -38,9 +40,13 @@ std::filesystem::path require(const Job& job, const std::string& header) {
 // Knowing the macros beforehand saves a parse.
 MacroProbes probes_for_named_headers(const Job& job) {
   MacroProbes probes;
-  for (const auto& name : job.spec.headers) probes.add(Outline(ir::read_bytes(require(job, name))));
+  const auto add = [&](const std::filesystem::path& path) {
+    const std::string text = read_header(path);
+    probes.add(path.string(), text, Outline(text));
+  };
+  for (const auto& name : job.spec.headers) add(require(job, name));
   for (const auto& name : job.spec.owns_headers) {
-    if (const auto path = locate(job.toolkit, name)) probes.add(Outline(ir::read_bytes(*path)));
+    if (const auto path = locate(job.toolkit, name)) add(*path);
   }
   return probes;
 }
@@ -54,6 +60,9 @@ void run_survey(const Job& job, Stream stream, MacroProbes& probes, std::optiona
 
 ir::Library parse_library(const Job& job, ir::Release release, Comments* comments) {
   const ir::LibrarySpec& spec = job.spec;
+  const ir::WatchedActivity reading(
+      require(job, spec.headers.front()).string(),
+      "look in it, and in what it includes, for macros or nesting that grow without bound");
   MacroProbes probes = probes_for_named_headers(job);
   const auto abi_header = spec.abi_header.empty() ? "" : require(job, spec.abi_header);
 
@@ -136,11 +145,16 @@ std::vector<Task*> largest_first(const Toolkit& toolkit, std::vector<Task>& task
 
 }  // namespace
 
+void leave_crashes_to_caller() {
+  ::setenv("LIBCLANG_NOTHREADS", "1", 1);
+  ::setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
+}
+
 Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
                      const std::vector<std::string>& only, bool with_comments) {
   std::vector<Task> tasks = choose(toolkit, specs, only);
   const std::vector<Task*> order = largest_first(toolkit, tasks);
-  Parsed parsed;
+  Parsed parsed{toolkit};
   if (!order.empty()) parsed.release = read_release(toolkit, specs);
   ir::in_parallel(order.size(), [&](std::size_t index) {
     Task& task = *order[index];

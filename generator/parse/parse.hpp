@@ -23,10 +23,14 @@ Toolkit open_toolkit(const std::filesystem::path& folder,
 /// Looks where CMake's FindCUDAToolkit would.
 Toolkit find_toolkit(const std::vector<ir::LibrarySpec>& specs);
 
+/// Has libclang work on the calling thread, and catch no crash itself. Call it before any thread.
+void leave_crashes_to_caller();
+
 /// The lines of each declaration's comment, without its marks, by C name. They are any bytes.
 using Comments = std::map<std::string, std::vector<std::string>>;
 
 struct Parsed {
+  Toolkit toolkit;
   ir::Release release;
   std::vector<ir::Library> libraries;  ///< In the order of the specs; those absent are left out.
   std::vector<std::string> notices;    ///< One for each library left out.

@@ -171,6 +171,7 @@ void Survey::list_headers(const Job& job) {
     std::size_t size = 0;
     const char* text = clang_getFileContents(unit_.get(), file, &size);
     header.text = {text, size};
+    if (text == nullptr || contains(header.text.substr(0, 4), {"\0", 1})) read_header(header.path);
     if (Lexer(header.text).next().empty() && is_toolkit_header(job, header.path)) {
       throw ir::InputError(header.path +
                            ": is empty or cut short; install the toolkit's headers again");

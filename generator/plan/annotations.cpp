@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "ir/text.hpp"
+#include "plan/naming.hpp"
 
 namespace cubind::plan {
 namespace {
-
-using Words = std::vector<std::string>;
 
 // Each role, with the options that it takes. Those that end in `=` need a value.
 const std::map<std::string, Words>& role_options() {
@@ -105,10 +104,15 @@ void read_functions(const ir::Node& entry, Annotations& into) {
   }
 }
 
-const std::string& checked_name(const std::string& name, const ir::Node& entry) {
-  if (!ir::is_identifier(name)) entry.fail(ir::quoted_json(name) + " must be a C++ identifier");
-  require_reason(entry);
+const std::string& cpp_name(const std::string& name, const ir::Node& place) {
+  if (!ir::is_identifier(name)) place.fail(ir::quoted_json(name) + " must be a C++ identifier");
+  if (is_keyword(name)) place.fail(name + " is a keyword of C++; write " + name + "_");
   return name;
+}
+
+const std::string& checked_name(const std::string& name, const ir::Node& entry) {
+  require_reason(entry);
+  return cpp_name(name, entry);
 }
 
 const std::string& c_type(const ir::Node& node) {
@@ -145,7 +149,7 @@ void read_annotations(const ir::Node& root, Annotations& into) {
       into.names["prefix of " + of_enum] = prefix.identifier();
     }
     for (const auto& [c_name, name] : entry.members("rename")) {
-      if (!into.names.emplace(c_name, name.identifier()).second) {
+      if (!into.names.emplace(c_name, cpp_name(name.identifier(), name)).second) {
         name.fail(c_name + " is renamed twice; keep one");
       }
     }

@@ -9,29 +9,26 @@ namespace cubind::plan {
 namespace {
 
 using history::History;
+using history::Meaning;
 using Specs = std::vector<const ir::LibrarySpec*>;
 
-// Finding the nearest name takes milliseconds, and a wrong file may have a million lines.
-constexpr std::size_t most_suggestions = 200;
-constexpr std::size_t most_reported = 2000;
-
-/// Calls `visit(name, range)` for all that a list may name.
+/// Calls `visit(name, range, meaning)` for all that a list may name.
 template <class Visit>
 void for_each_name(const History& history, Visit visit) {
   const auto each = [&](const auto& entries) {
-    for (const auto& entry : entries) visit(entry.declaration.name, entry.range);
+    for (const auto& entry : entries) visit(entry.declaration.name, entry.range, Meaning::other);
   };
-  each(history.functions);
   each(history.enums);
   each(history.records);
   each(history.typedefs);
   each(history.constants);
   for (const auto& [function, range] : history.functions) {
-    visit(function.symbol, range);
-    if (!function.per_thread_symbol.empty()) visit(function.per_thread_symbol, range);
+    for (const auto* name : {&function.name, &function.symbol, &function.per_thread_symbol}) {
+      if (!name->empty()) visit(*name, range, Meaning::function);
+    }
   }
   for (const auto& [type, range] : history.enums) {
-    for (const auto& enumerator : type.enumerators) visit(enumerator.name, range);
+    for (const auto& enumerator : type.enumerators) visit(enumerator.name, range, Meaning::other);
   }
 }
 
@@ -125,6 +122,26 @@ class Catalog {
 
   bool covers(const ir::LibrarySpec& spec) const { return inputs_.covered.contains(spec.library); }
 
+  /// In any library and major. A list of nothing but usable names reads only their histories.
+  Meaning meaning(const std::string& word) {
+    if (places_.empty()) {
+      for (const auto* spec : by_likelihood(word)) {
+        const History* history = covers(*spec) ? load(inputs_.major, *spec) : nullptr;
+        if (history == nullptr) continue;
+        if (by_name(*history, word) || by_symbol(*history, word)) return Meaning::function;
+        if (declares_other(chosen(*spec).declared, word)) return Meaning::other;
+      }
+      index();
+    }
+    const auto place = places_.find(word);
+    return place != places_.end() ? place->second.meaning : Meaning::none;
+  }
+
+  /// Whether a loader could have a known name, in some major.
+  bool covers(const std::string& name) const {
+    return !places_.contains(name) || covers(*places_.at(name).spec);
+  }
+
   bool choose(const std::string& name) {
     Specs specs = by_likelihood(name);
     std::erase_if(specs, [&](auto* spec) { return !covers(*spec); });
@@ -144,9 +161,10 @@ class Catalog {
     if (known == places_.end()) {
       const std::string text =
           "there is no \"" + name + "\" in CUDA " + std::to_string(inputs_.major);
-      return with_suggestion ? text + "; did you mean \"" + nearest(name) + "\"?" : text;
+      return text + (with_suggestion ? "; did you mean \"" + nearest(name) + "\"?"
+                                     : "; correct it, or put # before it");
     }
-    const auto& [spec, first, last] = known->second;
+    const auto& [spec, first, last, is] = known->second;
     if (spec->always_linked) {
       return name + " belongs to the " + spec->library +
              " library, which is always linked, since " +
@@ -186,6 +204,7 @@ class Catalog {
     const ir::LibrarySpec* spec;
     ir::Release first;
     ir::Release last;
+    Meaning meaning;
   };
 
   const History* load(int major, const ir::LibrarySpec& spec) {
@@ -234,7 +253,7 @@ class Catalog {
     return ir::nearest(name, candidates);
   }
 
-  /// Reads every history: only a list with a mistake pays for that.
+  /// Reads every history: only a list with other words pays for that.
   void index() {
     if (!places_.empty()) return;
     for (const auto* spec : by_likelihood("")) {
@@ -242,13 +261,15 @@ class Catalog {
         const History* history = load(major, *spec);
         if (history == nullptr) continue;
         const bool is_usable = major == inputs_.major && covers(*spec);
-        for_each_name(*history, [&](const std::string& name, const history::Range& range) {
-          const auto last = last_release(*history, range);
-          Place& place = places_.try_emplace(name, Place{spec, range.since, last}).first->second;
-          place.first = std::min(place.first, range.since);
-          place.last = std::max(place.last, last);
-          if (is_usable && !range.until) usable_.push_back(name);
-        });
+        for_each_name(
+            *history, [&](const std::string& name, const history::Range& range, Meaning is) {
+              const auto last = last_release(*history, range);
+              Place& place =
+                  places_.try_emplace(name, Place{spec, range.since, last, is}).first->second;
+              place.first = std::min(place.first, range.since);
+              place.last = std::max(place.last, last);
+              if (is_usable && !range.until) usable_.push_back(name);
+            });
       }
     }
     std::sort(usable_.begin(), usable_.end());
@@ -265,31 +286,31 @@ class Catalog {
 
 }  // namespace
 
-Selection select(const CatalogInputs& inputs, const std::vector<history::ListedName>& names,
-                 const std::string& file) {
+Selection select(const CatalogInputs& inputs, const std::filesystem::path& file) {
   Catalog catalog(inputs);
-  Selection selection;
+  history::Vocabulary vocabulary{{},
+                                 [&](const std::string& word) { return catalog.meaning(word); }};
+  for (const auto& spec : inputs.specs) vocabulary.prefixes.push_back(spec.prefix);
+  auto list = history::read_function_list(file, vocabulary);
   std::vector<std::string> errors;
-  for (const auto& [name, line, from_nm] : names) {
-    if (from_nm) {
-      const ir::LibrarySpec& likeliest = *catalog.by_likelihood(name).front();
-      if (!is_spelt_like(likeliest, name)) continue;
-      if (!catalog.covers(likeliest)) {
-        selection.left_out.push_back(name);
-        continue;
-      }
+  std::vector<std::string> left_out;
+  for (const auto& listed : list.names) {
+    if (listed.is_known && catalog.choose(listed.name)) continue;
+    if (!listed.stands_alone && !listed.is_known) {
+      list.pass_over(listed);
+    } else if (!listed.stands_alone && !catalog.covers(listed.name)) {
+      left_out.push_back(listed.name);
+    } else {
+      errors.push_back(list.place(listed) +
+                       catalog.explain(listed.name, errors.size() < history::most_suggestions));
     }
-    if (catalog.choose(name)) continue;
-    if (errors.size() == most_reported) {
-      errors.push_back(file + ": and more; check that this is the file you meant");
-      break;
-    }
-    errors.push_back(file + ":" + std::to_string(line) + ": " +
-                     catalog.explain(name, errors.size() < most_suggestions));
   }
   if (!errors.empty()) throw ir::InputError(ir::join(errors, "\n"));
-  selection.libraries = catalog.take_chosen();
-  return selection;
+  if (!left_out.empty()) {
+    list.notices.push_back("no loader covers the library of these, so keep linking it: " +
+                           ir::join(left_out, ", "));
+  }
+  return {catalog.take_chosen(), std::move(list.notices)};
 }
 
 }  // namespace cubind::plan

@@ -29,8 +29,8 @@ struct Chosen {
 };
 
 struct Selection {
-  std::vector<Chosen> libraries;      ///< Each after those it depends on.
-  std::vector<std::string> left_out;  ///< Symbols from `nm` whose library no loader covers.
+  std::vector<Chosen> libraries;  ///< Each after those it depends on.
+  std::vector<std::string> notices;
 };
 
 struct CatalogInputs {
@@ -40,8 +40,7 @@ struct CatalogInputs {
   int major;
 };
 
-/// Throws InputError with every name that cannot be had. `file` is for messages.
-Selection select(const CatalogInputs& inputs, const std::vector<history::ListedName>& names,
-                 const std::string& file);
+/// Reads a list. Throws InputError with every name that cannot be had.
+Selection select(const CatalogInputs& inputs, const std::filesystem::path& file);
 
 }  // namespace cubind::plan

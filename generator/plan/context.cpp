@@ -139,15 +139,20 @@ std::string Context::claim(const std::string& scope, const std::string& c_name,
   for (auto [other, end] = claims_.equal_range(key); other != end; ++other) {
     const auto& [holder, held_in] = other->second;
     if (holder == c_name || (held_in & releases).none()) continue;
-    throw ir::InputError(holder + " and " + c_name + " would both be named " + qualified(key) +
-                         "; add this to the annotations of " + plan.name +
-                         ":\n  \"names\": [{ \"reason\": \"Collides with " + holder +
-                         ".\", \"rename\": { \"" + c_name + "\": \"ANOTHER_NAME\" } }]");
+    fail_on_collision(holder, c_name, key);
   }
   claims_.emplace(key, std::pair(c_name, releases));
   // A constant can stand in a family of flags too, and a key with a space is none of NVIDIA's.
   if (c_name.find(' ') == std::string::npos) published.names[c_name] = proposed;
   return proposed;
+}
+
+void Context::fail_on_collision(const std::string& holder, const std::string& c_name,
+                                const std::string& key) const {
+  throw ir::InputError(holder + " and " + c_name + " would both be named " + qualified(key) +
+                       "; add this to the annotations of " + plan.name +
+                       ":\n  \"names\": [{ \"reason\": \"Collides with " + holder +
+                       ".\", \"rename\": { \"" + c_name + "\": \"ANOTHER_NAME\" } }]");
 }
 
 const std::string* Context::pinned(std::map<std::string, std::string> Published::*map,

@@ -89,6 +89,8 @@ class Context {
   /// something else has that name in any of the same releases.
   std::string claim(const std::string& scope, const std::string& c_name, std::string proposed,
                     Releases releases);
+  [[noreturn]] void fail_on_collision(const std::string& holder, const std::string& c_name,
+                                      const std::string& key) const;
   /// What is published under this key, in this major or else in another; null if nothing is.
   const std::string* pinned(std::map<std::string, std::string> Published::*map,
                             const std::string& key) const;

@@ -146,22 +146,48 @@ std::string Naming::enumerator(std::string_view c_name, const std::string& prefi
   return without_first(all, std::max(library_words, shared_words(all, ir::split(prefix, '_'))));
 }
 
+bool is_keyword(std::string_view name) {
+  static const std::unordered_set<std::string_view> keywords{
+      "alignas",       "alignof",     "and",
+      "and_eq",        "asm",         "auto",
+      "bitand",        "bitor",       "bool",
+      "break",         "case",        "catch",
+      "char",          "char16_t",    "char32_t",
+      "char8_t",       "class",       "co_await",
+      "co_return",     "co_yield",    "compl",
+      "concept",       "const",       "const_cast",
+      "consteval",     "constexpr",   "constinit",
+      "continue",      "decltype",    "default",
+      "delete",        "do",          "double",
+      "dynamic_cast",  "else",        "enum",
+      "explicit",      "export",      "extern",
+      "false",         "float",       "for",
+      "friend",        "goto",        "if",
+      "inline",        "int",         "long",
+      "mutable",       "namespace",   "new",
+      "noexcept",      "not",         "not_eq",
+      "nullptr",       "operator",    "or",
+      "or_eq",         "private",     "protected",
+      "public",        "register",    "reinterpret_cast",
+      "requires",      "return",      "short",
+      "signed",        "sizeof",      "static",
+      "static_assert", "static_cast", "struct",
+      "switch",        "template",    "this",
+      "thread_local",  "throw",       "true",
+      "try",           "typedef",     "typeid",
+      "typename",      "typeof",      "union",
+      "unsigned",      "using",       "virtual",
+      "void",          "volatile",    "wchar_t",
+      "while",         "xor",         "xor_eq"};
+  return keywords.contains(name);
+}
+
 std::string escaped(std::string name) {
-  static const std::unordered_set<std::string_view> taken{
-      "alignas", "alignof", "and", "and_eq", "asm", "auto", "bitand", "bitor", "bool", "break",
-      "case", "catch", "char", "char16_t", "char32_t", "char8_t", "class", "co_await", "co_return",
-      "co_yield", "compl", "concept", "const", "const_cast", "consteval", "constexpr", "constinit",
-      "continue", "decltype", "default", "delete", "do", "double", "dynamic_cast", "else", "enum",
-      "explicit", "export", "extern", "false", "float", "for", "friend", "goto", "if", "inline",
-      "int", "long", "mutable", "namespace", "new", "noexcept", "not", "not_eq", "nullptr",
-      "operator", "or", "or_eq", "private", "protected", "public", "register", "reinterpret_cast",
-      "requires", "return", "short", "signed", "sizeof", "static", "static_assert", "static_cast",
-      "struct", "switch", "template", "this", "thread_local", "throw", "true", "try", "typedef",
-      "typeid", "typename", "typeof", "union", "unsigned", "using", "virtual", "void", "volatile",
-      "wchar_t", "while", "xor", "xor_eq",
-      // Object-like macros of the C library, of GNU dialects and of <windows.h>.
-      "errno", "stdin", "stdout", "stderr", "linux", "unix", "interface", "near", "far", "small"};
-  if (taken.contains(name)) name += '_';
+  // Object-like macros of the C library, of GNU dialects and of <windows.h>.
+  if (is_keyword(name) || has_word({name}, {"errno", "stdin", "stdout", "stderr", "linux", "unix",
+                                            "interface", "near", "far", "small"})) {
+    name += '_';
+  }
   return name;
 }
 

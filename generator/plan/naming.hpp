@@ -35,6 +35,8 @@ class Naming {
   std::vector<std::string> whole_words_;
 };
 
+bool is_keyword(std::string_view name);
+
 /// Adds an underscore to a keyword, or to a name that a system header may define as a macro.
 std::string escaped(std::string name);
 /// Without that underscore, which a name does not need behind a prefix such as `try_`.

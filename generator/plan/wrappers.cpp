@@ -75,6 +75,30 @@ std::string spec_line(const std::string& function, const Words& parameters, cons
          " } } }";
 }
 
+// `try_lock` may be both the twin of `lock` and a wrapper of its own, unless they take the same.
+void require_free_twins(const Context& context) {
+  const auto types_of = [](const Wrapper& wrapper) {
+    Words types;
+    for (const auto index : wrapper.parameters) {
+      types.push_back(wrapper.arguments[index].role + wrapper.arguments[index].type);
+    }
+    return types;
+  };
+  std::multimap<std::string, const Wrapper*> twins;
+  for (const auto& group : context.plan.groups) {
+    for (const auto& wrapper : group.wrappers)
+      twins.emplace("try_" + unescaped(wrapper.name), &wrapper);
+  }
+  for (const auto& entry : twins) {
+    const Wrapper& wrapper = *entry.second;
+    for (auto [twin, end] = twins.equal_range(wrapper.name); twin != end; ++twin) {
+      if (types_of(*twin->second) != types_of(wrapper)) continue;
+      context.fail_on_collision("the twin of " + twin->second->c_name, wrapper.c_name,
+                                wrapper.name);
+    }
+  }
+}
+
 class Planner {
  public:
   explicit Planner(Context& context) : context_(context) {}
@@ -201,6 +225,7 @@ void plan_wrappers(Context& context) {
   Planner planner(context);
   for (const auto& [c_name, form] : context.functions) planner.plan(form, notes[c_name]);
   planner.finish();
+  require_free_twins(context);
 }
 
 }  // namespace cubind::plan

@@ -1,12 +1,14 @@
-// Templates, read from folders and expanded. engine.cpp is the only file that includes inja.
+// Templates, read from folders and expanded.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <map>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
+#include <mutex>
 #include <string>
 #include <vector>
+
+#include "render/template.hpp"
 
 namespace cubind::render {
 
@@ -14,9 +16,9 @@ class Engine {
  public:
   /// A file of a later folder replaces the one with the same relative path in an earlier folder.
   explicit Engine(const std::vector<std::filesystem::path>& folders);
-  ~Engine();
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
+
+  /// Whether no file of the first folder is replaced.
+  bool is_stock() const { return is_stock_; }
 
   /// The templates under a subfolder, as paths below it without the `.inja`.
   std::vector<std::string> outputs(const std::string& subfolder) const;
@@ -28,9 +30,11 @@ class Engine {
   std::string expand(const std::string& name, const nlohmann::json& data) const;
 
  private:
-  struct State;
   std::map<std::string, std::filesystem::path> files_;
-  std::unique_ptr<State> state_;
+  bool is_stock_ = true;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Template> parsed_;
+  mutable std::atomic<std::size_t> total_size_{0};
 };
 
 }  // namespace cubind::render

@@ -83,7 +83,8 @@ Changes compare(const Output& output) {
   for (const auto& name : changes.listed) {
     if (changes.wanted.contains(name)) continue;
     check_path(output.folder, name);
-    if (!fs::is_directory(output.folder / name)) changes.stale.push_back(name);
+    const auto status = fs::symlink_status(output.folder / name);
+    if (fs::is_regular_file(status) || !fs::exists(status)) changes.stale.push_back(name);
   }
   changes.manifest_changed = output.tracked && changes.listed != changes.wanted;
   return changes;
@@ -95,7 +96,8 @@ void list_paths(const Changes& changes, std::vector<fs::path>& paths) {
   if (changes.manifest_changed) paths.push_back(changes.output->folder / manifest_name);
 }
 
-// New files wait here, on the output's own file system, until all of them are whole.
+// New files wait here, on the output's own file system, until all of them are whole. So do the old
+// ones that they replace, until every output is in place.
 class Staging {
  public:
   explicit Staging(const fs::path& folder) : lock_(folder), folder_(folder / staging_name) {
@@ -108,41 +110,111 @@ class Staging {
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
-  void add(const fs::path& target, const std::string& content) {
-    if (moves_.empty()) fs::create_directory(folder_);
-    const auto staged = folder_ / std::to_string(moves_.size());
+  void write(const fs::path& target, const std::string& content) {
+    const fs::path staged = add(target).staged = next_name();
     std::FILE* file = std::fopen(staged.c_str(), "wb");
     const bool written =
         file != nullptr && std::fwrite(content.data(), 1, content.size(), file) == content.size();
     if (file == nullptr || std::fclose(file) != 0 || !written) {
-      fail(target, std::string("cannot be written: ") + std::strerror(errno) +
-                       "; nothing was changed, so mend that and run again");
+      throw fs::filesystem_error("", target, std::error_code(errno, std::generic_category()));
     }
-    moves_.emplace_back(staged, target);
   }
 
-  /// Moves into place all that was added, but for the last `held_back`.
-  void publish(std::size_t held_back) {
-    for (; published_ + held_back < moves_.size(); ++published_) {
-      const auto& [staged, target] = moves_[published_];
-      fs::create_directories(target.parent_path());
-      fs::rename(staged, target);
+  void remove(const fs::path& target) { add(target); }
+
+  void publish() {
+    for (; published_ < moves_.size(); ++published_) {
+      const Move& move = moves_[published_];
+      try {
+        if (move.staged.empty()) {
+          fs::remove(move.target);
+          remove_if_empty(move.target.parent_path());
+          continue;
+        }
+        make_folders(move.target.parent_path());
+        fs::rename(move.staged, move.target);
+      } catch (const fs::filesystem_error& error) {
+        const bool has_folder = fs::exists(move.target.parent_path());
+        const fs::path blamed = (has_folder ? move.target : error.path1()).parent_path();
+        throw fs::filesystem_error("", blamed, error.code());
+      }
     }
+  }
+
+  /// Whether all that was published could be taken back.
+  bool undo() {
+    std::error_code error;
+    for (; published_ > 0 && !error; --published_) {
+      const Move& move = moves_[published_ - 1];
+      if (move.kept.empty()) {
+        fs::remove(move.target, error);
+      } else {
+        fs::create_directories(move.target.parent_path(), error);
+        fs::rename(move.kept, move.target, error);
+      }
+    }
+    for (; !made_.empty() && !error; made_.pop_back()) fs::remove(made_.back(), error);
+    return !error;
   }
 
  private:
+  struct Move {
+    fs::path target;
+    fs::path staged;  ///< Empty to remove the target.
+    fs::path kept;    ///< A copy of the target; empty if there was none.
+  };
+
+  fs::path next_name() {
+    std::error_code error;
+    if (names_ == 0) fs::create_directory(folder_, error);
+    if (error) throw fs::filesystem_error("", folder_.parent_path(), error);
+    return folder_ / std::to_string(names_++);
+  }
+
+  Move& add(const fs::path& target) {
+    Move& move = moves_.emplace_back(Move{target});
+    if (fs::exists(target)) {
+      fs::copy_file(target, move.kept = next_name());
+      fs::last_write_time(move.kept, fs::last_write_time(target));
+    }
+    return move;
+  }
+
+  void make_folders(const fs::path& folder) {
+    if (folder.empty() || fs::exists(folder)) return;
+    make_folders(folder.parent_path());
+    fs::create_directory(folder);
+    made_.push_back(folder);
+  }
+
+  // It stops at the output's folder, which holds the staged files.
+  static void remove_if_empty(const fs::path& folder) {
+    std::error_code not_empty;
+    fs::remove(folder, not_empty);
+    if (!not_empty && folder.has_parent_path()) remove_if_empty(folder.parent_path());
+  }
+
   FolderLock lock_;
   fs::path folder_;
-  std::vector<std::pair<fs::path, fs::path>> moves_;
+  std::vector<Move> moves_;
+  std::vector<fs::path> made_;
+  std::size_t names_ = 0;
   std::size_t published_ = 0;
 };
+
+bool may_replace(const Changes& changes, const std::string& name) {
+  const fs::path file = changes.output->folder / name;
+  const auto status = fs::symlink_status(file);
+  if (!fs::exists(status)) return true;
+  if (!fs::is_regular_file(status)) return false;
+  return changes.output->tracked ? changes.listed.contains(name)
+                                 : changes.output->is_ours(ir::read_text(file));
+}
 
 void stage(const Changes& changes, Staging& staging) {
   const Output& output = *changes.output;
   for (const auto& name : changes.changed) {
-    const auto status = fs::symlink_status(output.folder / name);
-    if (fs::is_directory(status) ||
-        (output.tracked && fs::exists(status) && !changes.listed.contains(name))) {
+    if (!may_replace(changes, name)) {
       fail(output.folder / name, "was not written by cubind; move it away or choose another --out");
     }
   }
@@ -150,22 +222,13 @@ void stage(const Changes& changes, Staging& staging) {
   if (changes.manifest_changed) {
     auto both = changes.listed;
     both.insert(changes.wanted.begin(), changes.wanted.end());
-    staging.add(output.folder / manifest_name, manifest_text(both));
+    staging.write(output.folder / manifest_name, manifest_text(both));
   }
-  for (const auto& name : changes.changed) staging.add(output.folder / name, output.files.at(name));
+  for (const auto& name : changes.changed)
+    staging.write(output.folder / name, output.files.at(name));
+  for (const auto& name : changes.stale) staging.remove(output.folder / name);
   if (changes.manifest_changed) {
-    staging.add(output.folder / manifest_name, manifest_text(changes.wanted));
-  }
-}
-
-void remove_stale(const Changes& changes) {
-  for (const auto& name : changes.stale) {
-    fs::remove(changes.output->folder / name);
-    std::error_code not_empty;
-    for (auto parent = fs::path(name).parent_path(); !parent.empty() && !not_empty;
-         parent = parent.parent_path()) {
-      fs::remove(changes.output->folder / parent, not_empty);
-    }
+    staging.write(output.folder / manifest_name, manifest_text(changes.wanted));
   }
 }
 
@@ -201,17 +264,23 @@ std::vector<fs::path> write(const std::vector<Output>& outputs) {
     }
   }
   std::list<std::pair<Staging, Changes>> work;
-  for (const auto& [folder, output] : ordered) {
-    auto& [staging, changes] =
-        work.emplace_back(std::piecewise_construct, std::tie(output->folder), std::tuple());
-    changes = compare(*output);
-    stage(changes, staging);
+  try {
+    for (const auto& [folder, output] : ordered) {
+      auto& [staging, changes] =
+          work.emplace_back(std::piecewise_construct, std::tie(output->folder), std::tuple());
+      changes = compare(*output);
+      stage(changes, staging);
+    }
+    for (auto& [staging, changes] : work) staging.publish();
+  } catch (const fs::filesystem_error& error) {
+    bool is_undone = true;
+    for (auto& [staging, changes] : work) is_undone = staging.undo() && is_undone;
+    fail(error.path1(), "cannot be written: " + error.code().message() +
+                            (is_undone ? "; nothing was changed" : "; the output is half updated") +
+                            ", so mend that and run again");
   }
   std::vector<fs::path> paths;
-  for (auto& [staging, changes] : work) {
-    staging.publish(changes.manifest_changed ? 1 : 0);
-    remove_stale(changes);
-    staging.publish(0);
+  for (const auto& [staging, changes] : work) {
     list_paths(changes, paths);
   }
   return paths;

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "ir/error.hpp"
-#include "ir/text.hpp"
 
 namespace cubind::render {
 namespace {
@@ -28,19 +27,6 @@ std::size_t tag_end(std::string_view text, std::size_t at) {
   return std::min(at, text.size());
 }
 
-// `range(n)` builds all n numbers before the loop starts.
-bool has_unbounded_range(std::string_view tag) {
-  const std::string dense = ir::replace_all(std::string(tag), " ", "");
-  for (auto at = dense.find("range("); at != none; at = dense.find("range(", at + 1)) {
-    const auto start = at + std::string_view("range(").size();
-    const auto end = dense.find_first_not_of("0123456789", start);
-    const bool is_small = end != none && dense[end] == ')' && end - start <= 4;
-    if (!is_small && dense.compare(start, std::string_view("length(").size(), "length(") != 0)
-      return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 void check_template_limits(const std::string& file, std::string_view text) {
@@ -59,7 +45,6 @@ void check_template_limits(const std::string& file, std::string_view text) {
       fail("this tag is longer than the limit of " + std::to_string(max_tag_size) +
            " characters; close it, or split it");
     }
-    if (has_unbounded_range(tag)) fail("range takes a number below 10000, or length(...)");
     tag.remove_prefix(std::min(tag.find_first_not_of(" \t\n+-"), tag.size()));
     const std::string_view word =
         tag.substr(0, tag.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));

@@ -1,6 +1,7 @@
 // Feeds one input to every reader that we wrote. Only ir::InputError may come out.
 // fuzz_test.cpp calls this with seeded mutations; scripts/fuzz runs it under libFuzzer.
 #include <cstdint>
+#include <nlohmann/json.hpp>
 
 #include "history/function_list.hpp"
 #include "history/history.hpp"
@@ -9,21 +10,22 @@
 #include "ir/type.hpp"
 #include "plan/steps.hpp"
 #include "render/layout.hpp"
-#include "render/template_limits.hpp"
+#include "render/template.hpp"
 
 namespace fuzz_target {
 
 using namespace cubind;
 
 // One document holds all the inputs of planning, so that they can fit each other.
-void plan_from(const ir::Node& root) {
+plan::Library plan_from(const std::string& text) {
+  const auto root = ir::Node::parse(text, "fuzzed");
   const auto spec = ir::read_library_spec(root["spec"]);
   plan::Annotations annotations;
   plan::read_annotations(root["spec"]["annotations"], annotations);
   const auto merged = history::merge({ir::read_library(root["ir"])});
   const auto stored = history::read_history(ir::Node::parse(history::to_json(merged), "stored"));
   const plan::Published none;
-  plan::plan_library({spec, spec, stored, annotations, {}, none, none, none});
+  return plan::plan_library({spec, spec, stored, annotations, {}, none, none, none})->plan;
 }
 
 template <class Read>
@@ -39,9 +41,13 @@ void attempt(Read read) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fuzz_target;
   const std::string text(data, data + size);
-  attempt([&] { plan_from(ir::Node::parse(text, "fuzzed")); });
-  attempt([&] { render::check_template_limits("fuzzed", text); });
-  attempt([&] { history::parse_function_list(text, "fuzzed"); });
+  attempt([&] { plan_from(text); });
+  attempt([&] { render::Template("fuzzed", text).expand({{"list", {1, "two"}}}); });
+  const history::Vocabulary vocabulary{{"wg"}, [](const std::string& word) {
+                                         return word.size() % 2 == 0 ? history::Meaning::none
+                                                                     : history::Meaning::function;
+                                       }};
+  attempt([&] { history::parse_function_list(text, "fuzzed", vocabulary); });
   render::lay_out(text);
   ir::declare(text, "name");
   return 0;

@@ -1,14 +1,38 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <random>
+#include <set>
 
 #include "generator/widgets.hpp"
+#include "ir/error.hpp"
 #include "ir/text.hpp"
 #include "ir/type.hpp"
+#include "plan/plan.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
+namespace fuzz_target {
+cubind::plan::Library plan_from(const std::string& text);
+}
+
 namespace fuzz_test {
+
+// Every function is wrapped, or left out with a reason; and each argument has found a role.
+testing::AssertionResult is_whole(const cubind::plan::Library& plan) {
+  std::set<std::string> wrapped;
+  for (const auto& group : plan.groups) {
+    for (const auto& wrapper : group.wrappers) {
+      wrapped.insert(wrapper.c_name);
+      for (const auto& argument : wrapper.arguments) {
+        if (argument.role == "c") return testing::AssertionFailure() << wrapper.c_name;
+      }
+    }
+  }
+  for (const auto& function : plan.functions) {
+    if (!wrapped.contains(function.c_name)) return testing::AssertionFailure() << function.c_name;
+  }
+  return testing::AssertionResult(!wrapped.empty());
+}
 
 TEST(Fuzz, AFunctionPointerThatIsNeverClosedIsStillDeclared) {
   EXPECT_EQ(cubind::ir::declare("int (*", "name"), "int (*name");
@@ -27,6 +51,7 @@ TEST(Fuzz, MutatedInputsAreReadOrRefused) {
   const auto pieces = cubind::ir::split(seed, '"');
   std::mt19937 random(3);  // NOLINT(cert-msc51-cpp)
   const auto any_string = [&] { return 1 + 2 * (random() % (pieces.size() / 2)); };
+  int planned = 0;
   for (int round = 0; round < 1500; ++round) {
     auto mutated = pieces;
     mutated[any_string()] = round % 16 == 1 ? "" : pieces[any_string()];
@@ -35,7 +60,16 @@ TEST(Fuzz, MutatedInputsAreReadOrRefused) {
     ASSERT_NO_THROW(
         LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(text.data()), text.size()))
         << text;
+    try {
+      ASSERT_TRUE(is_whole(fuzz_target::plan_from(text))) << text;
+      ++planned;
+    } catch (const cubind::ir::InputError& refusal) {
+      ASSERT_THAT(refusal.what(),
+                  testing::ContainsRegex("^(fuzzed|stored):[0-9]+: |^the spec of |would both be "
+                                         "named |^a library cannot be called "));
+    }
   }
+  EXPECT_GE(planned, 400) << "too few rounds reach the planner to say anything of it";
 }
 
 }  // namespace fuzz_test

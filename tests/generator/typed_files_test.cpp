@@ -82,7 +82,7 @@ TEST(TypedFiles, AMistakeInATemplateNamesItsLine) {
       {"\n<$ library.nmae $>",
        R"(.inja:2: variable 'library.nmae' not found; did you mean "name"?)"},
       {"\n\n<% if true %>", ".inja:3: unmatched if"},
-      {"<$ library.name + 1 $>", ".inja"},
+      {"\n<$ library.name + 1 $>", ".inja:2: a value does not fit its use"},
       {repeated("<% if true %>", 50000), ".inja:1: blocks are nested deeper than the limit"},
       {"<$ " + repeated("(", 500000), ".inja:1: this tag is longer than the limit"},
       {"%% for i in range(2000000000)\n%% endfor\n", ".inja:1: range takes a number below"},

@@ -51,7 +51,8 @@ TEST_F(Command, TakesOnlyItsOwnSymbolsFromNm) {
   ASSERT_TRUE(succeeds(ran));
   EXPECT_THAT(ran.output, HasSubstr("keep linking it: cudaFree\n"));
   EXPECT_THAT(header(), HasSubstr("items[1];"));
-  EXPECT_EQ(generate(" U cuInit\n U cuNoSuchThing\n").exit_code, 2);
+  EXPECT_THAT(generate(" U cuInit\n U cuNoSuchThing\n").output,
+              HasSubstr("notice: list:2: cuNoSuchThing is no name of these libraries"));
 }
 
 TEST_F(Command, RefusesBadOptions) {

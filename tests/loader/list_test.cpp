@@ -13,40 +13,48 @@ using cubind::history::parse_function_list;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+const cubind::history::Vocabulary vocabulary{
+    {"cu"}, [](const std::string& word) {
+      using cubind::history::Meaning;
+      if (word == "CUtype") return Meaning::other;
+      return word.size() == 3 && word.starts_with("cu") ? Meaning::function : Meaning::none;
+    }};
+
 TEST(List, TakesWhatPeopleType) {
   const support::Scratch scratch;
   scratch.write(
       "list",
-      "\xEF\xBB\xBF# Ours\r\n\r\n  cuA,\r\ncuB # why\r\ncuA\r\n\"cuC\", cuD; // two\r\ncuE");
-  EXPECT_THAT(cubind::history::read_function_list(scratch / "list"),
+      "\xEF\xBB\xBF# Ours\r\n\r\n  cuA,\r\ncuB # why\r\ncuA\r\n\"cuC\", cuD; // two\r\n1. cuE()");
+  const auto list = cubind::history::read_function_list(scratch / "list", vocabulary);
+  EXPECT_THAT(list.names,
               ElementsAre(ListedName{"cuA", 3}, ListedName{"cuB", 4}, ListedName{"cuC", 6},
                           ListedName{"cuD", 6}, ListedName{"cuE", 7}));
+  EXPECT_THAT(list.notices, ElementsAre());
 }
 
-TEST(List, TakesWhatNmPrints) {
-  const auto names = parse_function_list(
-      "\nmy file.o:\n"
-      "                 U cuA_v2\n"
-      "                 w __gmon_start__\n"
+TEST(List, TakesANameFromAmongOtherWords) {
+  const auto list = parse_function_list(
+      "my file.o:\n"
+      "                 U cuA\n"
       "0000000000001139 T cuB@@VERSION_1\n"
       "                 U std::foo(int, char) const@GLIBCXX_3.4\n"
-      "libx.a:y.o:                 U cuC\n"
-      "y.o:0000000000000000 0000000000000010 T cuD\n"
-      "cuE U\n"
-      "0000000000000000 r .LC0\n"
-      "nm: z.o: no symbols\n",
-      "list");
-  EXPECT_THAT(names,
-              ElementsAre(ListedName{"cuA_v2", 3, true}, ListedName{"__gmon_start__", 4, true},
-                          ListedName{"cuB", 5, true}, ListedName{"cuC", 7, true},
-                          ListedName{"cuD", 8, true}, ListedName{"cuE", 9, true}));
+      "lib//x.a:y.o:    U __imp_cuC\n"
+      "cuOther U\n"
+      "0000000000001139 T _Z3foo6CUtype\n"
+      "# cuD cuA\n",
+      "list", vocabulary);
+  EXPECT_THAT(
+      list.names,
+      ElementsAre(ListedName{"cuA", 2, true, false}, ListedName{"cuB", 3, true, false},
+                  ListedName{"cuC", 5, true, false}, ListedName{"cuOther", 6, false, false}));
+  EXPECT_THAT(
+      list.notices,
+      ElementsAre("list:8: cuD is in a comment, so it does not count",
+                  "list: 3 line(s) name nothing of these libraries, and are passed over: 1, 4, 7"));
 }
 
-TEST(List, ReportsEveryLineThatIsNoName) {
-  EXPECT_THAT([] { parse_function_list("cuA\nX(cuB)\n\ncu-C\n", "list"); },
-              testing::ThrowsMessage<cubind::ir::InputError>(
-                  testing::AllOf(HasSubstr("list:2: \"X(cuB)\""), HasSubstr("list:4: \"cu-C\""))));
-  EXPECT_THAT([] { parse_function_list(std::string("ELF\0", 4), "list"); },
+TEST(List, RefusesWhatIsNoText) {
+  EXPECT_THAT([] { parse_function_list(std::string("ELF\0", 4), "list", vocabulary); },
               testing::ThrowsMessage<cubind::ir::InputError>(HasSubstr("nm -u")));
 }
 
