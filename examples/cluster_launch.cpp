@@ -30,10 +30,8 @@ unsigned cluster_size(cu::function kernel, const cu::launch_config& config) {
 }  // namespace
 
 int main() try {
-  if (!cu::try_init() || !cu::device_get(0).cluster_launch()) {
-    std::puts("skipped: there is no GPU with clusters");
-    return 77;
-  }
+  if (!cu::try_init()) return std::puts("skipped: there is no GPU"), 77;
+  if (!cu::device_get(0).cluster_launch()) return std::puts("skipped: it needs clusters"), 77;
   const auto context = cu::device_primary_ctx_retain(cu::device_get(0));
   cu::ctx_set_current(context);
 

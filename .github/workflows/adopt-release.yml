@@ -27,6 +27,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: ./.github/actions/tools
       - id: adopt
         env:
           REQUESTED: ${{ inputs.release }}

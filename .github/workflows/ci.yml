@@ -21,6 +21,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: ./.github/actions/tools
       - uses: actions/cache@v4
         with:
           path: .cache/toolkits

@@ -31,14 +31,21 @@ def add_index(library: ctypes.PyDLL, tensor: Any, stream: int) -> Any:
     return new_capsule(result, FRESH, None) if result else None
 
 
+def has_gpu() -> bool:
+    try:
+        return bool(ctypes.CDLL("libcuda.so.1").cuInit(0) == 0)
+    except OSError:
+        return False
+
+
 def main() -> int:
+    if not has_gpu():
+        print("skipped: there is no GPU")
+        return 77
     try:
         torch = importlib.import_module("torch")
     except ImportError:
         print("skipped: there is no PyTorch")
-        return 77
-    if not torch.cuda.is_available():
-        print("skipped: there is no GPU")
         return 77
 
     library = ctypes.PyDLL(sys.argv[1])

@@ -27,7 +27,7 @@ def anchors(page):
 class Manual(unittest.TestCase):
     def test_every_sample_compiles(self):
         folders = [*ROOT.glob("runtime/*/include"), ROOT / "generated/ctk13/include"]
-        system = [TOOLKIT, TOOLKIT / "cccl", *Path(os.environ["BUILD"]).glob("_deps/*/include")]
+        system = [TOOLKIT, TOOLKIT / "cccl", *Path(os.environ["CUBIND_BUILD"]).glob("_deps/*/include")]
         flags = [f"-I{folder}" for folder in folders] + [f"-isystem{folder}" for folder in system]
         compiled = 0
         for page in PAGES:
@@ -56,7 +56,3 @@ class Manual(unittest.TestCase):
     def test_every_page_is_in_the_readme(self):
         for page in PAGES[1:]:
             self.assertIn(f"(docs/{page.name})", PAGES[0].read_text())
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -6,11 +6,5 @@ cubind_conda_headers(cubind_dlpack_headers dlpack-1.3-hecca717_0
 
 cubind_test(kit_test SOURCES host_test.cpp LINK cuda13::mock cuda13::nvrtc cubind_dlpack_headers)
 
-foreach(major IN ITEMS 12 13)
-  cubind_test(kit_gpu_${major} SOURCES gpu_test.cpp per_thread.cpp LINK cuda${major}::driver)
-  set_target_properties(kit_gpu_${major} PROPERTIES UNITY_BUILD OFF)
-  cubind_needs_gpu(kit_gpu_${major})
-endforeach()
-
-add_test(NAME kit_compiler COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/test_compiler.py"
-         "${CMAKE_CXX_COMPILER}" "${PROJECT_SOURCE_DIR}")
+cubind_python_test(kit_compiler test_compiler.py)
+include(gpu.cmake)

@@ -1,11 +1,13 @@
 """What must not compile does not, and says why; our headers stand beside CCCL's."""
 
+import os
 import subprocess
-import sys
+import unittest
+from pathlib import Path
 
-compiler, root = sys.argv[1:]
+root = Path(__file__).resolve().parents[2]
 toolkit = f"{root}/.cache/toolkits/13.0/include"
-command = [compiler, "-std=c++17", "-fsyntax-only", "-xc++", "-"]
+command = [os.environ["CXX"], "-std=c++17", "-fsyntax-only", "-xc++", "-"]
 command += [f"-I{root}/{x}/include" for x in ("runtime/core", "runtime/kit", "generated/ctk13")]
 command += ["-isystem", toolkit, "-isystem", f"{toolkit}/cccl"]
 
@@ -40,13 +42,17 @@ def diagnose(source):
     return subprocess.run(command, input=source, text=True, capture_output=True, check=False)
 
 
-for source in (OURS + CCCL + ADAPTER, CCCL + OURS + ADAPTER):
-    accepted = diagnose(source)
-    assert accepted.returncode == 0, accepted.stderr
+class Compiler(unittest.TestCase):
+    def test_accepts_our_headers_before_and_after_cccls(self):
+        for source in (OURS + CCCL + ADAPTER, CCCL + OURS + ADAPTER):
+            accepted = diagnose(source)
+            self.assertEqual(accepted.returncode, 0, accepted.stderr)
 
-source = OURS + "namespace cu = cubind::driver; namespace rt = cubind::runtime; void kernel(int*);"
-for index, statement in enumerate(REFUSED):
-    source += f"\nvoid case{index}(cu::array<float>& a, cu::function f) {{ {statement} }}"
-errors = [line for line in diagnose(source).stderr.splitlines() if "error" in line]
-for statement, message in REFUSED.items():
-    assert any(message in line for line in errors), f"{statement} gave none of: {errors}"
+    def test_refuses_each_mistake_with_its_cure(self):
+        source = OURS + "namespace cu = cubind::driver; namespace rt = cubind::runtime;"
+        source += "void kernel(int*);"
+        for index, statement in enumerate(REFUSED):
+            source += f"\nvoid case{index}(cu::array<float>& a, cu::function f) {{ {statement} }}"
+        errors = [line for line in diagnose(source).stderr.splitlines() if "error" in line]
+        for statement, message in REFUSED.items():
+            self.assertTrue(any(message in line for line in errors), f"{statement}: {errors}")

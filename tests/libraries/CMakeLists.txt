@@ -6,14 +6,11 @@ foreach(bindings IN ITEMS cuda12 cuda13)
               LINK ${bindings}::nvrtc ${bindings}::nvjitlink ${bindings}::nvfatbin ${bindings}::nvvm)
 endforeach()
 
-cubind_test(nvml_on_gpu SOURCES nvml_test.cpp LINK cuda13::nvml cuda13::profiler)
-cubind_needs_gpu(nvml_on_gpu)
+include(gpu.cmake)
 
 # These build bundles, which all hold the same core; it is compiled once, as cuda13_core.
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_custom_target(bundles_need ALL DEPENDS cuda13_core)
 foreach(name IN ITEMS own_library math_libraries templates comments unseen_majors)
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
-           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped" ENVIRONMENT
-    "CUBIND=$<TARGET_FILE:cubind>;CUBIND_CORE=$<TARGET_FILE:cuda13_core>")
+  cubind_python_test(${name} test_${name}.py)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "CUBIND_CORE=$<TARGET_FILE:cuda13_core>")
 endforeach()

@@ -1,6 +1,7 @@
 // NVML and the profiler on a real driver. The driver API is the witness of what NVML says.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
 #include <cubind/driver.hpp>
 #include <cubind/nvml.hpp>
@@ -71,25 +72,57 @@ TEST_F(Nvml, ListsComeWholeAfterATooSmallAnswer) {
   EXPECT_EQ(nvml::device_get_supported_graphics_clocks(device(), clocks->front()), expected);
 }
 
-TEST_F(Nvml, NoListIsRefusedForItsArguments) {
+// The C function, asked with ample room, is the witness of each list's status and length.
+template <class Item, class Fetch>
+int agrees(const cubind::result<std::vector<Item>>& ours, Fetch fetch) {
+  std::vector<Item> items(4096);
+  auto count = static_cast<unsigned>(items.size());
+  const nvmlReturn_t status = fetch(&count, items.data());
+  EXPECT_EQ(ours ? NVML_SUCCESS : ours.error().code(), status);
+  if (!ours) return 0;
+  EXPECT_EQ(ours->size(), count);
+  return 1;
+}
+
+TEST_F(Nvml, EachListIsWhatTheCFunctionGives) {
+  namespace raw = nvml::raw;
+  const auto of_device = [&](auto& function) {
+    return [&](auto* count, auto* items) { return function(device().native(), count, items); };
+  };
+  const int answered =
+      agrees(nvml::try_device_get_compute_running_processes(device()),
+             of_device(raw::device_get_compute_running_processes)) +
+      agrees(nvml::try_device_get_graphics_running_processes(device()),
+             of_device(raw::device_get_graphics_running_processes)) +
+      agrees(nvml::try_device_get_mps_compute_running_processes(device()),
+             of_device(raw::device_get_mps_compute_running_processes)) +
+      agrees(nvml::try_device_get_accounting_pids(device()),
+             of_device(raw::device_get_accounting_pids)) +
+      agrees(nvml::try_device_get_encoder_sessions(device()),
+             of_device(raw::device_get_encoder_sessions)) +
+      agrees(nvml::try_device_get_fbc_sessions(device()), of_device(raw::device_get_fbc_sessions)) +
+      agrees(nvml::try_device_get_supported_vgpus(device()),
+             of_device(raw::device_get_supported_vgpus)) +
+      agrees(nvml::try_device_get_supported_memory_clocks(device()),
+             of_device(raw::device_get_supported_memory_clocks));
+  EXPECT_GE(answered, 2) << "every GPU lists its processes and its clocks";
+}
+
+TEST_F(Nvml, NoOtherListIsRefusedForItsArguments) {
   const auto cause = nvml::page_retirement_cause::double_bit_ecc_error;
-  is_answered(nvml::try_device_get_retired_pages(device(), cause));
-  is_answered(nvml::try_device_get_retired_pages_v2(device(), cause));
-  is_answered(nvml::try_device_get_compute_running_processes(device()));
-  is_answered(nvml::try_device_get_graphics_running_processes(device()));
-  is_answered(nvml::try_device_get_mps_compute_running_processes(device()));
-  is_answered(nvml::try_device_get_accounting_pids(device()));
-  is_answered(nvml::try_device_get_encoder_sessions(device()));
-  is_answered(nvml::try_device_get_fbc_sessions(device()));
-  is_answered(nvml::try_device_get_process_utilization(device(), 0));
-  is_answered(nvml::try_device_get_supported_vgpus(device()));
-  is_answered(nvml::try_device_get_samples(device(), nvml::sampling_type::total_power_samples, 0));
-  is_answered(
-      nvml::try_device_get_topology_nearest_gpus(device(), nvml::gpu_topology_level::system));
-  is_answered(nvml::try_device_get_gpu_instance_possible_placements(device(), 0));
-  is_answered(nvml::try_device_get_cpu_affinity(device(), 16));
-  is_answered(nvml::try_device_get_gsp_firmware_version(device()));
-  is_answered(nvml::try_system_get_hic_version());
+  const auto power = nvml::sampling_type::total_power_samples;
+  const auto level = nvml::gpu_topology_level::system;
+  const std::vector<bool> answered{
+      is_answered(nvml::try_device_get_retired_pages(device(), cause)),
+      is_answered(nvml::try_device_get_retired_pages_v2(device(), cause)),
+      is_answered(nvml::try_device_get_process_utilization(device(), 0)),
+      is_answered(nvml::try_device_get_samples(device(), power, 0)),
+      is_answered(nvml::try_device_get_topology_nearest_gpus(device(), level)),
+      is_answered(nvml::try_device_get_gpu_instance_possible_placements(device(), 0)),
+      is_answered(nvml::try_device_get_cpu_affinity(device(), 16)),
+      is_answered(nvml::try_device_get_gsp_firmware_version(device())),
+      is_answered(nvml::try_system_get_hic_version())};
+  EXPECT_GE(std::count(answered.begin(), answered.end(), true), 2) << "too few to show anything";
 }
 
 TEST_F(Nvml, FillsInTheFieldsThatTheCallerNames) {

@@ -34,7 +34,7 @@ int main() {
   constexpr int skipped = 77;
   constexpr unsigned count = 64;
   if (const auto status = gpu::init(0); status != gpu::CUDA_SUCCESS) {
-    std::printf("skipped: no GPU (status %u)\n", static_cast<unsigned>(status));
+    std::printf("skipped: there is no GPU (status %u)\n", static_cast<unsigned>(status));
     return skipped;
   }
   for (const char* name : gpu::missing()) check(gpu::CUDA_ERROR_NOT_FOUND, name);

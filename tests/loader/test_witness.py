@@ -153,9 +153,11 @@ class Witness(unittest.TestCase):
     def test_layouts_hold_for_other_compilers_and_platforms(self):
         self.generate(13)
         self.generate(13, "--drop-in")
-        for compiler in ("clang++", "aarch64-linux-gnu-g++", "x86_64-w64-mingw32-g++"):
-            with self.subTest(compiler):
-                if shutil.which(compiler) is None:
-                    self.skipTest(f"{compiler} is not installed")
-                self.call(compiler, "-std=c++17", *STRICT, "all.cpp")
-                self.call(compiler, "-xc", "-std=c11", *STRICT, "all.c")
+        for target in (
+            [],
+            ["--target=aarch64-linux-gnu", "-isystem/usr/aarch64-linux-gnu/include"],
+            ["--target=x86_64-w64-mingw32", "-isystem/usr/share/mingw-w64/include"],
+        ):
+            with self.subTest(target):
+                self.call("clang++", *target, "-std=c++17", *STRICT, "all.cpp")
+                self.call("clang", *target, "-std=c11", *STRICT, "all.c")

@@ -19,15 +19,8 @@ add_dependencies(mock_test mock_decoy mock_plain mock_lazy mock_unaware)
 target_compile_definitions(mock_test PRIVATE HERE="${CMAKE_CURRENT_BINARY_DIR}"
   COMPILER="${CMAKE_CXX_COMPILER}" MOCK_13_FOLDER="$<TARGET_FILE_DIR:cuda13::mock>")
 
-# One compilation of the conformance suite for each major, linked with the mock and without it.
+include(gpu.cmake)
 foreach(major IN ITEMS 12 13)
-  set(suite conformance_${major})
-  add_library(${suite} OBJECT conformance/code.cpp conformance/contexts.cpp conformance/copies.cpp
-              conformance/memory.cpp conformance/streams.cpp)
-  set_target_properties(${suite} PROPERTIES UNITY_BUILD ON)
-  target_link_libraries(${suite} PUBLIC cuda${major}::driver GTest::gtest)
-  cubind_warnings(${suite})
-  cubind_test(${suite}_on_mock SOURCES conformance/on_mock.cpp LINK ${suite} cuda${major}::mock)
-  cubind_test(${suite}_on_driver SOURCES conformance/on_driver.cpp LINK ${suite})
-  cubind_needs_gpu(${suite}_on_driver)
+  cubind_test(conformance_${major}_on_mock SOURCES conformance/on_mock.cpp
+              LINK conformance_${major} cuda${major}::mock)
 endforeach()

@@ -10,6 +10,8 @@ target_compile_definitions(stub_driver PRIVATE STUB_STATUS=34)
 set_target_properties(stub_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/stubs")
 
+file(CONFIGURE OUTPUT damaged/libcuda.so.1 CONTENT "")
+
 # The same calls, compiled for each major and each default stream mode.
 set(callers "")
 foreach(major IN ITEMS 12 13)

@@ -1,4 +1,3 @@
-#include <dlfcn.h>
 #include <gmock/gmock.h>
 
 #include <cubind/nvrtc/raw.hpp>
@@ -19,8 +18,6 @@ std::string with(const std::string& folder, const std::string& arguments) {
   EXPECT_TRUE(succeeds(ran));
   return ran.output;
 }
-
-bool has_real_driver() { return dlopen("libcuda.so.1", RTLD_LAZY) != nullptr; }
 
 TEST(Raw, CallsTheVersionedSymbolWhereBothAreExported) {
   EXPECT_EQ(with("driver", "free"), "available 1, cuMemFree_v2 = 0");
@@ -50,9 +47,9 @@ TEST(Raw, AProgramImportsNoCudaSymbolOrLibrary) {
 }
 
 TEST(Raw, AProgramStartsWithoutADriverAndSaysSo) {
-  if (has_real_driver()) GTEST_SKIP() << "this machine has a driver";
-  EXPECT_EQ(with("nowhere", "free"), "available 0, = 303");
-  EXPECT_THAT(with("nowhere", "init"),
+  // The search ends at a damaged file, so that no installed driver is reached.
+  EXPECT_EQ(with("damaged", "free"), "available 0, = 303");
+  EXPECT_THAT(with("damaged", "init"),
               testing::AllOf(HasSubstr("CUDA_ERROR_SHARED_OBJECT_INIT_FAILED"),
                              HasSubstr("libcuda.so.1"), HasSubstr("install the NVIDIA driver")));
 }

@@ -2,7 +2,8 @@
 # UndefinedBehaviorSanitizer. templates/ lists the wrappers and defines the C functions; what is
 # expected of a call is written in exercise.cpp, and knows nothing of the generator's roles.
 
-set(libraries driver runtime nvrtc)
+file(GLOB libraries CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/specs/libraries/*.json")
+list(TRANSFORM libraries REPLACE ".*/(.*)\\.json$" "\\1")
 set(out "${CMAKE_CURRENT_BINARY_DIR}/out")
 # Enum arguments carry markers that are no enumerator.
 set(sanitize -fsanitize=address,undefined -fno-sanitize=enum -fno-sanitize-recover=all)
@@ -16,12 +17,12 @@ foreach(major IN ITEMS 12 13)
   list(APPEND outputs ${sources_${major}})
 endforeach()
 add_custom_command(OUTPUT "${out}.stamp" BYPRODUCTS ${outputs} DEPENDS cubind ${inputs}
-  COMMAND cubind generate --library driver,runtime,nvrtc --out "${out}"
+  COMMAND cubind generate --out "${out}"
           --templates "${CMAKE_CURRENT_SOURCE_DIR}/templates" > "${out}.stamp")
 add_custom_target(wrapper_calls DEPENDS "${out}.stamp")
 
 file(GLOB core CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/core/src/*.cpp")
-add_library(wrapper_exercise STATIC exercise.cpp ${core})
+add_library(wrapper_exercise STATIC exercise.cpp stand_in.cpp ${core})
 target_include_directories(wrapper_exercise PUBLIC . "${PROJECT_SOURCE_DIR}/runtime/core/include")
 target_compile_features(wrapper_exercise PUBLIC cxx_std_17)
 target_compile_options(wrapper_exercise PUBLIC ${sanitize})
@@ -38,5 +39,5 @@ foreach(major IN ITEMS 12 13)
   target_include_directories(every_wrapper_${major} PRIVATE "${tree}/include" "${tree}/src")
   target_include_directories(every_wrapper_${major} SYSTEM PRIVATE "${newest}/include")
   target_link_libraries(every_wrapper_${major} PRIVATE wrapper_exercise)
-  add_test(NAME every_wrapper_${major} COMMAND every_wrapper_${major})
+  cubind_command_test(every_wrapper_${major} every_wrapper_${major})
 endforeach()

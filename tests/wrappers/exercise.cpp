@@ -8,31 +8,37 @@
 #include <map>
 #include <set>
 
+#include "stand_in.hpp"
+
 namespace exercise {
 namespace {
 
 constexpr int failure_code = 2;  // A failure in each library, and not "not ready".
 constexpr std::size_t usual_length = 5;
 
-struct Call {
-  std::string c_name;
-  std::vector<Mark> marks;
-  std::vector<Mark> written;   // What the stand-in wrote through its pointers, in order.
-  std::vector<Mark> pointees;  // What those held before.
-};
+// Results whose length no argument gives, with the bytes that their C function may write. The last
+// two write one location for each block, and are given a range that is smaller than a block.
+const std::map<std::string, std::size_t> fixed_sizes{{"cuDeviceGetLuid", 8},
+                                                     {"cuTexRefGetBorderColor", 4 * sizeof(float)},
+                                                     {"nvmlDeviceGetGspFirmwareVersion", 64},
+                                                     {"cuMemGetLocationInfo", 8},
+                                                     {"cudaMemGetLocationInfo", 8}};
 
-std::vector<Call> log;
-int next_status = 0;
-std::set<std::string> exercised;
-std::string under_test;
-
-std::map<std::string, std::string>& second_names() {
-  static std::map<std::string, std::string> symbols;
-  return symbols;
-}
+Names exercised;
+std::vector<Call>& log = library.log;
 
 bool has(const std::vector<Mark>& marks, Mark mark) {
   return std::find(marks.begin(), marks.end(), mark) != marks.end();
+}
+
+bool held(const Call& call, Mark mark) {
+  return std::any_of(call.written.begin(), call.written.end(),
+                     [&](const Written& one) { return one.before == mark; });
+}
+
+bool wrote(const Call& call, Mark mark) {
+  return std::any_of(call.written.begin(), call.written.end(),
+                     [&](const Written& one) { return one.mark == mark; });
 }
 
 // The last call of the function; a query makes one before it, to learn the size.
@@ -42,9 +48,10 @@ const Call* last_call(const std::string& c_name) {
   return found == log.rend() ? nullptr : &*found;
 }
 
-Outcome call(const Calls& calls, Arguments& arguments, bool throwing, int status) {
+Outcome call(const Calls& calls, Arguments& arguments, bool throwing, std::vector<int> statuses) {
   log.clear();
-  next_status = status;
+  library.arguments = &arguments;
+  library.statuses = std::move(statuses);
   Outcome outcome;
   try {
     calls.call(calls, arguments, throwing, outcome);
@@ -72,7 +79,7 @@ bool adjust_length(const Facts& facts, const std::string& message, Arguments& ar
 void check_arguments(const Call& made, const Arguments& arguments) {
   auto from = made.marks.begin();
   for (const auto& given : arguments.given) {
-    if (given.mark == 0 || has(made.pointees, given.mark)) continue;  // Passed by address.
+    if (given.mark == 0 || held(made, given.mark)) continue;  // Passed by address.
     const auto position = &given - arguments.given.data();
     if (given.keeps_order) {
       from = std::find(from, made.marks.end(), given.mark);
@@ -92,54 +99,139 @@ void check_arguments(const Call& made, const Arguments& arguments) {
   }
 }
 
-void check_results(const Facts& facts, const Call& made, const Outcome& outcome) {
-  const bool is_owner = *facts.released_by != '\0';
+// A buffer has room for what the first call announced, or for what the call itself was told.
+void check_room(const Call& made, std::size_t elements, std::size_t bytes) {
+  if (&made != &log.front()) {
+    EXPECT_TRUE(wrote(log.front(), elements)) << elements << " is not what the library announced";
+  } else if (const auto fixed = fixed_sizes.find(made.c_name); fixed != fixed_sizes.end()) {
+    EXPECT_GE(bytes, fixed->second);
+  } else {
+    EXPECT_TRUE(has(made.marks, elements) || held(made, elements))
+        << "the library was not told of room for " << elements;
+  }
+}
+
+void check_array(const Call& made, const Written& source, const Value& result) {
+  const std::size_t room = source.buffer.size() / (result.bytes.size() / result.length);
+  check_room(made, room, source.buffer.size());
+  std::size_t filled = room;
+  for (const Written& count : made.written) {
+    if (count.before == room) filled = std::min<std::size_t>(room, count.mark);
+  }
+  EXPECT_EQ(result.length, filled) << "an array is not as long as the library said";
+}
+
+bool comes_from(const Written& source, const Value& result) {
+  switch (result.kind) {
+    case Value::text:
+      return source.buffer.empty() ? source.mark == mark_of(lent_text) && result.bytes == lent_text
+                                   : result.bytes == source.buffer.c_str();
+    case Value::array:
+      return result.length != 0 && source.buffer.compare(0, result.bytes.size(), result.bytes) == 0;
+    case Value::boolean:
+      return source.buffer.empty() && result.mark == 1;
+    default:
+      return source.buffer.empty() && result.mark == source.mark;
+  }
+}
+
+// Each result is one of the library's outputs, in their order.
+void check_results(const Facts& facts, const Call& made, const std::vector<Value>& results) {
   auto from = made.written.begin();
-  for (const Mark result : outcome.results) {
-    if (is_owner && has(made.marks, result)) continue;  // It owns what it was given.
-    if (result == 0 && made.written.empty()) continue;  // Through a void*, of unknown size.
-    from = std::find(from, made.written.end(), result);
-    ASSERT_NE(from, made.written.end())
-        << "a result is not what the library wrote, or out of order";
+  for (const Value& result : results) {
+    if (*facts.released_by != '\0' && has(made.marks, result.mark)) continue;  // What it was given.
+    // Through a void*, of unknown size.
+    if (result.kind == Value::scalar && result.mark == 0 && made.written.empty()) continue;
+    from = std::find_if(from, made.written.end(),
+                        [&](const Written& source) { return comes_from(source, result); });
+    ASSERT_NE(from, made.written.end()) << "result " << &result - results.data()
+                                        << " is not what the library wrote, or out of order";
+    if (result.kind == Value::array) check_array(made, *from, result);
+    if (result.kind == Value::text && !from->buffer.empty()) {
+      check_room(made, from->buffer.size() - 1, from->buffer.size() - 1);
+    }
+    if (result.kind == Value::view) {
+      EXPECT_TRUE(result.length != result.mark && wrote(made, result.length))
+          << "a view is not as long as the library said";
+    }
     ++from;
   }
+}
+
+void check_release(const Facts& facts, const Call& made, const Outcome& outcome) {
+  const bool is_owner = *facts.released_by != '\0';
   const auto later = static_cast<std::size_t>(&log.back() - &made);
   ASSERT_EQ(later, is_owner ? 1U : 0U) << "calls after the result's end";
   if (!is_owner) return;
   const Call& release = log.back();
   EXPECT_EQ(release.c_name, facts.released_by);
-  const bool names_it =
-      has(release.marks, outcome.results.at(0)) || has(release.pointees, outcome.results[0]);
+  const Mark owned = outcome.results.at(0).mark;
   for (const Mark mark : release.marks) {
-    const bool is_address_of_it = names_it && !release.pointees.empty();
-    EXPECT_TRUE(mark == outcome.results[0] || has(made.marks, mark) || is_address_of_it)
+    EXPECT_TRUE(mark == owned || has(made.marks, mark) || held(release, owned))
         << "the release function got something that the creating one never saw";
   }
 }
 
-void check_failure(const Facts& facts, const Calls& calls, Arguments& arguments) {
-  for (const bool throwing : {false, true}) {
-    const Outcome outcome = call(calls, arguments, throwing, failure_code);
-    ASSERT_TRUE(outcome.failed) << "the status is not checked";
-    EXPECT_EQ(outcome.code, failure_code);
-    EXPECT_EQ(outcome.function, log.at(0).c_name);
-    EXPECT_EQ(last_call(facts.released_by), nullptr) << "released what was never made";
+// Each boolean is false for a zero in one output, and those outputs are in the results' order.
+void check_booleans(const Calls& calls, Arguments& arguments, const Outcome& usual, int outputs) {
+  std::vector<std::size_t> booleans;
+  for (std::size_t i = 0; i < usual.results.size(); ++i) {
+    if (usual.results[i].kind == Value::boolean) booleans.push_back(i);
+  }
+  std::vector<std::size_t> turned_false;
+  for (library.zeroed = 0; library.zeroed < outputs && !booleans.empty(); ++library.zeroed) {
+    const Outcome outcome = call(calls, arguments, false, {0});
+    for (const std::size_t i : booleans) {
+      if (outcome.results.at(i).mark == 0) turned_false.push_back(i);
+    }
+  }
+  library.zeroed = -1;
+  EXPECT_EQ(turned_false, booleans) << "a boolean does not follow its output";
+}
+
+void check_answers(const Facts& facts, const Calls& calls, Arguments& arguments) {
+  for (const int status : {0, facts.not_ready}) {
+    const Outcome outcome = call(calls, arguments, false, {status});
+    ASSERT_FALSE(outcome.failed) << outcome.message;
+    EXPECT_EQ(outcome.results.at(0).mark, status == 0 ? 1U : 0U) << "for status " << status;
+  }
+}
+
+void check_retries(const Facts& facts, const Calls& calls, Arguments& arguments) {
+  EXPECT_FALSE(call(calls, arguments, false, {facts.too_small, facts.too_small, 0}).failed);
+  EXPECT_EQ(log.size(), 3U) << "a list that grew is fetched once more";
+  EXPECT_EQ(call(calls, arguments, false, {facts.too_small}).code, facts.too_small);
+}
+
+// The last call that a success takes fails; and so does the first.
+void check_failure(const Facts& facts, const Calls& calls, Arguments& arguments,
+                   std::size_t before) {
+  for (const std::size_t successes : {std::size_t{0}, before}) {
+    std::vector<int> statuses(successes, 0);
+    statuses.push_back(failure_code);
+    for (const bool throwing : {false, true}) {
+      const Outcome outcome = call(calls, arguments, throwing, statuses);
+      ASSERT_TRUE(outcome.failed) << "the status is not checked";
+      EXPECT_EQ(outcome.code, failure_code);
+      EXPECT_EQ(outcome.function, log.at(successes).c_name);
+      EXPECT_EQ(last_call(facts.released_by), nullptr) << "released what was never made";
+    }
   }
 }
 
 class LibraryTest : public testing::Test {
  public:
-  LibraryTest(std::size_t functions, void (*exercise_all)())
-      : functions_(functions), exercise_all_(exercise_all) {}
+  LibraryTest(Names functions, void (*exercise_all)())
+      : functions_(std::move(functions)), exercise_all_(exercise_all) {}
 
   void TestBody() override {
     exercised.clear();
     exercise_all_();
-    EXPECT_EQ(exercised.size(), functions_);
+    EXPECT_EQ(exercised, functions_);
   }
 
  private:
-  std::size_t functions_;
+  Names functions_;
   void (*exercise_all_)();
 };
 
@@ -169,51 +261,35 @@ void note_error(const cubind::error& error, Outcome& outcome) {
   outcome = {true, error.code(), error.function(), error.what(), {}};
 }
 
-bool note_second_name(const char* c_name, const char* symbol) noexcept {
-  return second_names().emplace(c_name, symbol).second;
-}
-
-int record(const char* c_name, const char* symbol, std::initializer_list<Received> arguments) {
-  const auto second = second_names().find(under_test);
-  Call call{
-      second != second_names().end() && second->second == symbol ? under_test : c_name, {}, {}, {}};
-  for (const Received& argument : arguments) {
-    call.marks.push_back(argument.mark);
-    if (argument.writable == nullptr) continue;
-    const std::size_t width = std::min(argument.size, sizeof(Mark));
-    std::memcpy(&call.pointees.emplace_back(), argument.writable, width);
-    // Small, since some outputs are the length of the next call's array.
-    const Mark mark = argument.is_text ? mark_of(&"text"[0]) : 10 + call.marks.size();
-    std::memset(argument.writable, 0, argument.size);
-    std::memcpy(argument.writable, &mark, width);
-    call.written.push_back(mark);
-  }
-  log.push_back(std::move(call));
-  return next_status;
-}
-
 void check(const Facts& facts, const Calls& calls) {
   SCOPED_TRACE(facts.c_name);
-  exercised.insert(under_test = facts.c_name);
+  exercised.insert(library.under_test = facts.c_name);
   Arguments arguments;
-  Outcome outcome = call(calls, arguments, false, 0);
+  Outcome outcome = call(calls, arguments, false, {0});
   for (int tries = 0;
        outcome.failed && tries < 4 && adjust_length(facts, outcome.message, arguments); ++tries) {
-    outcome = call(calls, arguments, false, 0);
+    outcome = call(calls, arguments, false, {0});
   }
   ASSERT_FALSE(outcome.failed) << outcome.message;
   const Call* made = last_call(facts.c_name);
   ASSERT_NE(made, nullptr) << "it called another function";
   check_arguments(*made, arguments);
-  if (!facts.returns_status) return;
-  check_results(facts, *made, outcome);
+  check_release(facts, *made, outcome);
+  if (facts.not_ready == 0) check_results(facts, *made, outcome.results);
+  for (const auto read : arguments.filled) check_results(facts, *made, {read()});
+
+  const auto outputs = static_cast<int>(made->written.size());
+  const auto calls_before = static_cast<std::size_t>(made - log.data());
   const std::size_t calls_made = log.size();
-  EXPECT_FALSE(call(calls, arguments, true, 0).failed);
+  EXPECT_FALSE(call(calls, arguments, true, {0}).failed);
   EXPECT_EQ(log.size(), calls_made) << "the throwing wrapper does something else";
-  check_failure(facts, calls, arguments);
+  if (facts.not_ready == 0) check_booleans(calls, arguments, outcome, outputs);
+  if (facts.not_ready != 0) check_answers(facts, calls, arguments);
+  if (facts.too_small != 0) check_retries(facts, calls, arguments);
+  if (facts.returns_status) check_failure(facts, calls, arguments, calls_before);
 }
 
-bool register_library(const char* name, std::size_t functions, void (*exercise_all)()) {
+bool register_library(const char* name, const Names& functions, void (*exercise_all)()) {
   return testing::RegisterTest("EveryWrapper", name, nullptr, nullptr, __FILE__, __LINE__,
                                [=]() -> testing::Test* {
                                  return new LibraryTest(functions, exercise_all);

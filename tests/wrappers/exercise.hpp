@@ -8,6 +8,7 @@
 #include <cubind/span.hpp>
 #include <cubind/unique.hpp>
 #include <initializer_list>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -16,13 +17,23 @@ namespace exercise {
 
 /// Any argument or result, reduced to what tells it from the others.
 using Mark = std::uint64_t;
+using Names = std::set<std::string>;
 
 /// What a stand-in C function was given.
 struct Received {
   Mark mark;
-  void* writable;  ///< Null unless it points to something that the function may write.
-  std::size_t size;
-  bool is_text;  ///< It points to a `const char*`.
+  void* writable;    ///< Null unless it points to something that the function may write.
+  std::size_t size;  ///< Of what it points to; zero for void.
+  bool is_text;      ///< It points to a `const char*`.
+};
+
+/// One thing that a wrapper returned.
+struct Value {
+  enum Kind { scalar, boolean, text, array, view };
+  Kind kind;
+  Mark mark = 0;           ///< Of a scalar or a boolean; for a view, its address.
+  std::string bytes = {};  ///< Of a text or an array.
+  std::size_t length = 0;  ///< Of an array or a view, in elements.
 };
 
 /// The arguments of one call, as they are made.
@@ -40,6 +51,7 @@ class Arguments {
   };
   std::vector<Given> given;
   std::vector<void*> blocks;
+  std::vector<Value (*)()> filled;  ///< Each reads a vector that the wrapper was given to fill.
   ~Arguments();
 };
 
@@ -48,7 +60,7 @@ struct Outcome {
   int code = 0;
   std::string function;
   std::string message;
-  std::vector<Mark> results;
+  std::vector<Value> results;
 };
 
 struct Facts {
@@ -56,6 +68,8 @@ struct Facts {
   const char* parameter_names;
   const char* released_by;
   bool returns_status;
+  int not_ready;  ///< The status that means false; zero if there is none.
+  int too_small;  ///< The status that asks for more room; zero if there is none.
 };
 
 struct Calls {
@@ -69,8 +83,11 @@ void check(const Facts& facts, const Calls& calls);
 void note_error(const cubind::error& error, Outcome& outcome);
 /// For a function that C can call by two names.
 bool note_second_name(const char* c_name, const char* symbol) noexcept;
-int record(const char* c_name, const char* symbol, std::initializer_list<Received> arguments);
-bool register_library(const char* name, std::size_t functions, void (*exercise_all)());
+/// Writes through every pointer and into `returned`, and gives the status.
+int record(const char* c_name, const char* symbol, Received returned,
+           std::initializer_list<Received> arguments);
+/// `functions` are those that the headers in use declare, each of which must be exercised.
+bool register_library(const char* name, const Names& functions, void (*exercise_all)());
 
 template <class T>
 Mark mark_of(const T& value) {
@@ -92,16 +109,43 @@ template <class T>
 Received received(const T& argument) {
   if constexpr (writable_size<T> != 0) {
     return {mark_of(argument), argument, writable_size<T>, std::is_same_v<T, const char**>};
+  } else if constexpr (std::is_same_v<T, void*>) {
+    return {mark_of(argument), argument, 0, false};
   } else {
     return {mark_of(argument), nullptr, 0, false};
   }
 }
 
-template <class Result>
+template <class Result, class Status>
 Result stand_in(const char* c_name, const char* symbol, std::initializer_list<Received> arguments) {
-  const int status = record(c_name, symbol, arguments);
-  if constexpr (std::is_enum_v<Result>) return static_cast<Result>(status);
-  return Result();
+  if constexpr (std::is_same_v<Result, Status> || std::is_void_v<Result>) {
+    return static_cast<Result>(record(c_name, symbol, {}, arguments));
+  } else {
+    Result returned{};
+    record(c_name, symbol, received(&returned), arguments);
+    return returned;
+  }
+}
+
+template <class T>
+Value value_of(const T& value) {
+  static_assert(std::is_trivially_copyable_v<T>, "a new kind of result needs a reader here");
+  return {std::is_same_v<T, bool> ? Value::boolean : Value::scalar, mark_of(value)};
+}
+inline Value value_of(const std::string& text) { return {Value::text, 0, text}; }
+template <class T>
+Value value_of(const std::vector<T>& items) {
+  const auto* start = reinterpret_cast<const char*>(items.data());
+  const auto* end = reinterpret_cast<const char*>(items.data() + items.size());
+  return {Value::array, 0, {start, end}, items.size()};
+}
+template <class T>
+Value value_of(const cubind::span<T>& items) {
+  return {Value::view, mark_of(items.data()), {}, items.size()};
+}
+template <class Reference, class Release>
+Value value_of(const cubind::unique<Reference, Release>& owner) {
+  return {Value::scalar, mark_of(owner.get())};
 }
 
 template <class T>
@@ -148,10 +192,10 @@ struct Make<cubind::optional_ref<T>> {
 };
 template <class T>
 struct Make<cubind::optional_ref<std::vector<T>>> {
-  static cubind::optional_ref<std::vector<T>> from(Arguments& /*arguments*/,
-                                                   std::size_t /*position*/) {
+  static cubind::optional_ref<std::vector<T>> from(Arguments& arguments, std::size_t /*position*/) {
     static std::vector<T> filled;
-    return filled;
+    arguments.filled = {[] { return value_of(filled); }};
+    return filled = std::vector<T>();
   }
 };
 template <class T>
@@ -170,18 +214,6 @@ struct Make<cubind::basic_bytes<Void>> {
 };
 template <class Reference, class... Releases>
 struct Make<cubind::released<Reference, Releases...>> : Make<Reference> {};
-
-// Scalars, handles and owners are compared with what the stand-in wrote.
-template <class T>
-void read(const T& value, Outcome& outcome) {
-  if constexpr (std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>) {
-    outcome.results.push_back(mark_of(value));
-  }
-}
-template <class Reference, class Release>
-void read(const cubind::unique<Reference, Release>& owner, Outcome& outcome) {
-  outcome.results.push_back(mark_of(owner.get()));
-}
 
 template <class Result, class Positions, class... Parameters>
 struct Caller;
@@ -207,9 +239,9 @@ template <class Result, auto... Member>
 void read_result([[maybe_unused]] const cubind::result<Result>& result,
                  [[maybe_unused]] Outcome& outcome) {
   if constexpr (sizeof...(Member) > 0) {
-    (read((*result).*Member, outcome), ...);
+    outcome.results = {value_of((*result).*Member)...};
   } else if constexpr (!std::is_void_v<Result>) {
-    read(*result, outcome);
+    outcome.results = {value_of(*result)};
   }
 }
 
