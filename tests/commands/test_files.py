@@ -33,7 +33,12 @@ class Files(CommandTest):
         self.assertIn("was not written by cubind", self.cubind(*loader, exits=2))
 
     def test_lost_output_is_an_error(self):
-        for arguments in (("show", "cuInit"), ("diff", "12.9", "13.0"), ("--help",), ("--version",)):
+        for arguments in (
+            ("show", "cuInit"),
+            ("diff", "12.9", "13.0"),
+            ("--help",),
+            ("--version",),
+        ):
             with self.subTest(arguments), Path("/dev/full").open("w") as full:
                 printed = self.cubind(*arguments, exits=2, stdout=full)
                 self.assertIn("the standard output cannot be written", printed)
@@ -62,7 +67,9 @@ class Files(CommandTest):
         self.generate("--templates", "mine")
         plain = self.tree("out")
         self.assertEqual(plain["ctk14/note.txt"].decode(), "caf\u00e9 \U0001f680 14\n")
-        texts = {name: self.tree()[name].decode() for name in ("ab.json", "mine/tree/note.txt.inja")}
+        texts = {
+            name: self.tree()[name].decode() for name in ("ab.json", "mine/tree/note.txt.inja")
+        }
         for encoding in ("utf-16-le", "utf-16-be"):
             for name, text in texts.items():
                 self.write(name, ("\ufeff" + text.replace("\n", "\r\n")).encode(encoding))

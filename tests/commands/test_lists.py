@@ -77,4 +77,6 @@ class Lists(CommandTest):
             with self.subTest(encoding):
                 self.assertNotIn("notice", self.gate(text.encode(encoding), 1))
         self.gate("# caf\u00e9\ncuCtxCreate\u00a0\n".encode("cp1252"), 1)
-        self.assertIn("UTF-16 without a byte-order mark", self.gate("cuInit".encode("utf-16-le"), 2))
+        self.assertIn(
+            "UTF-16 without a byte-order mark", self.gate("cuInit".encode("utf-16-le"), 2)
+        )

@@ -17,7 +17,10 @@ class Names(CommandTest):
         handle += "abStatus abDestroy(abThing t); "
         for declarations, culprit in [
             ("abStatus abLock(int m); abStatus abTryLock(int m);", "abTryLock"),
-            ("typedef int abInt; abStatus abLock(int m); abStatus abTryLock(abInt m);", "abTryLock"),
+            (
+                "typedef int abInt; abStatus abLock(int m); abStatus abTryLock(abInt m);",
+                "abTryLock",
+            ),
             ("typedef enum { AB_STD_A, AB_STD_B } abStd;", "abStd"),
             ("typedef struct abX* abNative; abStatus abUse(abNative n);", "abNative"),
             ("abStatus abOffsetof(int a, int b);", "abOffsetof"),
@@ -51,7 +54,17 @@ class Names(CommandTest):
     def test_a_loader_compiles_after_the_standard_headers_or_is_refused(self):
         self.write("used", "cuInit cuStreamQuery nvrtcVersion")
         loader = ("loader", "--functions", "used", "--major", "12", "--out", ".", "--namespace")
-        for name in ("time", "log", "tm", "stat", "index", "size_t", "EOF", "dlopen", "CUstream_st"):
+        for name in (
+            "time",
+            "log",
+            "tm",
+            "stat",
+            "index",
+            "size_t",
+            "EOF",
+            "dlopen",
+            "CUstream_st",
+        ):
             with self.subTest(name):
                 self.assertIn("choose a name such as", self.cubind(*loader, name, exits=2))
         for name in ("gpu", "driver", "nvrtc", "init", "missing", "constants", "symbol", "thread"):

@@ -14,7 +14,10 @@ class Templates(CommandTest):
 
     def test_a_mistake_names_its_line_and_cause(self):
         for text, cause in [
-            *((f"<$ {f}(library.owners) $>", "empty list") for f in ("first", "last", "min", "max")),
+            *(
+                (f"<$ {f}(library.owners) $>", "empty list")
+                for f in ("first", "last", "min", "max")
+            ),
             ("<$ 5 % 0 $>", "zero as its divisor"),
             ("<$ 5 % 0.5 $>", "zero as its divisor"),
             ("<$ 5 / 0 $>", "division by zero"),
@@ -37,7 +40,10 @@ class Templates(CommandTest):
 
     def test_what_inja_documents_holds(self):
         for text, result in [
-            ('<$ capitalize("") $>|<$ capitalize("ab") $>|<$ replace("aba", "a", "cc") $>', "|Ab|ccbcc"),
+            (
+                '<$ capitalize("") $>|<$ capitalize("ab") $>|<$ replace("aba", "a", "cc") $>',
+                "|Ab|ccbcc",
+            ),
             ("<$ -9223372036854775808 % -1 $> <$ 7 % 4 $> <$ 2 ^ 3 $> <$ 7 / 2 $>", "0 3 8 3.5"),
             ('<$ default(library.absent, "none") $> <$ exists("library.name") $>', "none true"),
             ("<$ sort([3, 1, 2]) $> <$ last([1, 2]) $> <$ 2 in [1, 2] $>", "[1,2,3] 2 true"),
@@ -49,7 +55,7 @@ class Templates(CommandTest):
             ),
             ("<% set n = 0 %><% for a in [5, 6] %><% set n = n + a %>" + END + "<$ n $>", "11"),
             ("<% set a.b = 1 %><% set a.c = 2 %><$ a $>", '{"b":1,"c":2}'),
-            ("<% if [] %>a<% else if 0 %>b<% else if \"\" %>c<% endif %>", "c"),
+            ('<% if [] %>a<% else if 0 %>b<% else if "" %>c<% endif %>', "c"),
         ]:
             with self.subTest(text):
                 self.assertEqual(self.expand(text), result)

@@ -8,16 +8,23 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-POSIX = """aio arpa/inet assert cpio ctype dirent dlfcn errno fcntl fenv float fmtmsg fnmatch ftw glob
-grp iconv inttypes langinfo libgen limits locale math monetary mqueue net/if netdb netinet/in
+POSIX = """
+aio arpa/inet assert cpio ctype dirent dlfcn errno fcntl fenv float fmtmsg fnmatch ftw glob grp
+iconv inttypes langinfo libgen limits locale math monetary mqueue net/if netdb netinet/in
 netinet/tcp nl_types poll pthread pwd regex sched search semaphore setjmp signal spawn stdarg stddef
 stdint stdio stdlib string strings sys/ioctl sys/ipc sys/mman sys/msg sys/param sys/resource
-sys/select sys/sem sys/shm sys/socket sys/stat sys/statvfs sys/sysmacros sys/time sys/times sys/types
-sys/uio sys/un sys/utsname sys/wait syslog tar termios time ulimit unistd utime utmpx wchar wctype
-wordexp"""
+sys/select sys/sem sys/shm sys/socket sys/stat sys/statvfs sys/sysmacros sys/time sys/times
+sys/types sys/uio sys/un sys/utsname sys/wait syslog tar termios time ulimit unistd utime utmpx
+wchar wctype wordexp
+"""
 QT = next(Path("/usr/include").glob("*/qt6"), Path("/usr/include/qt6"))
 # Read as C, where it defines min and max, as Microsoft's does for C++ too.
-WINDOWS = ["-xc", "-std=gnu17", "--target=x86_64-w64-mingw32", "-isystem/usr/share/mingw-w64/include"]
+WINDOWS = [
+    "-xc",
+    "-std=gnu17",
+    "--target=x86_64-w64-mingw32",
+    "-isystem/usr/share/mingw-w64/include",
+]
 # Each family's headers, its flags, and one macro that shows that they were read.
 FAMILIES = {
     "X11": (["X11/Xlib.h", "X11/Xutil.h", "X11/Xatom.h", "GL/glx.h"], [], "Status"),
@@ -68,11 +75,15 @@ def consumers_files(folder):
     """What a consumer compiles: the bindings, and loaders of every function."""
     files = [*ROOT.glob("generated/**/*.?pp"), *ROOT.glob("runtime/*/include/**/*.hpp")]
     files += [*ROOT.glob("runtime/core/src/*"), *ROOT.glob("runtime/kit/src/*/*")]
-    raw = "".join((ROOT / f"generated/ctk13/src/{n}/raw.cpp").read_text() for n in ("driver", "nvrtc"))
+    raw = "".join(
+        (ROOT / f"generated/ctk13/src/{n}/raw.cpp").read_text() for n in ("driver", "nvrtc")
+    )
     (folder / "list").write_text("\n".join(re.findall(r"CUBIND_FUNCTION\(\s*\w+,\s*(\w+)", raw)))
     for options in ([], ["--drop-in"]):
         command = ["loader", "--functions", "list", "--major", "13", "--out", ".", *options]
-        subprocess.run([os.environ["CUBIND"], *command], cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [os.environ["CUBIND"], *command], cwd=folder, check=True, capture_output=True
+        )
     return [*files, *folder.glob("cubind_loader.*")]
 
 

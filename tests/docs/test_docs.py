@@ -27,7 +27,11 @@ def anchors(page):
 class Manual(unittest.TestCase):
     def test_every_sample_compiles(self):
         folders = [*ROOT.glob("runtime/*/include"), ROOT / "generated/ctk13/include"]
-        system = [TOOLKIT, TOOLKIT / "cccl", *Path(os.environ["CUBIND_BUILD"]).glob("_deps/*/include")]
+        system = [
+            TOOLKIT,
+            TOOLKIT / "cccl",
+            *Path(os.environ["CUBIND_BUILD"]).glob("_deps/*/include"),
+        ]
         flags = [f"-I{folder}" for folder in folders] + [f"-isystem{folder}" for folder in system]
         compiled = 0
         for page in PAGES:

@@ -49,6 +49,12 @@ inline Answer ask(const CRead& read, const cubind::property_info& row) {
   return answer;
 }
 
+// One struct has padding between its members, which an optimised copy does not keep.
+template <class Value, class = void>
+inline constexpr bool has_node = false;
+template <class Value>
+inline constexpr bool has_node<Value, std::void_t<decltype(Value::devNode)>> = true;
+
 template <class Property>
 bool equals(const typename Property::value_type& value, const std::vector<unsigned char>& bytes) {
   using Value = typename Property::value_type;
@@ -66,6 +72,9 @@ bool equals(const typename Property::value_type& value, const std::vector<unsign
     std::memcpy(&narrow, bytes.data(), std::min(bytes.size(), sizeof narrow));
     const bool is_unsigned = std::is_same_v<typename Property::storage_type, unsigned>;
     return static_cast<long long>(value) == (bytes.size() == 4 && !is_unsigned ? narrow : wide);
+  } else if constexpr (has_node<Value>) {
+    const auto written = cubind::detail::load_as<Value>(bytes.data());
+    return value.deviceUpdatable == written.deviceUpdatable && value.devNode == written.devNode;
   } else {
     // The structs that end in padding have it after their last four bytes of value.
     const std::size_t compared = bytes.size() > 8 ? bytes.size() / 8 * 8 - 4 : bytes.size();

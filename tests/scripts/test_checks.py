@@ -51,7 +51,9 @@ class Checks(unittest.TestCase):
         self.assertEqual(configured.returncode, 0, configured.stdout)
         report = self.build / "tests.xml"
         tested = run("ctest", "--test-dir", self.build, "--output-junit", report)
-        return tested if tested.returncode else run(sys.executable, ROOT / "scripts/skips.py", report)
+        return (
+            tested if tested.returncode else run(sys.executable, ROOT / "scripts/skips.py", report)
+        )
 
     def test_what_nothing_runs_stops_the_configuration(self):
         for name, text, message in [

@@ -18,8 +18,9 @@ bool works() {
 #include <cubind/mock.hpp>
 bool works() {
   cubind::mock::set_device_name(0, "a name that is too long for a short string");
-  cubind::driver::init();
-  return cubind::driver::device_get_name(0) == "a name that is too long for a short string";
+  namespace cu = cubind::driver;
+  cu::init();
+  return cu::device_get_name(cu::device_get(0)) == "a name that is too long for a short string";
 }
 
 #elif defined(USES_runtime)
