@@ -12,7 +12,7 @@ class Widgets : public support::Scratch {
   }
 
   static std::filesystem::path cases() {
-    return CUBIND_SOURCE_DIR "/tests/generator/cases/widgets";
+    return CUBIND_SOURCE_DIR "/tests/plan/cases/widgets";
   }
 
   support::Ran generate(const std::string& options = "") const {
