@@ -1,27 +1,34 @@
-# The generator: one target a folder. A folder's links are the only arrows it may follow.
+# The generator: one target a folder. A folder may include only those that it is listed with here.
 
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(LibClang 13 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
+include(inja)
+include(stages)
 
-# Makes cubind_<folder> from every source of the calling folder.
-function(cubind_stage name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(cubind_${name} STATIC ${sources})
-  target_include_directories(cubind_${name} PUBLIC "${PROJECT_SOURCE_DIR}/generator")
-  target_compile_features(cubind_${name} PUBLIC cxx_std_20)
-  target_link_libraries(cubind_${name} PUBLIC ${ARGN})
-  cubind_warnings(cubind_${name})
-  # Designated initialisers leave members at their defaults on purpose, and GCC 12 sees an overlap
-  # in `"text" + std::string` that is not there (GCC bug 105329).
-  target_compile_options(cubind_${name} PUBLIC -Wno-missing-field-initializers
-                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-endfunction()
+cubind_stage(support LINKS fmt::fmt ICU::uc nlohmann_json::nlohmann_json Threads::Threads)
+cubind_stage(ir USES support)
+cubind_stage(history USES ir)
+cubind_stage(spec USES history)
+cubind_stage(parse USES spec OWNS clang-c LINKS LibClang::LibClang)
+cubind_stage(plan USES spec)
+cubind_stage(render USES plan OWNS inja LINKS pantor::inja)
+cubind_stage(report USES render)
+cubind_stage(commands USES parse report)
+cubind_stage(cli USES commands OWNS CLI LINKS CLI11::CLI11 PROGRAM cubind)
 
-add_subdirectory(ir)
-add_subdirectory(parse)
-add_subdirectory(history)
-add_subdirectory(plan)
-add_subdirectory(render)
-add_subdirectory(cli)
+target_compile_definitions(cubind_parse PRIVATE CUBIND_CLANG_RESOURCE_DIR="${LibClang_RESOURCE_DIR}")
+# The standard headers are most of each file's cost.
+set_target_properties(cubind_parse PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_property(SOURCE commands/project.cpp PROPERTY COMPILE_DEFINITIONS
+             CUBIND_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
+target_compile_definitions(cubind PRIVATE CUBIND_VERSION="${PROJECT_VERSION}")
+set_target_properties(cubind PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# Optimising CLI11 fully takes long and gains nothing. Not -O0: the linker would prefer this file's
+# slow copies of std::string's members to everyone else's.
+target_compile_options(cubind PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -5,14 +5,16 @@
 #include <csignal>
 #include <filesystem>
 
-#include "cli/commands.hpp"
-#include "cli/printing.hpp"
-#include "ir/activity.hpp"
-#include "ir/text.hpp"
+#include "commands/commands.hpp"
+#include "commands/printing.hpp"
 #include "parse/parse.hpp"
+#include "support/activity.hpp"
+#include "support/text.hpp"
 
 namespace cubind::cli {
 namespace {
+
+using namespace commands;
 
 // Adds a command whose options live as long as the application, and which sets the exit code.
 template <class Options>
@@ -159,7 +161,7 @@ int run(int count, char** arguments) {
       std::vector<std::string> names;
       for (const auto* known : app.get_subcommands({})) names.push_back(known->get_name());
       fmt::print(stderr, "error: there is no command {}; did you mean {}?\n", arguments[1],
-                 ir::nearest(arguments[1], names));
+                 nearest(arguments[1], names));
       return exit_bad_input;
     }
     return app.exit(error) == 0 ? exit_done : exit_bad_input;
@@ -176,11 +178,11 @@ int main(int count, char** arguments) {
   // A file size limit and a closed pipe are then write errors like any other.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
-  cubind::ir::report_crashes();
+  cubind::report_crashes();
   cubind::parse::leave_crashes_to_caller();
   try {
     const int exit_code = cubind::cli::run(count, arguments);
-    cubind::cli::print_report("");
+    cubind::commands::print_report("");
     return exit_code;
   } catch (const std::filesystem::filesystem_error& error) {
     std::fprintf(stderr, "error: %s: %s; check the path and its permissions\n",
@@ -188,5 +190,5 @@ int main(int count, char** arguments) {
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
   }
-  return cubind::cli::exit_bad_input;
+  return cubind::commands::exit_bad_input;
 }

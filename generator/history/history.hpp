@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "ir/document.hpp"
 #include "ir/ir.hpp"
+#include "support/json.hpp"
 
 namespace cubind::history {
 
@@ -53,6 +53,6 @@ ir::Library extract(const History& history, ir::Release release);
 History fold(History history, ir::Library release);
 
 std::string to_json(const History& history);
-History read_history(const ir::Node& root);
+History read_history(const Node& root);
 
 }  // namespace cubind::history

@@ -1,4 +1,5 @@
 #include "history/store.hpp"
+#include "support/files.hpp"
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ std::vector<int> Store::majors() const {
 std::optional<History> Store::load(int major, const std::string& library) const {
   const auto file = folder_ / file_name(major, library);
   if (!std::filesystem::exists(file)) return std::nullopt;
-  const auto root = ir::Node::load(file);
+  const auto root = load_json(file);
   auto history = read_history(root);
   if (history.library != library || history.major() != major) {
     root.fail("this is the history of " + history.library + " " + std::to_string(history.major()) +

@@ -13,9 +13,6 @@
 
 namespace cubind::ir {
 
-/// The newest version of every stored format: IR, history and specs.
-inline constexpr int format_version = 1;
-
 struct Parameter {
   std::string name;  ///< Empty where the header gives none.
   std::string type;

@@ -1,6 +1,6 @@
 #include "ir/type.hpp"
 
-#include "ir/text.hpp"
+#include "support/text.hpp"
 
 namespace cubind::ir {
 

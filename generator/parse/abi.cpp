@@ -4,11 +4,11 @@
 #include <map>
 #include <set>
 
-#include "ir/error.hpp"
-#include "ir/text.hpp"
 #include "parse/layout.hpp"
 #include "parse/source.hpp"
 #include "parse/types.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -47,8 +47,8 @@ Versions published_versions(std::string_view text) {
 
 void add_abi_versions(const std::filesystem::path& header, ir::Library& library) {
   const auto mismatch = [&](const std::string& cause) {
-    return ir::InputError(header.string() + ": " + cause + ", so it is not of release " +
-                          library.release.text() + "; use the headers of one release");
+    return InputError(header.string() + ": " + cause + ", so it is not of release " +
+                      library.release.text() + "; use the headers of one release");
   };
   Versions published = published_versions(read_header(header));
   Versions declared;

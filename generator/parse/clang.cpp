@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <mutex>
 
-#include "ir/error.hpp"
+#include "support/error.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -24,9 +24,9 @@ std::vector<std::string> base_arguments() {
   if (std::filesystem::exists(folder + "/include/stddef.h", error)) {
     arguments.push_back("-resource-dir=" + folder);
   } else if (chosen != nullptr) {
-    throw ir::InputError(folder +
-                         "/include/stddef.h: clang's builtin headers are missing; install "
-                         "libclang-dev, or correct CUBIND_CLANG_RESOURCE_DIR");
+    throw InputError(folder +
+                     "/include/stddef.h: clang's builtin headers are missing; install "
+                     "libclang-dev, or correct CUBIND_CLANG_RESOURCE_DIR");
   }
   return arguments;
 }

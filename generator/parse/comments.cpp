@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "ir/text.hpp"
 #include "parse/declarations.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
 
 bool opens_its_line(std::string_view text, std::size_t offset) {
   const std::size_t start = text.rfind('\n', offset) + 1;
-  return ir::trim(text.substr(start, offset - start)).empty();
+  return trim(text.substr(start, offset - start)).empty();
 }
 
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
@@ -29,7 +29,7 @@ std::string_view leading_comment(const Declaration& declaration) {
     if (!opens_its_line(text, comment.offset)) continue;
     const std::string_view gap = text.substr(end, comment.offset - end);
     const bool continues = end > 0 && comment.text.starts_with("//") && text[start + 1] == '/' &&
-                           ir::trim(gap).empty() && std::ranges::count(gap, '\n') == 1;
+                           trim(gap).empty() && std::ranges::count(gap, '\n') == 1;
     if (!continues) start = comment.offset;
     end = comment.offset + comment.text.size();
   }
@@ -41,7 +41,7 @@ std::string_view leading_comment(const Declaration& declaration) {
 }
 
 std::string_view without_marks(std::string_view line) {
-  line = ir::trim(line);
+  line = trim(line);
   if (line.ends_with("*/")) {
     line.remove_suffix(2);
     while (line.ends_with('*') && !line.ends_with("/*")) line.remove_suffix(1);
@@ -57,7 +57,7 @@ std::string_view without_marks(std::string_view line) {
 
 void add_comment(const std::string& name, std::string_view comment, Comments& comments) {
   std::vector<std::string> lines;
-  for (const auto& written : ir::split(comment, '\n')) {
+  for (const auto& written : split(comment, '\n')) {
     const std::string_view line = without_marks(written);
     if (!line.empty() || !lines.empty()) lines.emplace_back(line);
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ir/text.hpp"
 #include "parse/prose.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -18,7 +18,7 @@ std::string_view comment_before(const Declaration& function) {
   for (const Comment& comment :
        function.header->outline->comments_between(function.previous_end, function.offset)) {
     const bool continues = end > 0 && comment.text.starts_with("//") && text[start + 1] == '/' &&
-                           ir::trim(text.substr(end, comment.offset - end)).empty();
+                           trim(text.substr(end, comment.offset - end)).empty();
     if (!continues) start = comment.offset;
     end = comment.offset + comment.text.size();
     const bool documents = std::ranges::any_of(
@@ -36,7 +36,7 @@ std::string default_argument(CXCursor parameter, std::string_view text) {
   const auto parts = children(parameter);
   if (parts.empty() || clang_isExpression(parts.back().kind) == 0) return {};
   const std::size_t start = std::min(start_of(parts.back()).offset, text.size());
-  const std::string_view before = ir::trim(text.substr(0, start));
+  const std::string_view before = trim(text.substr(0, start));
   if (before.ends_with('[')) return {};
   std::string value;
   Lexer lexer(text, start);
@@ -67,7 +67,7 @@ void apply_note(const ParameterNote& note, CXType type, ir::Parameter& parameter
     parameter.direction = note.direction;
   }
   parameter.many = is_array(canonical) || note.many ||
-                   (note.many_unless_named_array && !contains(ir::lower(parameter.type), "array"));
+                   (note.many_unless_named_array && !contains(lower(parameter.type), "array"));
 }
 
 std::vector<std::string> listed_enumerators(CXType function, std::string_view comment) {

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
-#include "ir/error.hpp"
-#include "ir/text.hpp"
 #include "parse/source.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -21,9 +22,9 @@ ir::Release release_in(const std::filesystem::path& header, const std::string& m
       if (release.major > 0 && ir::Release::parse(release.text())) return release;
     }
   }
-  throw ir::InputError(header.string() + ": does not define " + macro +
-                       " as a release number such as 12090, so it is empty, cut short or not the "
-                       "toolkit's; install the toolkit's headers again");
+  throw InputError(header.string() + ": does not define " + macro +
+                   " as a release number such as 12090, so it is empty, cut short or not the "
+                   "toolkit's; install the toolkit's headers again");
 }
 
 }  // namespace
@@ -38,10 +39,10 @@ std::optional<std::filesystem::path> locate(const Toolkit& toolkit, const std::s
 }
 
 std::string read_header(const std::filesystem::path& path) {
-  std::string text = ir::read_bytes(path);
+  std::string text = read_bytes(path);
   if (contains(std::string_view(text).substr(0, 4), {"\0", 1})) {
-    throw ir::InputError(path.string() + ":1: is UTF-16, UTF-32 or no text at all, which a C " +
-                         "compiler does not read; save it as UTF-8");
+    throw InputError(path.string() + ":1: is UTF-16, UTF-32 or no text at all, which a C " +
+                     "compiler does not read; save it as UTF-8");
   }
   return text;
 }
@@ -50,7 +51,7 @@ std::string folders_text(const Toolkit& toolkit) {
   std::vector<std::string> names;
   names.reserve(toolkit.include_folders.size());
   for (const auto& folder : toolkit.include_folders) names.push_back(folder.string());
-  return ir::join(names, ", ");
+  return join(names, ", ");
 }
 
 bool is_among(std::string_view path, const std::vector<std::string>& names) {
@@ -59,13 +60,13 @@ bool is_among(std::string_view path, const std::vector<std::string>& names) {
     std::size_t start = path.size();
     for (auto parts = std::ranges::count(name, '/'); parts >= 0; --parts) {
       start = path.substr(0, start).rfind('/');
-      if (start == std::string_view::npos) return ir::matches(name, path);
+      if (start == std::string_view::npos) return matches(name, path);
     }
-    return ir::matches(name, path.substr(start + 1));
+    return matches(name, path.substr(start + 1));
   });
 }
 
-std::vector<std::string> named_headers(const ir::LibrarySpec& spec) {
+std::vector<std::string> named_headers(const spec::Library& spec) {
   std::vector<std::string> names = spec.headers;
   names.insert(names.end(), spec.owns_headers.begin(), spec.owns_headers.end());
   names.insert(names.end(), spec.support_headers.begin(), spec.support_headers.end());
@@ -74,7 +75,7 @@ std::vector<std::string> named_headers(const ir::LibrarySpec& spec) {
   return names;
 }
 
-ir::Release read_release(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs) {
+ir::Release read_release(const Toolkit& toolkit, const std::vector<spec::Library>& specs) {
   std::optional<ir::Release> release;
   std::string witness;
   std::vector<std::string> wanted;
@@ -86,18 +87,18 @@ ir::Release read_release(const Toolkit& toolkit, const std::vector<ir::LibrarySp
       if (!header) continue;
       const ir::Release found = release_in(*header, spec.version_macro);
       if (release && found != *release) {
-        throw ir::InputError(header->string() + ": is of release " + found.text() + ", but " +
-                             witness + " is of " + release->text() +
-                             "; give a folder that holds the headers of one release");
+        throw InputError(header->string() + ": is of release " + found.text() + ", but " + witness +
+                         " is of " + release->text() +
+                         "; give a folder that holds the headers of one release");
       }
       release = found;
       witness = header->string();
     }
   }
   if (release) return *release;
-  throw ir::InputError(
+  throw InputError(
       folders_text(toolkit) + ": no header here gives the toolkit's release; put the toolkit's " +
-      (wanted.empty() ? "headers" : ir::join(wanted, " or ")) +
+      (wanted.empty() ? "headers" : join(wanted, " or ")) +
       R"( beside these headers, or give the spec a "version" with its "header" and "macro")");
 }
 

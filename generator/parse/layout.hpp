@@ -24,9 +24,9 @@ std::string folders_text(const Toolkit& toolkit);
 bool is_among(std::string_view path, const std::vector<std::string>& names);
 
 /// Every header that a spec names as part of the toolkit.
-std::vector<std::string> named_headers(const ir::LibrarySpec& spec);
+std::vector<std::string> named_headers(const spec::Library& spec);
 
 /// The release that the version macros give. Throws InputError if there is none, or several.
-ir::Release read_release(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs);
+ir::Release read_release(const Toolkit& toolkit, const std::vector<spec::Library>& specs);
 
 }  // namespace cubind::parse

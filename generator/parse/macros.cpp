@@ -6,8 +6,8 @@
 #include <cmath>
 #include <optional>
 
-#include "ir/error.hpp"
-#include "ir/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -121,12 +121,12 @@ std::size_t MacroProbes::expanded_size(const std::string& token, Sizes& known) c
 bool MacroProbes::add(const std::string& path, std::string_view text, const Outline& header) {
   const std::size_t known = macros_.size();
   for (const Definition& definition : header.definitions) {
-    if (!ir::is_identifier(definition.name)) continue;
+    if (!is_identifier(definition.name)) continue;
     Macro& macro = macros_[std::string(definition.name)];
     macro.takes_arguments |= definition.takes_arguments;
     macro.is_disruptive |= disrupts(definition);
     for (const std::string_view token : definition.tokens) {
-      if (ir::is_identifier(token)) macro.mentions.emplace_back(token);
+      if (is_identifier(token)) macro.mentions.emplace_back(token);
     }
     if (definition.takes_arguments || definition.tokens.empty()) continue;
     macro.may_be_value = true;
@@ -134,7 +134,7 @@ bool MacroProbes::add(const std::string& path, std::string_view text, const Outl
       macro.longest = {definition.tokens.begin(), definition.tokens.end()};
     }
     macro.may_be_type |= std::ranges::all_of(definition.tokens, [](std::string_view token) {
-      return token == "*" || ir::is_identifier(token);
+      return token == "*" || is_identifier(token);
     });
   }
   Sizes sizes;
@@ -142,9 +142,9 @@ bool MacroProbes::add(const std::string& path, std::string_view text, const Outl
     const std::string name(definition.name);
     if (expanded_size(name, sizes) <= max_macro_size) continue;
     const auto line = 1 + std::count(text.data(), definition.name.data(), '\n');
-    throw ir::InputError(path + ":" + std::to_string(line) + ": the macro " + name +
-                         " expands to more than the limit of " + std::to_string(max_macro_size) +
-                         " tokens; shorten it, or move it to a header that is not bound");
+    throw InputError(path + ":" + std::to_string(line) + ": the macro " + name +
+                     " expands to more than the limit of " + std::to_string(max_macro_size) +
+                     " tokens; shorten it, or move it to a header that is not bound");
   }
   spread_disruption();
   return macros_.size() > known;
@@ -181,7 +181,7 @@ std::string MacroProbes::lines(bool with_values) const {
       "#define CUBIND_QUOTE(...) #__VA_ARGS__\n"
       "#define CUBIND_EXPAND(...) CUBIND_QUOTE(__VA_ARGS__)\n";
   const auto ask = [&](const char* pattern, const std::string& name) {
-    text += ir::replace_all(pattern, "@", name) + '\n';
+    text += replace_all(pattern, "@", name) + '\n';
   };
   for (const auto& [name, macro] : macros_) {
     ask("#ifndef @\nint undefined_@;\n#else", name);

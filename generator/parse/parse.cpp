@@ -6,16 +6,16 @@
 #include <numeric>
 #include <optional>
 
-#include "ir/activity.hpp"
-#include "ir/error.hpp"
-#include "ir/parallel.hpp"
-#include "ir/text.hpp"
 #include "parse/abi.hpp"
 #include "parse/comments.hpp"
 #include "parse/declarations.hpp"
 #include "parse/functions.hpp"
 #include "parse/layout.hpp"
 #include "parse/macros.hpp"
+#include "support/activity.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -33,8 +33,8 @@ void sort_by_name(std::vector<Item>& list) {
 
 std::filesystem::path require(const Job& job, const std::string& header) {
   if (const auto path = locate(job.toolkit, header)) return *path;
-  throw ir::InputError(folders_text(job.toolkit) + ": " + header + " is missing, though " +
-                       job.spec.headers.front() + " is here; install the toolkit's headers again");
+  throw InputError(folders_text(job.toolkit) + ": " + header + " is missing, though " +
+                   job.spec.headers.front() + " is here; install the toolkit's headers again");
 }
 
 // Knowing the macros beforehand saves a parse.
@@ -59,8 +59,8 @@ void run_survey(const Job& job, Stream stream, MacroProbes& probes, std::optiona
 }
 
 ir::Library parse_library(const Job& job, ir::Release release, Comments* comments) {
-  const ir::LibrarySpec& spec = job.spec;
-  const ir::WatchedActivity reading(
+  const spec::Library& spec = job.spec;
+  const WatchedActivity reading(
       require(job, spec.headers.front()).string(),
       "look in it, and in what it includes, for macros or nesting that grow without bound");
   MacroProbes probes = probes_for_named_headers(job);
@@ -81,9 +81,9 @@ ir::Library parse_library(const Job& job, ir::Release release, Comments* comment
   if (comments != nullptr) *comments = read_comments(*survey, symbols, types);
   read_functions(symbols, per_thread ? &*per_thread : nullptr, types, library);
   if (library.functions.empty()) {
-    throw ir::InputError(require(job, spec.headers.front()).string() +
-                         ": declares no C function; check that it is whole, that its functions are "
-                         R"(extern "C", and the spec's "headers" and "prefix")");
+    throw InputError(require(job, spec.headers.front()).string() +
+                     ": declares no C function; check that it is whole, that its functions are "
+                     R"(extern "C", and the spec's "headers" and "prefix")");
   }
   read_declarations(*survey, types, library);
   probes.read(*survey, types, expansions, library);
@@ -93,13 +93,13 @@ ir::Library parse_library(const Job& job, ir::Release release, Comments* comment
 }
 
 struct Task {
-  const ir::LibrarySpec* spec;
+  const spec::Library* spec;
   std::optional<ir::Library> library;
   std::string obstacle;  ///< Why it is left out.
   Comments comments;
 };
 
-std::vector<Task> choose(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
+std::vector<Task> choose(const Toolkit& toolkit, const std::vector<spec::Library>& specs,
                          const std::vector<std::string>& only) {
   std::vector<std::string> known;
   std::vector<std::string> absent;
@@ -119,8 +119,8 @@ std::vector<Task> choose(const Toolkit& toolkit, const std::vector<ir::LibrarySp
   }
   for (const auto& name : only) {
     if (std::ranges::count(known, name) > 0) continue;
-    throw ir::InputError("no library is called \"" + name + "\"; did you mean \"" +
-                         ir::nearest(name, known) + "\"?");
+    throw InputError("no library is called \"" + name + "\"; did you mean \"" +
+                     nearest(name, known) + "\"?");
   }
   return tasks;
 }
@@ -150,13 +150,13 @@ void leave_crashes_to_caller() {
   ::setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
 }
 
-Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
+Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<spec::Library>& specs,
                      const std::vector<std::string>& only, bool with_comments) {
   std::vector<Task> tasks = choose(toolkit, specs, only);
   const std::vector<Task*> order = largest_first(toolkit, tasks);
   Parsed parsed{toolkit};
   if (!order.empty()) parsed.release = read_release(toolkit, specs);
-  ir::in_parallel(order.size(), [&](std::size_t index) {
+  in_parallel(order.size(), [&](std::size_t index) {
     Task& task = *order[index];
     try {
       task.library = parse_library({toolkit, specs, *task.spec}, parsed.release,
@@ -173,7 +173,7 @@ Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>&
       parsed.notices.push_back(task.spec->library + " is left out: " + task.obstacle);
     }
   }
-  if (parsed.libraries.empty()) throw ir::InputError(ir::join(parsed.notices, "\n"));
+  if (parsed.libraries.empty()) throw InputError(join(parsed.notices, "\n"));
   return parsed;
 }
 

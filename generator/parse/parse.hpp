@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ir/ir.hpp"
-#include "ir/spec.hpp"
+#include "spec/library.hpp"
 
 namespace cubind::parse {
 
@@ -17,11 +17,10 @@ struct Toolkit {
 };
 
 /// Takes a toolkit's root, its include folder, a conda prefix or unpacked wheels.
-Toolkit open_toolkit(const std::filesystem::path& folder,
-                     const std::vector<ir::LibrarySpec>& specs);
+Toolkit open_toolkit(const std::filesystem::path& folder, const std::vector<spec::Library>& specs);
 
 /// Looks where CMake's FindCUDAToolkit would.
-Toolkit find_toolkit(const std::vector<ir::LibrarySpec>& specs);
+Toolkit find_toolkit(const std::vector<spec::Library>& specs);
 
 /// Has libclang work on the calling thread, and catch no crash itself. Call it before any thread.
 void leave_crashes_to_caller();
@@ -39,7 +38,7 @@ struct Parsed {
 
 /// Parses the libraries named in `only`, or all if it is empty. Throws InputError on any error
 /// diagnostic, and on headers that are empty, cut short or of different releases.
-Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<ir::LibrarySpec>& specs,
+Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<spec::Library>& specs,
                      const std::vector<std::string>& only = {}, bool with_comments = false);
 
 }  // namespace cubind::parse

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "ir/text.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -23,7 +23,7 @@ void for_each_command(std::string_view comment, Visit visit) {
 
 std::string_view first_word(std::string_view text) {
   const std::string_view word = word_at(text, text.find_first_not_of(" \t"));
-  return ir::is_identifier(word) ? word : std::string_view{};
+  return is_identifier(word) ? word : std::string_view{};
 }
 
 // The text up to a blank line or to the next line that opens a section.
@@ -44,7 +44,7 @@ std::string plain_words(std::string_view text) {
     const std::string_view word = word_at(text, i);
     if (text[i] == '.') plain += ". ";
     if (word.empty()) continue;
-    if (i == 0 || (text[i - 1] != '\\' && text[i - 1] != '@')) plain += ir::lower(word) + ' ';
+    if (i == 0 || (text[i - 1] != '\\' && text[i - 1] != '@')) plain += lower(word) + ' ';
     i += word.size() - 1;
   }
   return plain;
@@ -125,14 +125,14 @@ bool calls_deprecated(std::string_view comment) {
 }
 
 std::vector<std::string> value_type_words(std::string_view comment) {
-  const std::string lowered = ir::lower(comment);
+  const std::string lowered = lower(comment);
   for (const std::string_view label : {"value type", "option type"}) {
     const auto found = lowered.find(label);
     if (found == nowhere) continue;
     Lexer lexer(comment.substr(0, comment.find("\\n", found)), found + label.size());
     if (const auto mark = lexer.next_on_line(); mark != "=" && mark != ":") continue;
     std::vector<std::string> words;
-    for (auto word = lexer.next_on_line(); word == "*" || ir::is_identifier(word);
+    for (auto word = lexer.next_on_line(); word == "*" || is_identifier(word);
          word = lexer.next_on_line()) {
       if (word == "for" || (word == "*" && word.data() + 2 == comment.data() + comment.size()))
         break;
@@ -174,14 +174,14 @@ std::map<std::string, ParameterNote> read_parameter_notes(std::string_view comme
   std::map<std::string, ParameterNote> notes;
   for_each_command(comment, [&](std::string_view command, std::string_view rest) {
     if (command != "param") return;
-    std::string_view text = ir::trim(paragraph(rest));
+    std::string_view text = trim(paragraph(rest));
     std::string_view mark;
     if (text.starts_with('[')) {
       mark = text.substr(0, text.find(']'));
-      text = ir::trim(text.substr(std::min(mark.size() + 1, text.size())));
+      text = trim(text.substr(std::min(mark.size() + 1, text.size())));
     }
     const std::string_view name = word_at(text, 0);
-    notes.emplace(name, read_note(ir::lower(mark), plain_words(text.substr(name.size()))));
+    notes.emplace(name, read_note(lower(mark), plain_words(text.substr(name.size()))));
   });
   return notes;
 }

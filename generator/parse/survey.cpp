@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ir/text.hpp"
 #include "parse/layout.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::string_view probe_namespace = "cubind_probes";
 constexpr unsigned first_probe_line = 3;
 
 Unit parse_headers(const Job& job, Stream stream, const std::string& probe_lines) {
-  const ir::LibrarySpec& spec = job.spec;
+  const spec::Library& spec = job.spec;
   const std::string folder(virtual_folder);
   std::string includes;
   for (const auto& header : spec.headers) includes += "#include <" + header + ">\n";
@@ -37,8 +37,8 @@ Unit parse_headers(const Job& job, Stream stream, const std::string& probe_lines
   if (stream == Stream::per_thread) arguments.push_back("-D" + spec.per_thread_macro);
   Unit unit(files, arguments);
   if (unit.get() == nullptr) {
-    throw ir::InputError(locate(job.toolkit, spec.headers.front()).value_or("").string() +
-                         ": libclang gave up on this header; check that a C++ compiler accepts it");
+    throw InputError(locate(job.toolkit, spec.headers.front()).value_or("").string() +
+                     ": libclang gave up on this header; check that a C++ compiler accepts it");
   }
   return unit;
 }
@@ -79,7 +79,7 @@ constexpr std::string_view complete_the_toolkit =
   } else if (is_among(header, {"std*.h", "string.h", "math.h"}) || !contains(header, ".")) {
     cure = "install the C and C++ standard headers (on Debian and Ubuntu, g++)";
   }
-  throw ir::InputError(place + ": '" + header + "' file not found; " + cure);
+  throw InputError(place + ": '" + header + "' file not found; " + cure);
 }
 
 [[noreturn]] void fail_on(const Job& job, const Diagnostic& error) {
@@ -94,9 +94,9 @@ constexpr std::string_view complete_the_toolkit =
   if (error.message.starts_with('\'') && contains(error.message, "' file not found")) {
     fail_on_missing(job, place, error.message.substr(1, error.message.find('\'', 1) - 1));
   }
-  throw ir::InputError(place + ": " + cause +
-                       "; the headers must compile as C++17: check that none is damaged, cut "
-                       "short or of another release");
+  throw InputError(place + ": " + cause +
+                   "; the headers must compile as C++17: check that none is damaged, cut "
+                   "short or of another release");
 }
 
 // An `extern "C"` block is a cursor of its own, of a kind that depends on libclang's version.
@@ -111,7 +111,7 @@ void flatten(CXCursor parent, std::vector<CXCursor>& cursors) {
   }
 }
 
-bool is_claimed_by(const ir::LibrarySpec& spec, const Header& header) {
+bool is_claimed_by(const spec::Library& spec, const Header& header) {
   return header.in_toolkit &&
          (is_among(header.path, spec.headers) || is_among(header.path, spec.owns_headers));
 }
@@ -173,8 +173,8 @@ void Survey::list_headers(const Job& job) {
     header.text = {text, size};
     if (text == nullptr || contains(header.text.substr(0, 4), {"\0", 1})) read_header(header.path);
     if (Lexer(header.text).next().empty() && is_toolkit_header(job, header.path)) {
-      throw ir::InputError(header.path +
-                           ": is empty or cut short; install the toolkit's headers again");
+      throw InputError(header.path +
+                       ": is empty or cut short; install the toolkit's headers again");
     }
   }
 }
@@ -188,9 +188,8 @@ void Survey::check_inclusion(const Job& job, CXCursor directive) const {
   const bool is_quoted = from->text.substr(0, end_of(directive).offset).ends_with('"');
   if (is_toolkit_header(job, name) ||
       (is_quoted && is_of_another_toolkit(job, name, found->path))) {
-    throw ir::InputError(found->path + ": was included in place of a header that " +
-                         folders_text(job.toolkit) + " lacks; " +
-                         std::string(complete_the_toolkit));
+    throw InputError(found->path + ": was included in place of a header that " +
+                     folders_text(job.toolkit) + " lacks; " + std::string(complete_the_toolkit));
   }
 }
 

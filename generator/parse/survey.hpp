@@ -10,23 +10,23 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ir/error.hpp"
 #include "parse/clang.hpp"
 #include "parse/parse.hpp"
 #include "parse/source.hpp"
+#include "support/error.hpp"
 
 namespace cubind::parse {
 
 /// A header of the spec's `system_headers` is not installed, which only leaves one library out.
-class MissingSystemHeader : public ir::InputError {
+class MissingSystemHeader : public InputError {
  public:
-  using ir::InputError::InputError;
+  using InputError::InputError;
 };
 
 struct Job {
   const Toolkit& toolkit;
-  const std::vector<ir::LibrarySpec>& specs;
-  const ir::LibrarySpec& spec;
+  const std::vector<spec::Library>& specs;
+  const spec::Library& spec;
 };
 
 struct Header {

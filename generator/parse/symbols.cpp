@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "ir/text.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -78,8 +78,8 @@ bool only_forwards(const Declaration& function, const std::vector<std::string_vi
     if (!passed_alike(clang_getArgType(type, i), clang_getArgType(target_type, i))) return false;
     arguments.push_back(spelling(clang_Cursor_getArgument(function.cursor, i)));
   }
-  const std::string call = target.name + "(" + ir::join(arguments, ",") + ");";
-  const std::string text = ir::join({body.begin(), body.end()}, "");
+  const std::string call = target.name + "(" + join(arguments, ",") + ");";
+  const std::string text = join({body.begin(), body.end()}, "");
   return text == call || text == "return" + call;
 }
 
@@ -141,7 +141,7 @@ class SymbolReader {
       unbound_.emplace(declaration.name, "a C++ template");
     } else if (!is_external_function(cursor)) {
       inline_functions_.push_back(&declaration);
-    } else if (std::string symbol = c_symbol(declaration); !ir::is_identifier(symbol)) {
+    } else if (std::string symbol = c_symbol(declaration); !is_identifier(symbol)) {
       unbound_.emplace(declaration.name, "a function without a C symbol");
     } else {
       Binding& binding = declared_[declaration.name];

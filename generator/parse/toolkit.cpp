@@ -2,22 +2,22 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "ir/error.hpp"
-#include "ir/text.hpp"
 #include "parse/layout.hpp"
 #include "parse/parse.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
 
 namespace fs = std::filesystem;
-using Specs = std::vector<ir::LibrarySpec>;
+using Specs = std::vector<spec::Library>;
 
 // The paths under `folder` that fit `pattern`, sorted; `*` matches within one component.
 std::vector<fs::path> expand(const fs::path& folder, const std::string& pattern) {
   std::vector<fs::path> paths{folder};
   std::error_code error;
-  for (const auto& part : ir::split(pattern, '/')) {
+  for (const auto& part : split(pattern, '/')) {
     std::vector<fs::path> next;
     for (const auto& path : paths) {
       if (part.find('*') == std::string::npos) {
@@ -25,7 +25,7 @@ std::vector<fs::path> expand(const fs::path& folder, const std::string& pattern)
         continue;
       }
       for (const auto& entry : fs::directory_iterator(path, error)) {
-        if (ir::matches(part, entry.path().filename().string())) next.push_back(entry.path());
+        if (matches(part, entry.path().filename().string())) next.push_back(entry.path());
       }
     }
     paths = std::move(next);
@@ -89,16 +89,16 @@ std::string environment(const char* name) {
 Toolkit open_toolkit(const fs::path& folder, const Specs& specs) {
   std::error_code error;
   if (!fs::is_directory(folder, error)) {
-    throw ir::InputError(folder.string() +
-                         ": is not a folder; give a CUDA toolkit's root or its include folder");
+    throw InputError(folder.string() +
+                     ": is not a folder; give a CUDA toolkit's root or its include folder");
   }
   Toolkit toolkit{include_folders(folder, specs)};
   if (toolkit.include_folders.empty()) {
     std::vector<std::string> wanted;
     for (const auto& spec : specs) wanted.push_back(spec.headers.front());
-    throw ir::InputError(folder.string() + ": holds none of " + ir::join(wanted, ", ") +
-                         "; give a CUDA toolkit's root, its include folder, a conda prefix or "
-                         "unpacked wheels");
+    throw InputError(folder.string() + ": holds none of " + join(wanted, ", ") +
+                     "; give a CUDA toolkit's root, its include folder, a conda prefix or "
+                     "unpacked wheels");
   }
   return toolkit;
 }
@@ -109,12 +109,12 @@ Toolkit find_toolkit(const Specs& specs) {
     if (environment(variable).empty()) continue;
     try {
       return {open_toolkit(environment(variable), specs).include_folders, variable};
-    } catch (const ir::InputError& error) {
-      throw ir::InputError(std::string(error.what()) + " (it is the value of " + variable + ")");
+    } catch (const InputError& error) {
+      throw InputError(std::string(error.what()) + " (it is the value of " + variable + ")");
     }
   }
   std::vector<std::pair<fs::path, std::string>> candidates;
-  for (const auto& folder : ir::split(environment("PATH"), ':')) {
+  for (const auto& folder : split(environment("PATH"), ':')) {
     std::error_code error;
     const fs::path compiler = fs::canonical(fs::path(folder) / "nvcc", error);
     if (folder.empty() || error) continue;
@@ -127,7 +127,7 @@ Toolkit find_toolkit(const Specs& specs) {
   for (const auto& [root, how] : candidates) {
     if (auto folders = include_folders(root, specs); !folders.empty()) return {folders, how};
   }
-  throw ir::InputError(
+  throw InputError(
       "no CUDA toolkit found through CUDAToolkit_ROOT, CUDA_PATH, nvcc on PATH or /usr/local/cuda; "
       "name one with --toolkit");
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ir/text.hpp"
+#include "support/text.hpp"
 
 namespace cubind::parse {
 namespace {
@@ -96,7 +96,7 @@ std::pair<std::string, int> split_version(const std::string& name) {
 
 std::string tag_of(CXCursor tag) {
   std::string name = spelling(tag);
-  if (!ir::is_identifier(name)) return {};
+  if (!is_identifier(name)) return {};
   // From version 16 an untagged type is spelt as its typedef; only its USR marks it, with an A.
   return take(clang_getCursorUSR(tag)).ends_with("A@" + name) ? "" : name;
 }
@@ -160,8 +160,7 @@ std::string Types::spell_function(CXType type, const std::string& declarator) co
     parameters.push_back(spell_parameter(clang_getArgType(type, i)));
   }
   if (clang_isFunctionTypeVariadic(type) != 0) parameters.emplace_back("...");
-  return spell(clang_getResultType(type), declarator + "(" + ir::join(parameters, ", ") + ")",
-               true);
+  return spell(clang_getResultType(type), declarator + "(" + join(parameters, ", ") + ")", true);
 }
 
 // C declarators read inside out, so `declarator` holds what has been unwrapped so far.
@@ -179,9 +178,8 @@ std::string Types::spell(CXType type, const std::string& declarator, bool qualif
       return around(scoped_name(clang_getTypeDeclaration(bare)));
     case CXType_Pointer: {
       const bool touches = declarator.empty() || declarator.starts_with('[');
-      return spell_pointer(
-          clang_getPointeeType(bare),
-          "*" + std::string(touches ? ir::trim(qualifiers) : qualifiers) + declarator);
+      return spell_pointer(clang_getPointeeType(bare),
+                           "*" + std::string(touches ? trim(qualifiers) : qualifiers) + declarator);
     }
     case CXType_ConstantArray:
     case CXType_IncompleteArray: {
@@ -209,7 +207,7 @@ std::string Types::spell(CXType type, const std::string& declarator, bool qualif
 std::string Types::spell_words(const std::vector<std::string>& words) const {
   const auto stars = std::ranges::find(words, "*");
   const bool is_const = !words.empty() && words.front() == "const";
-  std::string name = ir::join({words.begin() + (is_const ? 1 : 0), stars}, " ");
+  std::string name = join({words.begin() + (is_const ? 1 : 0), stars}, " ");
   if (name == "unsigned") name = "unsigned int";
   // A comment may borrow another library's name for a fixed-width integer, such as `libuint64_t`.
   const auto* const fixed =

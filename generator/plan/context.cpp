@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "ir/error.hpp"
-#include "ir/text.hpp"
 #include "ir/type.hpp"
-#include "plan/c_names.hpp"
+#include "plan/declarations/symbols.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cubind::plan {
 namespace {
@@ -16,7 +16,7 @@ Type::Kind builtin_kind(const std::string& type) {
   if (type.find_first_of("*([") != std::string::npos) {
     return type.ends_with(']') ? Type::unknown : Type::pointer;
   }
-  const Words words = ir::split(type, ' ');
+  const Words words = split(type, ' ');
   if (type == "void") return Type::nothing;
   if (has_word(words, {"char", "int8_t", "uint8_t"})) return Type::character;
   if (has_word(words, {"float", "double"})) return Type::floating;
@@ -27,11 +27,11 @@ Type::Kind builtin_kind(const std::string& type) {
   return Type::unknown;
 }
 
-bool publishes(const Published& published, const std::string& pattern) {
+bool publishes(const spec::Published& published, const std::string& pattern) {
   const std::string start = pattern.substr(0, pattern.find('*'));
   for (auto entry = published.names.lower_bound(start);
        entry != published.names.end() && entry->first.starts_with(start); ++entry) {
-    if (ir::matches(pattern, entry->first)) return true;
+    if (matches(pattern, entry->first)) return true;
   }
   return false;
 }
@@ -80,10 +80,10 @@ std::string Context::guard(Releases releases, Releases within) const {
   if (runs[0].empty()) return "1";
   std::vector<std::string> conditions;
   for (const auto& run : runs) {
-    const std::string both = ir::join(run, " && ");
+    const std::string both = join(run, " && ");
     conditions.push_back(run.size() > 1 && runs.size() > 1 ? "(" + both + ")" : both);
   }
-  return ir::join(conditions, " || ");
+  return join(conditions, " || ");
 }
 
 ir::Release Context::since(Releases releases) const {
@@ -132,7 +132,7 @@ std::string Context::claim(const std::string& scope, const std::string& c_name,
     proposed = renamed->second;
   } else if (may_be_macro(inputs.history, proposed) ||
              (scope.empty() && is_c_type(inputs.history, proposed))) {
-    const std::string* published_as = pinned(&Published::names, c_name);
+    const std::string* published_as = pinned(&spec::Published::names, c_name);
     if (published_as == nullptr || *published_as != proposed) proposed += '_';
   }
   const std::string key = scope.empty() ? proposed : scope + "::" + proposed;
@@ -149,15 +149,15 @@ std::string Context::claim(const std::string& scope, const std::string& c_name,
 
 void Context::fail_on_collision(const std::string& holder, const std::string& c_name,
                                 const std::string& key) const {
-  throw ir::InputError(holder + " and " + c_name + " would both be named " + qualified(key) +
-                       "; add this to the annotations of " + plan.name +
-                       ":\n  \"names\": [{ \"reason\": \"Collides with " + holder +
-                       ".\", \"rename\": { \"" + c_name + "\": \"ANOTHER_NAME\" } }]");
+  throw InputError(holder + " and " + c_name + " would both be named " + qualified(key) +
+                   "; add this to the annotations of " + plan.name +
+                   ":\n  \"names\": [{ \"reason\": \"Collides with " + holder +
+                   ".\", \"rename\": { \"" + c_name + "\": \"ANOTHER_NAME\" } }]");
 }
 
-const std::string* Context::pinned(std::map<std::string, std::string> Published::*map,
+const std::string* Context::pinned(std::map<std::string, std::string> spec::Published::*map,
                                    const std::string& key) const {
-  for (const Published* record : {&inputs.published, &inputs.others}) {
+  for (const spec::Published* record : {&inputs.published, &inputs.others}) {
     const auto found = (record->*map).find(key);
     if (found != (record->*map).end()) return &found->second;
   }
@@ -174,7 +174,7 @@ void Context::report(const std::string& subject, std::string message, std::strin
   plan.findings.push_back({subject, std::move(message), std::move(advice), reviewed});
 }
 
-void Context::report_gone(const std::string& pattern, const ir::Node& note) {
+void Context::report_gone(const std::string& pattern, const Node& note) {
   const bool is_new_major = inputs.published.names.empty();
   const bool just_went = is_new_major && publishes(inputs.nearest, pattern);
   if (!just_went && publishes(inputs.others, pattern)) return;

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "history/history.hpp"
-#include "ir/spec.hpp"
-#include "plan/annotations.hpp"
-#include "plan/naming.hpp"
+#include "plan/names/snake_case.hpp"
 #include "plan/plan.hpp"
-#include "plan/published.hpp"
+#include "spec/annotations.hpp"
+#include "spec/library.hpp"
+#include "spec/published.hpp"
 
 namespace cubind::plan {
 
@@ -47,14 +47,14 @@ struct FunctionForm {
 };
 
 struct Inputs {
-  const ir::LibrarySpec& spec;
-  const ir::LibrarySpec& version_source;  ///< The spec whose macro gives the toolkit's version.
+  const spec::Library& spec;
+  const spec::Library& version_source;  ///< The spec whose macro gives the toolkit's version.
   const history::History& history;
-  const Annotations& annotations;
+  const spec::Annotations& annotations;
   const std::vector<std::string>& whole_words;
-  const Published& published;  ///< Of this major; empty for one that is new.
-  const Published& others;     ///< Of the other majors, merged, the nearest winning.
-  const Published& nearest;    ///< Of the nearest other major.
+  const spec::Published& published;  ///< Of this major; empty for one that is new.
+  const spec::Published& others;     ///< Of the other majors, merged, the nearest winning.
+  const spec::Published& nearest;    ///< Of the nearest other major.
   std::vector<const class Context*> dependencies;
 };
 
@@ -65,12 +65,12 @@ class Context {
   Inputs inputs;
   Naming naming;
   Library plan;
-  Published published;  ///< What this plan would publish.
+  spec::Published published;  ///< What this plan would publish.
 
   std::unordered_map<std::string, Type> types;  ///< By C name; flags of macros by their C++ name.
   std::multimap<std::string, FunctionForm> functions;  ///< By C name, oldest form first.
   /// For each owner, by name: its note, and the library that declares it.
-  std::map<std::string, std::pair<OwnerNote, const Context*>> owners;
+  std::map<std::string, std::pair<spec::OwnerNote, const Context*>> owners;
 
   Releases all() const { return all_; }
   Releases releases(const history::Range& range) const;
@@ -92,12 +92,12 @@ class Context {
   [[noreturn]] void fail_on_collision(const std::string& holder, const std::string& c_name,
                                       const std::string& key) const;
   /// What is published under this key, in this major or else in another; null if nothing is.
-  const std::string* pinned(std::map<std::string, std::string> Published::*map,
+  const std::string* pinned(std::map<std::string, std::string> spec::Published::*map,
                             const std::string& key) const;
 
   void report(const std::string& subject, std::string message, std::string advice = {});
   /// Reports a note about C names that this major lacks, unless that is old news.
-  void report_gone(const std::string& pattern, const ir::Node& note);
+  void report_gone(const std::string& pattern, const Node& note);
 
  private:
   Releases all_;

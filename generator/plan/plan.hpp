@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "plan/trampoline.hpp"
-#include "plan/wrapper.hpp"
+#include "plan/trampolines/trampoline.hpp"
+#include "plan/wrappers/wrapper.hpp"
 
 namespace cubind::plan {
 

@@ -1,14 +1,14 @@
 #include "plan/steps.hpp"
 
-#include "ir/error.hpp"
-#include "ir/text.hpp"
-#include "plan/c_names.hpp"
+#include "plan/declarations/symbols.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cubind::plan {
 namespace {
 
 std::vector<std::string> for_major(std::vector<std::string> names, int major) {
-  for (auto& name : names) name = ir::replace_all(name, "{major}", std::to_string(major));
+  for (auto& name : names) name = replace_all(name, "{major}", std::to_string(major));
   return names;
 }
 
@@ -17,12 +17,12 @@ void describe_library(Context& context) {
   if (escaped(spec.library) != spec.library ||
       has_word({spec.library}, {"std", "detail", "raw", "core", "mock", "kit", "toolkit", "error",
                                 "result", "span", "unique", "flags", "bytes", "arguments"})) {
-    throw ir::InputError("a library cannot be called \"" + spec.library +
-                         "\", which C++ or cubind uses; change \"library\" in its spec");
+    throw InputError("a library cannot be called \"" + spec.library +
+                     "\", which C++ or cubind uses; change \"library\" in its spec");
   }
   if (is_c_type(history, spec.library) || may_be_macro(history, spec.library)) {
-    throw ir::InputError("a library cannot be called \"" + spec.library +
-                         "\", which its own headers declare; change \"library\" in its spec");
+    throw InputError("a library cannot be called \"" + spec.library +
+                     "\", which its own headers declare; change \"library\" in its spec");
   }
   Library& plan = context.plan;
   plan.major = history.major();

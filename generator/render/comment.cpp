@@ -2,7 +2,7 @@
 
 #include <unicode/unistr.h>
 
-#include "ir/text.hpp"
+#include "support/text.hpp"
 
 namespace cubind::render {
 namespace {
@@ -23,10 +23,10 @@ std::string comment_text(std::string_view line) {
   std::string text;
   decoded.toUTF8String(text);
   // Doxygen and editors show these entities as the characters that they stand for.
-  text = ir::replace_all(text + ' ', "\\ ", "&#92; ");
-  text = ir::replace_all(text, "?\?/", "?\?&#47;");
-  text = ir::replace_all(text, "*/", "*&#47;");
-  text = ir::replace_all(text, "/*", "&#47;*");
+  text = replace_all(text + ' ', "\\ ", "&#92; ");
+  text = replace_all(text, "?\?/", "?\?&#47;");
+  text = replace_all(text, "*/", "*&#47;");
+  text = replace_all(text, "/*", "&#47;*");
   text.resize(text.find_last_not_of(' ') + 1);
   return text;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ir/text.hpp"
 #include "ir/type.hpp"
+#include "support/text.hpp"
 
 namespace cubind::plan {
 
@@ -50,8 +50,8 @@ json raw_function_data(const plan::RawFunction& function, const Spelling& spelli
   data["deprecated"] = function.deprecated;
   data["returns"] = ir::declare(function.returns, "");
   data["parameters"] = std::move(parameters);
-  data["parameter_list"] = ir::join(declarations, ", ");
-  data["argument_list"] = ir::join(names, ", ");
+  data["parameter_list"] = join(declarations, ", ");
+  data["argument_list"] = join(names, ", ");
   return data;
 }
 
@@ -75,7 +75,7 @@ json owner_data(const plan::Owner& owner, const Spelling& spelling) {
   data["zero_is_valid"] = owner.zero_is_valid;
   data["state"] = state;
   data["locals"] = locals;
-  data["arguments"] = ir::join(arguments, ", ");
+  data["arguments"] = join(arguments, ", ");
   return data;
 }
 

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "ir/error.hpp"
-#include "ir/text.hpp"
 #include "render/template_limits.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace cubind::render {
 namespace {
@@ -17,7 +18,7 @@ constexpr std::string_view suffix = ".inja";
 void require_use(const std::string& name, const fs::path& file) {
   if (file.filename().string().starts_with('.') || name.ends_with('~')) return;
   if (name.starts_with("tree/") == name.ends_with(suffix)) return;
-  throw ir::InputError(
+  throw InputError(
       file.string() +
       ": this would give no output; the template of a tree's file PATH is tree/PATH.inja");
 }
@@ -27,7 +28,7 @@ void require_use(const std::string& name, const fs::path& file) {
 Engine::Engine(const std::vector<fs::path>& folders) {
   for (const auto& folder : folders) {
     if (!fs::is_directory(folder)) {
-      throw ir::InputError(folder.string() + ": no such folder of templates; check the path");
+      throw InputError(folder.string() + ": no such folder of templates; check the path");
     }
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
       if (!entry.is_regular_file()) continue;
@@ -52,7 +53,7 @@ std::vector<std::string> Engine::outputs(const std::string& subfolder) const {
 const fs::path& Engine::file(const std::string& name) const {
   const auto found = files_.find(name);
   if (found == files_.end()) {
-    throw ir::InputError("the templates lack " + name + "; restore cubind's templates folder");
+    throw InputError("the templates lack " + name + "; restore cubind's templates folder");
   }
   return found->second;
 }
@@ -62,14 +63,13 @@ std::string Engine::expand(const std::string& name, const nlohmann::json& data) 
   std::unique_lock lock(mutex_);
   auto parsed = parsed_.find(name);
   if (parsed == parsed_.end()) {
-    parsed = parsed_.try_emplace(name, path.string(), ir::read_text(path, max_template_size)).first;
+    parsed = parsed_.try_emplace(name, path.string(), read_text(path, max_template_size)).first;
   }
   lock.unlock();
   std::string text = parsed->second.expand(data);
   if ((total_size_ += text.size()) > max_total_output_size) {
-    throw ir::InputError(
-        fmt::format("{}: the output grows beyond the limit of {} MiB; check its loops",
-                    path.string(), max_total_output_size >> 20U));
+    throw InputError(fmt::format("{}: the output grows beyond the limit of {} MiB; check its loops",
+                                 path.string(), max_total_output_size >> 20U));
   }
   return text;
 }

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "ir/document.hpp"
-#include "ir/text.hpp"
 #include "ir/type.hpp"
 #include "render/layout.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace cubind::render {
 namespace {
@@ -29,7 +29,7 @@ void add_lines(const std::vector<ir::Field>& fields, const std::string& indent, 
     }
     const auto suffix = std::min(field.type.find('['), field.type.size());
     line["kind"] = "open";
-    line["text"] = std::string(ir::trim(field.type.substr(0, suffix) + " " + field.tag));
+    line["text"] = std::string(trim(field.type.substr(0, suffix) + " " + field.tag));
     lines.push_back(line);
     add_lines(field.fields, indent + "  ", lines);
     line["kind"] = "close";
@@ -89,7 +89,7 @@ json constant_data(const plan::LoaderConstant& planned) {
   data["name"] = planned.name;
   data["c_name"] = constant.name;
   data["type"] = ir::declare(constant.type, "");
-  data["value"] = planned.is_text ? ir::quoted_json(constant.value) : constant.value;
+  data["value"] = planned.is_text ? quoted_json(constant.value) : constant.value;
   data["is_pointer"] = planned.is_pointer;
   data["is_plain"] = planned.is_text || constant.type == "int";
   data["is_unsigned"] = constant.type == "unsigned int";
@@ -118,8 +118,8 @@ json function_data(const plan::LoaderFunction& planned) {
   data["deprecated"] = function.deprecated;
   data["returns"] = ir::declare(function.returns, "");
   data["returns_text"] = function.returns == "const char *";
-  data["parameters"] = ir::join(parameters, ", ");
-  data["arguments"] = ir::join(arguments, ", ");
+  data["parameters"] = join(parameters, ", ");
+  data["arguments"] = join(arguments, ", ");
   return data;
 }
 
@@ -207,7 +207,7 @@ Files render_loader(const Engine& engine, const plan::Loader& loader, bool drop_
 
   // Text that the C and the C++ share.
   for (const std::string part : {"banner", "includes", "resolve"}) {
-    data[part] = std::string(ir::trim(engine.expand("loader/parts/" + part, data)));
+    data[part] = std::string(trim(engine.expand("loader/parts/" + part, data)));
   }
   Files files;
   for (const std::string suffix : {drop_in ? ".h" : ".hpp", drop_in ? ".c" : ".cpp"}) {

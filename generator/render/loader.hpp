@@ -1,9 +1,9 @@
 // Renders a standalone loader from templates/loader/.
 #pragma once
 
-#include "plan/loader.hpp"
+#include "plan/loader/loader.hpp"
 #include "render/engine.hpp"
-#include "render/output.hpp"
+#include "support/output.hpp"
 
 namespace cubind::render {
 

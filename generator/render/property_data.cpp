@@ -1,7 +1,7 @@
 #include "render/property_data.hpp"
 
 #include "ir/type.hpp"
-#include "plan/naming.hpp"
+#include "plan/names/snake_case.hpp"
 #include "render/data.hpp"
 
 namespace cubind::plan {
@@ -45,7 +45,7 @@ void spell_types(const plan::Subject& subject, const plan::Property& property, j
   } else if (property.type.empty()) {
     data["type"] = storage;
   }
-  const bool is_scalar = !plan::has_word({property.kind}, {"text", "list"});
+  const bool is_scalar = !has_word({property.kind}, {"text", "list"});
   const std::string type = data["type"];
   data["is_scalar"] = is_scalar;
   data["parameter"] = is_scalar && property.kind != "record" ? type : "const " + type + "&";

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "plan/properties.hpp"
+#include "plan/properties/subjects.hpp"
 
 namespace cubind::render {
 

@@ -1,12 +1,12 @@
 #include "render/spelling.hpp"
 
-#include "ir/text.hpp"
 #include "ir/type.hpp"
+#include "support/text.hpp"
 
 namespace cubind::render {
 
-Spelling::Spelling(const ir::Node& roles) : root_(roles) {
-  roles.check_format();
+Spelling::Spelling(const Node& roles) : root_(roles) {
+  roles.check_format(1);
   roles.allow({"format", "roles", "conversions", "wrappers"});
   for (const auto& [role, slots] : roles["roles"].members()) {
     slots.allow({"parameter", "count", "check", "local", "probe", "resize", "argument", "finish",
@@ -26,19 +26,19 @@ Spelling::Spelling(const ir::Node& roles) : root_(roles) {
     texts_.emplace("wrappers." + name, text);
 }
 
-const ir::Node* Spelling::find(const std::string& key) const {
+const Node* Spelling::find(const std::string& key) const {
   const auto found = texts_.find(key);
   return found == texts_.end() ? nullptr : &found->second;
 }
 
 std::string Spelling::wrap(const std::string& key, const plan::Argument& argument,
                            const std::string& inner) const {
-  const ir::Node* text = find(key);
+  const Node* text = find(key);
   if (text == nullptr) root_.fail("\"" + key + "\" is missing; copy it from cubind's roles.json");
   return fill(*text, argument, inner);
 }
 
-std::string Spelling::variable(std::string_view name, const ir::Node& text,
+std::string Spelling::variable(std::string_view name, const Node& text,
                                const plan::Argument& argument, const std::string& inner) const {
   if (name == "name") return argument.name;
   if (name == "it") return inner;
@@ -55,12 +55,12 @@ std::string Spelling::variable(std::string_view name, const ir::Node& text,
   }
   if (name == "length") return argument.length;
   if (name == "owner") return argument.owner;
-  if (name == "owner_state") return ir::join(argument.owner_state, ", ");
+  if (name == "owner_state") return join(argument.owner_state, ", ");
   if (name == "releases") {
     std::vector<std::string> types;
     for (const auto& owner : argument.releases)
       types.push_back(wrap("wrappers.release_type", {}, owner));
-    return ir::join(types, ", ");
+    return join(types, ", ");
   }
   // `to_c` converts the argument itself; `to_c:.get()` converts its name with that added.
   const auto colon = std::min(name.find(':'), name.size());
@@ -71,13 +71,13 @@ std::string Spelling::variable(std::string_view name, const ir::Node& text,
     return wrap("conversions." + argument.conversion + "." + way, argument, operand);
   }
   text.fail("unknown variable \"" + std::string(name) + "\"; did you mean \"" +
-            ir::nearest(name, {"name", "it", "type", "element", "c_type", "c_declaration",
-                               "declaration", "const_type", "length", "owner", "owner_state",
-                               "releases", "to_c", "from_c"}) +
+            nearest(name, {"name", "it", "type", "element", "c_type", "c_declaration",
+                           "declaration", "const_type", "length", "owner", "owner_state",
+                           "releases", "to_c", "from_c"}) +
             "\"?");
 }
 
-std::string Spelling::fill(const ir::Node& text, const plan::Argument& argument,
+std::string Spelling::fill(const Node& text, const plan::Argument& argument,
                            const std::string& inner) const {
   const std::string_view pattern = text.text();
   std::string filled;
@@ -87,14 +87,14 @@ std::string Spelling::fill(const ir::Node& text, const plan::Argument& argument,
     if (open == std::string_view::npos) return filled;
     const auto close = pattern.find("$>", open + 2);
     if (close == std::string_view::npos) text.fail("a <$ is never closed; add $>");
-    filled += variable(ir::trim(pattern.substr(open + 2, close - open - 2)), text, argument, inner);
+    filled += variable(trim(pattern.substr(open + 2, close - open - 2)), text, argument, inner);
     at = close + 2;
   }
 }
 
 std::string Spelling::slot(const std::string& slot, const plan::Argument& argument) const {
   if (slot == "check" && !argument.checks_length) return {};
-  const ir::Node* text = find("roles." + argument.role + "." + slot);
+  const Node* text = find("roles." + argument.role + "." + slot);
   return text != nullptr ? fill(*text, argument, {}) : std::string();
 }
 

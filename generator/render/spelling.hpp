@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "ir/document.hpp"
-#include "plan/wrapper.hpp"
+#include "plan/wrappers/wrapper.hpp"
+#include "support/json.hpp"
 
 namespace cubind::render {
 
 class Spelling {
  public:
-  explicit Spelling(const ir::Node& roles);
+  explicit Spelling(const Node& roles);
 
   /// The argument's text for a slot, such as "parameter" or "local"; empty if its role has none.
   std::string slot(const std::string& slot, const plan::Argument& argument) const;
@@ -25,16 +25,16 @@ class Spelling {
   std::string result(const plan::Argument& argument) const;
 
  private:
-  std::string fill(const ir::Node& text, const plan::Argument& argument,
+  std::string fill(const Node& text, const plan::Argument& argument,
                    const std::string& inner) const;
-  std::string variable(std::string_view name, const ir::Node& text, const plan::Argument& argument,
+  std::string variable(std::string_view name, const Node& text, const plan::Argument& argument,
                        const std::string& inner) const;
-  const ir::Node* find(const std::string& key) const;
+  const Node* find(const std::string& key) const;
   std::string wrap(const std::string& key, const plan::Argument& argument,
                    const std::string& inner) const;
 
-  ir::Node root_;
-  std::map<std::string, ir::Node> texts_;  ///< By "section.entry.slot".
+  Node root_;
+  std::map<std::string, Node> texts_;  ///< By "section.entry.slot".
 };
 
 }  // namespace cubind::render

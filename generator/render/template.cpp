@@ -10,10 +10,10 @@
 #include <inja/inja.hpp>
 #include <set>
 
-#include "ir/activity.hpp"
-#include "ir/error.hpp"
-#include "ir/text.hpp"
 #include "render/template_limits.hpp"
+#include "support/activity.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cubind::render {
 
@@ -40,7 +40,7 @@ inja::Environment& environment() {
     ours.set_line_statement("%%");
     ours.set_search_included_templates_in_files(false);
     ours.add_callback("markdown", 1, [](inja::Arguments& arguments) {
-      return ir::markdown_text(arguments[0]->get<std::string>());
+      return markdown_text(arguments[0]->get<std::string>());
     });
     return ours;
   }();
@@ -50,7 +50,7 @@ inja::Environment& environment() {
 [[noreturn]] void fail_at(const std::string& file, std::string_view before,
                           std::string_view cause) {
   const auto line = 1 + std::ranges::count(before, '\n');
-  throw ir::InputError(fmt::format("{}:{}: {}", file, line, cause));
+  throw InputError(fmt::format("{}:{}: {}", file, line, cause));
 }
 
 // inja does not say where a literal is no JSON. It is where the shortest such beginning ends.
@@ -221,9 +221,8 @@ class Expansion : public inja::NodeVisitor {
     const std::string& path = dynamic_cast<const inja::DataNode&>(node).name;
     std::set<std::string> keys;
     collect_keys(data_, keys);
-    fail(node,
-         fmt::format(R"(variable '{}' not found; did you mean "{}"?)", path,
-                     ir::nearest(path.substr(path.rfind('.') + 1), {keys.begin(), keys.end()})));
+    fail(node, fmt::format(R"(variable '{}' not found; did you mean "{}"?)", path,
+                           nearest(path.substr(path.rfind('.') + 1), {keys.begin(), keys.end()})));
   }
 
   Value evaluate(const inja::ExpressionListNode& list, const inja::AstNode& statement) {
@@ -312,7 +311,7 @@ class Expansion : public inja::NodeVisitor {
       const auto from = arguments[1].get<std::string>();
       if (from.empty()) return computed(text);
       spend(node, static_cast<std::size_t>(std::ranges::count(text, from[0])) * (1 + weight(last)));
-      return computed(ir::replace_all(text, from, last.get<std::string>()));
+      return computed(replace_all(text, from, last.get<std::string>()));
     }
     try {
       Value result = computed(compute_with_inja(node, arguments));
@@ -398,7 +397,7 @@ class Expansion : public inja::NodeVisitor {
     json whole = variable.data != nullptr ? *variable : json();
     spend(node, 20 + weight(whole) + weight(*value));
     with_types_checked(node, [&] {
-      whole[json::json_pointer(ir::replace_all(node.key.substr(dot), ".", "/"))] = *value;
+      whole[json::json_pointer(replace_all(node.key.substr(dot), ".", "/"))] = *value;
     });
     variable = computed(std::move(whole));
   }
@@ -425,13 +424,13 @@ class Expansion : public inja::NodeVisitor {
 
 Template::Template(const std::string& file, const std::string& text) {
   check_template_limits(file, text);
-  const ir::Activity parsing(file, "look for a tag that is no whole expression");
+  const Activity parsing(file, "look for a tag that is no whole expression");
   try {
     parsed_ = std::make_unique<Parsed>(Parsed{file, environment().parse(text)});
   } catch (const inja::InjaError& error) {
-    throw ir::InputError(fmt::format("{}:{}: {}; {}", file,
-                                     std::max<std::size_t>(1, error.location.line), error.message,
-                                     see_manual));
+    throw InputError(fmt::format("{}:{}: {}; {}", file,
+                                 std::max<std::size_t>(1, error.location.line), error.message,
+                                 see_manual));
   } catch (const json::exception& error) {
     fail_at(
         file, before_bad_literal(text),

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "ir/error.hpp"
+#include "support/error.hpp"
 
 namespace cubind::render {
 namespace {
@@ -38,7 +38,7 @@ void check_template_limits(const std::string& file, std::string_view text) {
     if (end == none) continue;
     const auto fail = [&](const std::string& cause) {
       const auto line = 1 + std::count(text.begin(), text.begin() + at, '\n');
-      throw ir::InputError(file + ":" + std::to_string(line) + ": " + cause);
+      throw InputError(file + ":" + std::to_string(line) + ": " + cause);
     };
     std::string_view tag = text.substr(at + 2, end - at - 2);
     if (tag.size() > max_tag_size) {

@@ -1,6 +1,6 @@
 // Trampolines as templates see them: each with the declarations of its target.
-#include "ir/text.hpp"
 #include "render/data.hpp"
+#include "support/text.hpp"
 
 namespace cubind::plan {
 CUBIND_EXPOSE(TrampolineStage, kind, guard)
@@ -23,8 +23,7 @@ json trampolines_data(const plan::Library& library, const json& functions,
     for (const auto& function : functions) {
       if (function["c_name"] != trampoline.c_target) continue;
       raw.push_back(function);
-      if (trampoline.is_written)
-        raw.back()["parameter_list"] = ir::join(trampoline.parameters, ", ");
+      if (trampoline.is_written) raw.back()["parameter_list"] = join(trampoline.parameters, ", ");
     }
     plan::Group targets;
     for (const auto& group : library.groups) {

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "history/store.hpp"
-#include "ir/parallel.hpp"
-#include "ir/text.hpp"
 #include "render/data.hpp"
 #include "render/layout.hpp"
 #include "render/property_data.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace cubind::render {
 namespace {
@@ -27,10 +28,10 @@ void render_scope(const Engine& engine, Scope scope, const json& data, Files& fi
     std::string path = name;
     for (const std::string key : {"library", "group"}) {
       if (!data.contains(key)) continue;
-      path = ir::replace_all(path, "{" + key + "}", data[key]["name"].get<std::string>());
+      path = replace_all(path, "{" + key + "}", data[key]["name"].get<std::string>());
     }
     std::string text = render_file(engine, "tree/" + name, path, data);
-    if (!ir::trim(text).empty()) files[path] = std::move(text);
+    if (!trim(text).empty()) files[path] = std::move(text);
   }
 }
 
@@ -55,7 +56,7 @@ std::string render_file(const Engine& engine, const std::string& name, const std
 Files render_tree(const Engine& engine, const std::vector<const plan::Library*>& libraries,
                   const std::vector<std::string>& with_kit, const Comments& comments,
                   const std::vector<const plan::Properties*>& properties) {
-  const Spelling spelling(ir::Node::load(engine.file("roles.json")));
+  const Spelling spelling(load_json(engine.file("roles.json")));
   const int major = libraries.front()->major;
   const json toolkit{{"major", major}, {"namespace", history::Store::tree_name(major)}};
 
@@ -63,7 +64,7 @@ Files render_tree(const Engine& engine, const std::vector<const plan::Library*>&
 
   // Two jobs for each library: its own files, and those of its groups.
   std::vector<Files> rendered(2 * libraries.size());
-  ir::in_parallel(rendered.size(), [&](std::size_t job) {
+  in_parallel(rendered.size(), [&](std::size_t job) {
     const plan::Library& library = *libraries[job / 2];
     const bool is_groups = job % 2 != 0;
     json data;

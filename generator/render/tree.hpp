@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "plan/plan.hpp"
-#include "plan/properties.hpp"
+#include "plan/properties/subjects.hpp"
 #include "render/comment.hpp"
 #include "render/engine.hpp"
-#include "render/output.hpp"
+#include "support/output.hpp"
 
 namespace cubind::render {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/text.hpp"
-#include "plan/naming.hpp"
+#include "plan/names/snake_case.hpp"
 #include "render/data.hpp"
+#include "support/text.hpp"
 
 namespace cubind::render {
 namespace {
@@ -30,9 +30,9 @@ void add_signature(const plan::Wrapper& wrapper, const Spelling& spelling, json&
     defined.push_back(spelling.parameter(argument, false));
     names.push_back(argument.name);
   }
-  data["declared_parameters"] = ir::join(declared, ", ");
-  data["parameters"] = ir::join(defined, ", ");
-  data["parameter_names"] = ir::join(names, ", ");
+  data["declared_parameters"] = join(declared, ", ");
+  data["parameters"] = join(defined, ", ");
+  data["parameter_names"] = join(names, ", ");
 
   Texts values;
   json& members = data["results"] = json::array();
@@ -49,7 +49,7 @@ void add_signature(const plan::Wrapper& wrapper, const Spelling& spelling, json&
   };
   data["result_holds"] = holds("std::vector") ? (holds("std::string") ? "both" : "vector")
                                               : (holds("std::string") ? "string" : "");
-  data["result_values"] = ir::join(values, ", ");
+  data["result_values"] = join(values, ", ");
   data["result_struct"] = wrapper.result_struct;
   data["declares_result_struct"] = wrapper.declares_result_struct;
   data["returns"] = members.size() > 1    ? json(wrapper.result_struct)
@@ -72,7 +72,7 @@ void add_body(const plan::Wrapper& wrapper, const Spelling& spelling, json& data
           json::object({{"fails_if", test}, {"name", argument.name}, {"length", argument.length}}));
     }
   }
-  data["arguments"] = ir::join(passed, ", ");
+  data["arguments"] = join(passed, ", ");
   Texts probed;
   if (wrapper.probe) {
     for (const auto index : wrapper.probe->arguments) {
@@ -87,7 +87,7 @@ void add_body(const plan::Wrapper& wrapper, const Spelling& spelling, json& data
   const bool fetches_alone =
       wrapper.probe && wrapper.probe->function != wrapper.function && wrapper.results.size() == 1;
   data["nothing_if_zero"] = fetches_alone ? wrapper.arguments[wrapper.probe->count].name : "";
-  data["probe_arguments"] = ir::join(probed, ", ");
+  data["probe_arguments"] = join(probed, ", ");
 }
 
 // Beside an allocation, one more call between the two spellings costs nothing.

@@ -1,16 +1,16 @@
-// Feeds one input to every reader that we wrote. Only ir::InputError may come out.
+// Feeds one input to every reader that we wrote. Only InputError may come out.
 // fuzz_test.cpp calls this with seeded mutations; scripts/fuzz runs it under libFuzzer.
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
-#include "history/function_list.hpp"
 #include "history/history.hpp"
-#include "ir/error.hpp"
-#include "ir/json.hpp"
+#include "ir/format.hpp"
 #include "ir/type.hpp"
 #include "plan/steps.hpp"
 #include "render/layout.hpp"
 #include "render/template.hpp"
+#include "spec/function_list.hpp"
+#include "support/error.hpp"
 
 namespace fuzz_target {
 
@@ -18,13 +18,13 @@ using namespace cubind;
 
 // One document holds all the inputs of planning, so that they can fit each other.
 plan::Library plan_from(const std::string& text) {
-  const auto root = ir::Node::parse(text, "fuzzed");
-  const auto spec = ir::read_library_spec(root["spec"]);
-  plan::Annotations annotations;
-  plan::read_annotations(root["spec"]["annotations"], annotations);
+  const auto root = Node::parse(text, "fuzzed");
+  const auto spec = spec::read_library_spec(root["spec"]);
+  spec::Annotations annotations;
+  spec::read_annotations(root["spec"]["annotations"], annotations);
   const auto merged = history::merge({ir::read_library(root["ir"])});
-  const auto stored = history::read_history(ir::Node::parse(history::to_json(merged), "stored"));
-  const plan::Published none;
+  const auto stored = history::read_history(Node::parse(history::to_json(merged), "stored"));
+  const spec::Published none;
   return plan::plan_library({spec, spec, stored, annotations, {}, none, none, none})->plan;
 }
 
@@ -32,7 +32,7 @@ template <class Read>
 void attempt(Read read) {
   try {
     read();
-  } catch (const ir::InputError&) {  // NOLINT(bugprone-empty-catch): that is the right answer.
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): that is the right answer.
   }
 }
 
@@ -43,11 +43,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(data, data + size);
   attempt([&] { plan_from(text); });
   attempt([&] { render::Template("fuzzed", text).expand({{"list", {1, "two"}}}); });
-  const history::Vocabulary vocabulary{{"wg"}, [](const std::string& word) {
-                                         return word.size() % 2 == 0 ? history::Meaning::none
-                                                                     : history::Meaning::function;
-                                       }};
-  attempt([&] { history::parse_function_list(text, "fuzzed", vocabulary); });
+  const spec::Vocabulary vocabulary{{"wg"}, [](const std::string& word) {
+                                      return word.size() % 2 == 0 ? spec::Meaning::none
+                                                                  : spec::Meaning::function;
+                                    }};
+  attempt([&] { spec::parse_function_list(text, "fuzzed", vocabulary); });
   render::lay_out(text);
   ir::declare(text, "name");
   return 0;

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "generator/widgets.hpp"
-#include "ir/error.hpp"
-#include "ir/text.hpp"
 #include "ir/type.hpp"
 #include "plan/plan.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
@@ -48,14 +48,14 @@ TEST(Fuzz, MutatedInputsAreReadOrRefused) {
 
   // Swapping strings keeps the JSON valid, and so reaches the planner; other damage tests the
   // reader.
-  const auto pieces = cubind::ir::split(seed, '"');
+  const auto pieces = cubind::split(seed, '"');
   std::mt19937 random(3);  // NOLINT(cert-msc51-cpp)
   const auto any_string = [&] { return 1 + 2 * (random() % (pieces.size() / 2)); };
   int planned = 0;
   for (int round = 0; round < 1500; ++round) {
     auto mutated = pieces;
     mutated[any_string()] = round % 16 == 1 ? "" : pieces[any_string()];
-    std::string text = cubind::ir::join(mutated, "\"");
+    std::string text = cubind::join(mutated, "\"");
     if (round % 4 == 0) text[random() % text.size()] = static_cast<char>(random());
     ASSERT_NO_THROW(
         LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(text.data()), text.size()))
@@ -63,7 +63,7 @@ TEST(Fuzz, MutatedInputsAreReadOrRefused) {
     try {
       ASSERT_TRUE(is_whole(fuzz_target::plan_from(text))) << text;
       ++planned;
-    } catch (const cubind::ir::InputError& refusal) {
+    } catch (const cubind::InputError& refusal) {
       ASSERT_THAT(refusal.what(),
                   testing::ContainsRegex("^(fuzzed|stored):[0-9]+: |^the spec of |would both be "
                                          "named |^a library cannot be called "));

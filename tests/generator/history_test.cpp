@@ -31,7 +31,7 @@ TEST(History, GivesBackEveryReleaseThatWasMergedInAnyOrder) {
     std::vector<ir::Library> releases;
     for (const int minor : {0, 1, 2, 4, 10}) releases.push_back(random_release(random, minor));
     const auto merged = history::merge(releases);
-    const auto stored = history::read_history(ir::Node::parse(history::to_json(merged), "history"));
+    const auto stored = history::read_history(Node::parse(history::to_json(merged), "history"));
     ASSERT_TRUE(stored == merged);
 
     std::shuffle(releases.begin(), releases.end(), random);

@@ -2,8 +2,9 @@
 
 #include <random>
 
-#include "ir/text.hpp"
-#include "plan/naming.hpp"
+#include "plan/names/snake_case.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace naming_test {
 
@@ -12,8 +13,8 @@ namespace ir = cubind::ir;
 
 Naming naming_of(const std::string& library) {
   const std::string specs = CUBIND_SOURCE_DIR "/specs/";
-  return {ir::read_library_spec(ir::Node::load(specs + "libraries/" + library + ".json")),
-          cubind::plan::read_whole_words(ir::Node::load(specs + "words.json"))};
+  return {spec::read_library_spec(load_json(specs + "libraries/" + library + ".json")),
+          cubind::plan::read_whole_words(load_json(specs + "words.json"))};
 }
 
 std::string members(const std::string& enum_name, const cubind::plan::Words& enumerators) {
@@ -21,7 +22,7 @@ std::string members(const std::string& enum_name, const cubind::plan::Words& enu
   const std::string prefix = naming.enumerator_prefix(enum_name, enumerators);
   cubind::plan::Words names;
   for (const auto& name : enumerators) names.push_back(naming.enumerator(name, prefix));
-  return ir::join(names, " ");
+  return join(names, " ");
 }
 
 TEST(Naming, FunctionsAndTypes) {
@@ -57,11 +58,11 @@ TEST(Naming, AnyCNameGivesAnIdentifierThatLosesNoLetter) {
     std::string name = round % 2 == 0 ? "cu" : "A";
     for (auto count = 1 + random() % 6; count > 0; --count) name += parts[random() % parts.size()];
     SCOPED_TRACE(name);
-    EXPECT_EQ(ir::join(naming.words(name), ""), ir::replace_all(ir::lower(name), "_", ""));
+    EXPECT_EQ(join(naming.words(name), ""), replace_all(lower(name), "_", ""));
     for (const auto& made : {naming.function(name), naming.type(name), naming.parameter(name),
                              naming.enumerator(name, "cu_mem")}) {
-      EXPECT_TRUE(ir::is_identifier(made)) << made;
-      EXPECT_EQ(made, cubind::plan::escaped(ir::lower(made)));
+      EXPECT_TRUE(is_identifier(made)) << made;
+      EXPECT_EQ(made, cubind::plan::escaped(lower(made)));
       EXPECT_EQ(made.find("__"), std::string::npos) << made;
     }
   }

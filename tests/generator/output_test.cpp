@@ -1,8 +1,8 @@
 // Nothing is lost: not to a stale file's removal, a full disk, a kill or a second run.
 #include <gmock/gmock.h>
 
-#include "ir/error.hpp"
-#include "render/output.hpp"
+#include "support/error.hpp"
+#include "support/output.hpp"
 #include "support/shell.hpp"
 
 namespace output_test {
@@ -11,8 +11,8 @@ using support::Scratch;
 using support::succeeds;
 using testing::HasSubstr;
 
-std::size_t write(const Scratch& scratch, cubind::render::Files files) {
-  return cubind::render::write({{scratch / "out", std::move(files), true}}).size();
+std::size_t write(const Scratch& scratch, cubind::Files files) {
+  return cubind::write_outputs({{scratch / "out", std::move(files), true}}).size();
 }
 
 TEST(Output, WritesOnlyWhatChanged) {
@@ -33,7 +33,7 @@ TEST(Output, RemovesItsOwnStaleFilesAndNeverAUsers) {
   write(scratch, {{"c", "3"}});
   EXPECT_FALSE(scratch.has("out/old"));
   EXPECT_FALSE(scratch.has("out/shared/b"));
-  EXPECT_THROW(write(scratch, {{"c", "4"}, {"shared/mine", "ours"}}), cubind::ir::InputError);
+  EXPECT_THROW(write(scratch, {{"c", "4"}, {"shared/mine", "ours"}}), cubind::InputError);
   EXPECT_EQ(scratch.read("out/shared/mine"), "mine");
   EXPECT_EQ(scratch.read("out/c"), "3");
 }
@@ -46,9 +46,9 @@ TEST(Output, NoNameReachesOutsideItsFolder) {
   for (const std::string& name :
        {std::string("../elsewhere/precious"), std::string("link/precious"),
         (scratch / "elsewhere/precious").string()}) {
-    EXPECT_THROW(write(scratch, {{name, "lost"}}), cubind::ir::InputError) << name;
+    EXPECT_THROW(write(scratch, {{name, "lost"}}), cubind::InputError) << name;
     scratch.write("out/.cubind-files", name + "\n");
-    EXPECT_THROW(write(scratch, {}), cubind::ir::InputError) << name;
+    EXPECT_THROW(write(scratch, {}), cubind::InputError) << name;
     scratch.write("out/.cubind-files", "a\n");
   }
   EXPECT_EQ(scratch.read("elsewhere/precious"), "kept");

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "generator/widgets.hpp"
-#include "ir/text.hpp"
+#include "support/text.hpp"
 
 namespace typed_files_test {
 
@@ -32,7 +32,7 @@ TEST(TypedFiles, AByteOrderMarkCrlfCommentsAndSpacingChangeNothing) {
   widgets.edit("spec.json", "query count=count", " query\\tcount = count ");
   widgets.edit("mine/tree/{library}.txt.inja", "<$ e.name $>", "<$e.name   $>");
   for (const char* name : {"spec.json", "mine/tree/{library}.txt.inja"}) {
-    widgets.write(name, "\xEF\xBB\xBF" + cubind::ir::replace_all(widgets.read(name), "\n", "\r\n"));
+    widgets.write(name, "\xEF\xBB\xBF" + cubind::replace_all(widgets.read(name), "\n", "\r\n"));
   }
   EXPECT_TRUE(succeeds(widgets.generate("--templates mine && diff -r plain out")));
 }

@@ -1,7 +1,7 @@
 # `cubind loader`: lists, the command, programs that use its output, and the compiler as witness.
 
 cubind_test(loader_test SOURCES list_test.cpp command_test.cpp program_test.cpp
-            LINK cubind_history)
+            LINK cubind_spec)
 target_compile_definitions(loader_test PRIVATE CUBIND_CXX="${CMAKE_CXX_COMPILER}"
                                                CUBIND_CMAKE="${CMAKE_COMMAND}")
 add_dependencies(loader_test cubind)

@@ -1,21 +1,21 @@
 // Reading lists of names, and finding the types that names reach.
 #include <gmock/gmock.h>
 
-#include "history/function_list.hpp"
-#include "history/reach.hpp"
-#include "ir/error.hpp"
+#include "ir/reach.hpp"
+#include "spec/function_list.hpp"
+#include "support/error.hpp"
 #include "support/shell.hpp"
 
 namespace {
 
-using cubind::history::ListedName;
-using cubind::history::parse_function_list;
+using cubind::spec::ListedName;
+using cubind::spec::parse_function_list;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const cubind::history::Vocabulary vocabulary{
+const cubind::spec::Vocabulary vocabulary{
     {"cu"}, [](const std::string& word) {
-      using cubind::history::Meaning;
+      using cubind::spec::Meaning;
       if (word == "CUtype") return Meaning::other;
       return word.size() == 3 && word.starts_with("cu") ? Meaning::function : Meaning::none;
     }};
@@ -25,7 +25,7 @@ TEST(List, TakesWhatPeopleType) {
   scratch.write(
       "list",
       "\xEF\xBB\xBF# Ours\r\n\r\n  cuA,\r\ncuB # why\r\ncuA\r\n\"cuC\", cuD; // two\r\n1. cuE()");
-  const auto list = cubind::history::read_function_list(scratch / "list", vocabulary);
+  const auto list = cubind::spec::read_function_list(scratch / "list", vocabulary);
   EXPECT_THAT(list.names,
               ElementsAre(ListedName{"cuA", 3}, ListedName{"cuB", 4}, ListedName{"cuC", 6},
                           ListedName{"cuD", 6}, ListedName{"cuE", 7}));
@@ -55,7 +55,7 @@ TEST(List, TakesANameFromAmongOtherWords) {
 
 TEST(List, RefusesWhatIsNoText) {
   EXPECT_THAT([] { parse_function_list(std::string("ELF\0", 4), "list", vocabulary); },
-              testing::ThrowsMessage<cubind::ir::InputError>(HasSubstr("nm -u")));
+              testing::ThrowsMessage<cubind::InputError>(HasSubstr("nm -u")));
 }
 
 TEST(Reach, FollowsMembersCallbacksAndCycles) {
@@ -66,8 +66,8 @@ TEST(Reach, FollowsMembersCallbacksAndCycles) {
       {.name = "Node",
        .fields = {{.type = "Node *"}, {.type = "union", .fields = {{.type = "Done"}}}}}};
   library.typedefs = {{"Done", "void (*)(Kind)"}, {"Unused", "int"}};
-  EXPECT_THAT(cubind::history::reach({&library}, {"f_v2"}), ElementsAre("Done", "Kind", "Node"));
-  EXPECT_THAT(cubind::history::reach({&library}, {"OTHER_ONE", "unknown"}), ElementsAre("Other"));
+  EXPECT_THAT(cubind::ir::reach({&library}, {"f_v2"}), ElementsAre("Done", "Kind", "Node"));
+  EXPECT_THAT(cubind::ir::reach({&library}, {"OTHER_ONE", "unknown"}), ElementsAre("Other"));
 }
 
 }  // namespace

@@ -6,9 +6,10 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "ir/json.hpp"
-#include "ir/text.hpp"
+#include "ir/format.hpp"
 #include "parse/parse.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace cubind::cases_test {
 
@@ -25,7 +26,7 @@ std::vector<std::string> names() {
 }
 
 std::string parse_case(const std::filesystem::path& headers, const std::string& name) {
-  ir::LibrarySpec spec;
+  spec::Library spec;
   spec.library = name;
   spec.headers = {name + ".h"};
   spec.prefix = "demo";
@@ -46,8 +47,8 @@ TEST_P(ParseCase, GivesItsExpectedIr) {
   if (const char* bless = std::getenv("CUBIND_BLESS"); bless != nullptr && *bless == '1') {
     std::ofstream(expected) << actual;
   }
-  EXPECT_EQ(ir::read_text(expected), actual);
-  EXPECT_EQ(ir::to_json(ir::read_library(ir::Node::load(expected))), actual);
+  EXPECT_EQ(read_text(expected), actual);
+  EXPECT_EQ(ir::to_json(ir::read_library(load_json(expected))), actual);
 }
 
 TEST_P(ParseCase, GivesTheSameWithCrlfAndAByteOrderMark) {
@@ -56,10 +57,9 @@ TEST_P(ParseCase, GivesTheSameWithCrlfAndAByteOrderMark) {
     if (entry.path().extension() != ".h") continue;
     const auto target = copy / entry.path().lexically_relative(folder);
     create_directories(target.parent_path());
-    std::ofstream(target) << "\xEF\xBB\xBF"
-                          << ir::replace_all(ir::read_text(entry.path()), "\n", "\r\n");
+    std::ofstream(target) << "\xEF\xBB\xBF" << replace_all(read_text(entry.path()), "\n", "\r\n");
   }
-  EXPECT_EQ(parse_case(copy, GetParam()), ir::read_text(folder / (GetParam() + ".json")));
+  EXPECT_EQ(parse_case(copy, GetParam()), read_text(folder / (GetParam() + ".json")));
   remove_all(copy);
 }
 

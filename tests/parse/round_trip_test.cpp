@@ -4,7 +4,7 @@
 #include <limits>
 #include <random>
 
-#include "ir/json.hpp"
+#include "ir/format.hpp"
 
 namespace cubind::round_trip_test {
 
@@ -106,7 +106,7 @@ TEST(IrJson, ReadsBackWhatItWrote) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     const ir::Library library = Inventor(seed).library();
     const std::string text = ir::to_json(library);
-    ASSERT_TRUE(ir::read_library(ir::Node::parse(text, "ir.json")) == library)
+    ASSERT_TRUE(ir::read_library(Node::parse(text, "ir.json")) == library)
         << "seed " << seed << "\n"
         << text;
   }

@@ -7,10 +7,10 @@
 #include <map>
 #include <optional>
 
-#include "ir/error.hpp"
-#include "ir/json.hpp"
-#include "ir/text.hpp"
+#include "ir/format.hpp"
 #include "parse/parse.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cubind::toolkits_test {
 
@@ -66,7 +66,7 @@ class Toolkits : public testing::Test {
     }
   }
   void edit(const std::string& name, const std::string& from, const std::string& to) const {
-    write("plain/include", {{name, ir::replace_all(runtime_package.at(name), from, to)}});
+    write("plain/include", {{name, replace_all(runtime_package.at(name), from, to)}});
   }
   void remove(const std::string& name) const { fs::remove_all(scratch / "plain/include" / name); }
 
@@ -82,14 +82,14 @@ class Toolkits : public testing::Test {
                       const std::vector<std::string>& only = {}) const {
     try {
       run(folder, only);
-    } catch (const ir::InputError& error) {
+    } catch (const InputError& error) {
       return error.what();
     }
     return "accepted";
   }
 
   const fs::path scratch = fs::canonical(CUBIND_BINARY_DIR) / "tests/parse/scratch";
-  std::vector<ir::LibrarySpec> specs = ir::read_library_specs(CUBIND_SOURCE_DIR "/specs/libraries");
+  std::vector<spec::Library> specs = spec::read_library_specs(CUBIND_SOURCE_DIR "/specs/libraries");
 };
 
 TEST_F(Toolkits, EveryLayoutGivesTheSameIr) {
@@ -131,7 +131,7 @@ TEST_F(Toolkits, IsFoundThroughTheEnvironment) {
   EXPECT_EQ(parse::find_toolkit(specs).include_folders.at(0), scratch / "chosen/include");
   EXPECT_EQ(parse::find_toolkit(specs).found_by, "CUDA_PATH");
   const Variable wrong("CUDAToolkit_ROOT", (scratch / "plain/bin").string());
-  EXPECT_THROW(parse::find_toolkit(specs), ir::InputError);
+  EXPECT_THROW(parse::find_toolkit(specs), InputError);
 }
 
 TEST_F(Toolkits, AnAbsentLibraryIsLeftOutWithANotice) {

@@ -1,0 +1,127 @@
+#include "commands/comparison.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "support/parallel.hpp"
+
+namespace cubind::commands {
+namespace {
+
+const ir::Library* library_in(const Snapshot& snapshot, const std::string& name) {
+  const auto found = std::find_if(snapshot.begin(), snapshot.end(),
+                                  [&](const auto& library) { return library.library == name; });
+  return found == snapshot.end() ? nullptr : &*found;
+}
+
+history::Side side_of(const Snapshot& snapshot, const spec::Library& spec) {
+  history::Side side{library_in(snapshot, spec.library)};
+  if (side[0] == nullptr) return {};
+  for (const auto& name : spec.depends) side.push_back(library_in(snapshot, name));
+  std::erase(side, nullptr);
+  return side;
+}
+
+// A shared library that keeps its file name promises to keep its symbols.
+bool keeps_symbols(const spec::Library& spec, ir::Release before, ir::Release after) {
+  if (after < before) return false;
+  return before.major == after.major ||
+         std::none_of(spec.linux_names.begin(), spec.linux_names.end(),
+                      [](const auto& name) { return name.find("{major}") != std::string::npos; });
+}
+
+}  // namespace
+
+std::vector<history::History> stored_histories(const Project& project, int major) {
+  const auto& specs = project.libraries();
+  std::vector<history::History> histories(specs.size());
+  in_parallel(specs.size(), [&](std::size_t index) {
+    if (project.own_spec(specs[index].library)) return;
+    if (auto stored = project.store().load(major, specs[index].library)) {
+      histories[index] = std::move(*stored);
+    }
+  });
+  std::erase_if(histories, [](const auto& history) { return history.releases.empty(); });
+  return histories;
+}
+
+std::vector<ir::Release> stored_releases(const Project& project) {
+  std::set<ir::Release> releases;
+  for (const int major : project.store().majors()) {
+    for (const auto& history : stored_histories(project, major)) {
+      releases.insert(history.releases.begin(), history.releases.end());
+    }
+  }
+  return {releases.begin(), releases.end()};
+}
+
+Snapshot snapshot_of(const std::vector<history::History>& histories, ir::Release release) {
+  Snapshot snapshot;
+  for (const auto& history : histories) {
+    if (std::binary_search(history.releases.begin(), history.releases.end(), release)) {
+      snapshot.push_back(history::extract(history, release));
+    }
+  }
+  return snapshot;
+}
+
+Snapshot snapshot_before(const Project& project, ir::Release release) {
+  const auto majors = project.store().majors();
+  for (auto major = majors.rbegin(); major != majors.rend(); ++major) {
+    if (ir::Release{*major, 0} >= release) continue;
+    const auto histories = stored_histories(project, *major);
+    ir::Release newest;
+    for (const auto& history : histories) {
+      for (const auto known : history.releases) {
+        if (known < release) newest = std::max(newest, known);
+      }
+    }
+    if (newest != ir::Release{}) return snapshot_of(histories, newest);
+  }
+  return {};
+}
+
+report::DiffReport compare(const Project& project, const Snapshot& before, const Snapshot& after) {
+  const ir::Release from = before.front().release;
+  const ir::Release to = after.front().release;
+  report::DiffReport report{from.text(), to.text()};
+  for (const auto& spec : project.libraries()) {
+    const auto old_side = side_of(before, spec);
+    const auto new_side = side_of(after, spec);
+    if (old_side.empty() || new_side.empty()) {
+      if (old_side.empty() != new_side.empty()) report.not_compared.push_back(spec.library);
+      continue;
+    }
+    report.libraries.push_back(spec.library);
+    for (auto& change : history::diff(old_side, new_side, keeps_symbols(spec, from, to))) {
+      report.changes.push_back(std::move(change));
+    }
+  }
+  history::sort_worst_first(report.changes);
+  return report;
+}
+
+void add_migration_page(const Project& project, const render::Engine& engine, const Major& major,
+                        Files& files) {
+  const Snapshot before = snapshot_before(project, {major.number, 0});
+  if (before.empty()) return;
+  ir::Release first{major.number + 1, 0};
+  for (const auto& library : major.libraries) {
+    first = std::min(first, library->history.releases.front());
+  }
+  Snapshot after;
+  std::vector<const plan::Library*> plans;
+  for (const auto& library : major.libraries) {
+    plans.push_back(&library->plan());
+    // A library of the user's own is no part of the toolkit's move.
+    if (library->history.releases.front() != first || project.own_spec(library->plan().name)) {
+      continue;
+    }
+    after.push_back(history::extract(library->history, first));
+  }
+  if (after.empty()) return;
+  files["docs/migration.md"] =
+      report::render_migration(engine, compare(project, before, after), plans);
+}
+
+}  // namespace cubind::commands

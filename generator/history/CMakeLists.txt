@@ -1,1 +1,0 @@
-cubind_stage(history cubind_ir)

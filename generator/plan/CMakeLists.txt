@@ -1,1 +1,0 @@
-cubind_stage(plan cubind_history)

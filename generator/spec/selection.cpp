@@ -1,0 +1,314 @@
+#include "spec/selection.hpp"
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cubind::spec {
+namespace {
+
+using history::History;
+using Specs = std::vector<const Library*>;
+
+/// Calls `visit(name, range, meaning)` for all that a list may name.
+template <class Visit>
+void for_each_name(const History& history, Visit visit) {
+  const auto each = [&](const auto& entries) {
+    for (const auto& entry : entries) visit(entry.declaration.name, entry.range, Meaning::other);
+  };
+  each(history.enums);
+  each(history.records);
+  each(history.typedefs);
+  each(history.constants);
+  for (const auto& [function, range] : history.functions) {
+    for (const auto* name : {&function.name, &function.symbol, &function.per_thread_symbol}) {
+      if (!name->empty()) visit(*name, range, Meaning::function);
+    }
+  }
+  for (const auto& [type, range] : history.enums) {
+    for (const auto& enumerator : type.enumerators) visit(enumerator.name, range, Meaning::other);
+  }
+}
+
+bool has_version_suffix(std::string_view name) {
+  const auto stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  return stem.size() < name.size() && stem.ends_with("_v");
+}
+
+bool is_spelt_like(const Library& spec, std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
+  return looks_like(name, spec.prefix);
+}
+
+ir::Release last_release(const History& history, const history::Range& range) {
+  return *std::find_if(history.releases.rbegin(), history.releases.rend(),
+                       [&](ir::Release release) { return range.contains(release); });
+}
+
+/// The function that the newest release calls `name`.
+std::optional<ChosenFunction> by_name(const History& history, const std::string& name) {
+  std::optional<ChosenFunction> found;
+  for (const auto& [function, range] : history.functions) {
+    if (function.name != name) continue;
+    const bool is_same = found && found->function.symbol == function.symbol;
+    found = {name, function, is_same ? found->since : range.since, range.until};
+  }
+  return found && !found->older ? found : std::nullopt;
+}
+
+/// The newest form of the function that any release binds to `symbol`.
+std::optional<ChosenFunction> by_symbol(const History& history, const std::string& symbol) {
+  std::optional<ChosenFunction> found;
+  for (const auto& [function, range] : history.functions) {
+    const bool is_per_thread = function.per_thread_symbol == symbol;
+    if (!is_per_thread && function.symbol != symbol) continue;
+    if (function.name == symbol && !has_version_suffix(symbol)) continue;
+    const auto since = found ? std::min(found->since, range.since) : range.since;
+    const auto last = last_release(history, range);
+    if (!found || *found->older < last) {
+      found = {symbol, function, since, last};
+      found->function.symbol = symbol;
+      if (is_per_thread) found->function.abi_version = function.per_thread_abi_version;
+      found->function.per_thread_symbol.clear();
+      found->function.per_thread_abi_version = 0;
+    }
+    found->since = since;
+  }
+  return found;
+}
+
+bool declares_other(const ir::Library& library, const std::string& name) {
+  const auto has = [&](const auto& list) {
+    return std::any_of(list.begin(), list.end(), [&](auto& entry) { return entry.name == name; });
+  };
+  return has(library.records) || has(library.typedefs) || has(library.constants) ||
+         has(library.enums) ||
+         std::any_of(library.enums.begin(), library.enums.end(),
+                     [&](auto& type) { return has(type.enumerators); });
+}
+
+void add_missing_types(ir::Library& into, const ir::Library& older) {
+  const auto add = [&](auto& list, const auto& more) {
+    for (const auto& type : more) {
+      if (!declares_other(into, type.name)) list.push_back(type);
+    }
+    std::sort(list.begin(), list.end(),
+              [](auto& one, auto& other) { return one.name < other.name; });
+  };
+  add(into.enums, older.enums);
+  add(into.records, older.records);
+  add(into.typedefs, older.typedefs);
+}
+
+class Catalog {
+ public:
+  explicit Catalog(const CatalogInputs& inputs) : inputs_(inputs), majors_(inputs.store.majors()) {
+    std::reverse(majors_.begin(), majors_.end());
+  }
+
+  /// The libraries that a name is spelt like, and then the rest.
+  Specs by_likelihood(const std::string& name) const {
+    Specs specs;
+    for (const auto& spec : inputs_.specs) specs.push_back(&spec);
+    const auto rank = [&](const Library* spec) {
+      return (is_spelt_like(*spec, name) ? 0 : 2) + (covers(*spec) ? 0 : 1);
+    };
+    std::stable_sort(specs.begin(), specs.end(),
+                     [&](auto* one, auto* other) { return rank(one) < rank(other); });
+    return specs;
+  }
+
+  bool covers(const Library& spec) const { return inputs_.covered.contains(spec.library); }
+
+  /// In any library and major. A list of nothing but usable names reads only their histories.
+  Meaning meaning(const std::string& word) {
+    if (places_.empty()) {
+      for (const auto* spec : by_likelihood(word)) {
+        const History* history = covers(*spec) ? load(inputs_.major, *spec) : nullptr;
+        if (history == nullptr) continue;
+        if (by_name(*history, word) || by_symbol(*history, word)) return Meaning::function;
+        if (declares_other(chosen(*spec).declared, word)) return Meaning::other;
+      }
+      index();
+    }
+    const auto place = places_.find(word);
+    return place != places_.end() ? place->second.meaning : Meaning::none;
+  }
+
+  /// Whether a loader could have a known name, in some major.
+  bool covers(const std::string& name) const {
+    return !places_.contains(name) || covers(*places_.at(name).spec);
+  }
+
+  bool choose(const std::string& name) {
+    Specs specs = by_likelihood(name);
+    std::erase_if(specs, [&](auto* spec) { return !covers(*spec); });
+    for (const int major : majors_) {
+      if (major > inputs_.major) continue;
+      for (const auto* spec : specs) {
+        if (choose_from(*spec, major, name)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Why `choose` failed, and what to do.
+  std::string explain(const std::string& name, bool with_suggestion) {
+    index();
+    const auto known = places_.find(name);
+    if (known == places_.end()) {
+      const std::string text =
+          "there is no \"" + name + "\" in CUDA " + std::to_string(inputs_.major);
+      return text + (with_suggestion ? "; did you mean \"" + nearest(name) + "\"?"
+                                     : "; correct it, or put # before it");
+    }
+    const auto& [spec, first, last, is] = known->second;
+    if (spec->always_linked) {
+      return name + " belongs to the " + spec->library +
+             " library, which is always linked, since " +
+             "two copies of it share no state; take it off the list and link that library";
+    }
+    if (!covers(*spec)) {
+      return name + " belongs to " + spec->library + ", which a loader does not cover; take it " +
+             "off the list and use cubind::" + spec->library + ", which also loads on first use";
+    }
+    const std::string range = first.text() + (first == last ? "" : " to " + last.text());
+    if (first.major <= inputs_.major && inputs_.major <= last.major) {
+      return name + " is only in CUDA " + range + ", and a loader has the types of its major's " +
+             "newest release; `cubind diff` shows what took its place";
+    }
+    const int other = first.major > inputs_.major ? first.major : last.major;
+    return name + " is in CUDA " + range + ", and not in " + std::to_string(inputs_.major) +
+           " (the nearest there is \"" + nearest(name) +
+           "\"); take it off the list, or use --major " + std::to_string(other);
+  }
+
+  std::vector<Chosen> take_chosen() {
+    const auto& specs = inputs_.specs;
+    std::vector<Chosen> taken;
+    for (auto spec = specs.rbegin(); spec != specs.rend(); ++spec) {
+      const auto& found = chosen_[spec->library];
+      const bool is_needed = std::any_of(taken.begin(), taken.end(), [&](const auto& user) {
+        return std::count(user.spec->depends.begin(), user.spec->depends.end(), spec->library) != 0;
+      });
+      if (!is_needed && found.functions.empty() && found.others.empty()) continue;
+      taken.insert(taken.begin(), std::move(chosen(*spec)));
+    }
+    return taken;
+  }
+
+ private:
+  struct Place {
+    const Library* spec;
+    ir::Release first;
+    ir::Release last;
+    Meaning meaning;
+  };
+
+  const History* load(int major, const Library& spec) {
+    const auto [entry, is_new] = histories_.try_emplace({major, spec.library});
+    if (is_new) entry->second = inputs_.store.load(major, spec.library);
+    return entry->second ? &*entry->second : nullptr;
+  }
+
+  Chosen& chosen(const Library& spec) {
+    Chosen& library = chosen_[spec.library];
+    if (library.spec != nullptr) return library;
+    library.spec = &spec;
+    if (const History* own = load(inputs_.major, spec)) {
+      library.declared = history::extract(*own, own->releases.back());
+    }
+    return library;
+  }
+
+  bool choose_from(const Library& spec, int major, const std::string& name) {
+    const History* history = load(major, spec);
+    if (history == nullptr || load(inputs_.major, spec) == nullptr) return false;
+    Chosen& library = chosen(spec);
+    const bool is_own_major = major == inputs_.major;
+    auto found = is_own_major ? by_name(*history, name) : std::nullopt;
+    if (!found) found = by_symbol(*history, name);
+    if (found) {
+      if (found->older == library.declared.release) found->older.reset();
+      if (found->older)
+        add_missing_types(library.declared, history::extract(*history, *found->older));
+      library.functions.push_back(std::move(*found));
+      return true;
+    }
+    if (!is_own_major || !declares_other(library.declared, name)) return false;
+    library.others.push_back(name);
+    return true;
+  }
+
+  /// For what is spelt like a function, the nearest function.
+  std::string nearest(const std::string& name) const {
+    const bool is_function = is_spelt_like(*by_likelihood(name).front(), name);
+    std::vector<std::string> candidates;
+    for (const auto& other : usable_) {
+      if (!is_function || is_spelt_like(*places_.at(other).spec, other))
+        candidates.push_back(other);
+    }
+    return cubind::nearest(name, candidates);
+  }
+
+  /// Reads every history: only a list with other words pays for that.
+  void index() {
+    if (!places_.empty()) return;
+    for (const auto* spec : by_likelihood("")) {
+      for (const int major : majors_) {
+        const History* history = load(major, *spec);
+        if (history == nullptr) continue;
+        const bool is_usable = major == inputs_.major && covers(*spec);
+        for_each_name(
+            *history, [&](const std::string& name, const history::Range& range, Meaning is) {
+              const auto last = last_release(*history, range);
+              Place& place =
+                  places_.try_emplace(name, Place{spec, range.since, last, is}).first->second;
+              place.first = std::min(place.first, range.since);
+              place.last = std::max(place.last, last);
+              if (is_usable && !range.until) usable_.push_back(name);
+            });
+      }
+    }
+    std::sort(usable_.begin(), usable_.end());
+    usable_.erase(std::unique(usable_.begin(), usable_.end()), usable_.end());
+  }
+
+  const CatalogInputs& inputs_;
+  std::vector<int> majors_;  ///< Newest first.
+  std::map<std::pair<int, std::string>, std::optional<History>> histories_;
+  std::map<std::string, Chosen> chosen_;
+  std::map<std::string, Place> places_;
+  std::vector<std::string> usable_;
+};
+
+}  // namespace
+
+Selection select(const CatalogInputs& inputs, const std::filesystem::path& file) {
+  Catalog catalog(inputs);
+  Vocabulary vocabulary{{}, [&](const std::string& word) { return catalog.meaning(word); }};
+  for (const auto& spec : inputs.specs) vocabulary.prefixes.push_back(spec.prefix);
+  auto list = read_function_list(file, vocabulary);
+  std::vector<std::string> errors;
+  std::vector<std::string> left_out;
+  for (const auto& listed : list.names) {
+    if (listed.is_known && catalog.choose(listed.name)) continue;
+    if (!listed.stands_alone && !listed.is_known) {
+      list.pass_over(listed);
+    } else if (!listed.stands_alone && !catalog.covers(listed.name)) {
+      left_out.push_back(listed.name);
+    } else {
+      errors.push_back(list.place(listed) +
+                       catalog.explain(listed.name, errors.size() < most_suggestions));
+    }
+  }
+  if (!errors.empty()) throw InputError(join(errors, "\n"));
+  if (!left_out.empty()) {
+    list.notices.push_back("no loader covers the library of these, so keep linking it: " +
+                           join(left_out, ", "));
+  }
+  return {catalog.take_chosen(), std::move(list.notices)};
+}
+
+}  // namespace cubind::spec
