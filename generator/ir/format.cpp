@@ -22,7 +22,7 @@ void describe(Io& io, T& item) {
   io("name", item.name, always,
      is_skipped ? Text::any : (may_be_unnamed ? Text::optional_name : Text::name));
   if constexpr (std::is_same_v<Plain, Parameter>) {
-    io("type", item.type, always, Text::type);
+    io("type", item.type, always);
     io("default", item.default_value, Presence::unless_empty, Text::code);
     io("direction", item.direction);
     io("nullable", item.nullable);
@@ -36,20 +36,20 @@ void describe(Io& io, T& item) {
     io("deprecated", item.deprecated, always);
     io("variadic", item.variadic);
     io("group", item.group);
-    io("returns", item.returns, always, Text::type);
+    io("returns", item.returns, always);
     io("parameters", item.parameters, always);
     io("lists", item.lists);
   } else if constexpr (std::is_same_v<Plain, Enumerator>) {
     io("value", item.value, always);
     io("deprecated", item.deprecated);
-    io("value_type", item.value_type, Presence::unless_empty, Text::type);
+    io("value_type", item.value_type);
     io("value_member", item.value_member);
   } else if constexpr (std::is_same_v<Plain, Enum>) {
     io("tag", item.tag);
-    io("underlying", item.underlying, Presence::unless_empty, Text::type);
+    io("underlying", item.underlying);
     io("enumerators", item.enumerators, always);
   } else if constexpr (std::is_same_v<Plain, Field>) {
-    io("type", item.type, always, Text::type);
+    io("type", item.type, always);
     io("offset", item.offset, always);
     io("size", item.size);
     io("align", item.align);
@@ -66,9 +66,9 @@ void describe(Io& io, T& item) {
     io("align", item.align, always);
     io("fields", item.fields, always);
   } else if constexpr (std::is_same_v<Plain, Typedef>) {
-    io("type", item.type, always, Text::type);
+    io("type", item.type, always);
   } else if constexpr (std::is_same_v<Plain, Constant>) {
-    io("type", item.type, always, Text::type);
+    io("type", item.type, always);
     io("value", item.value, always, Text::any);
   } else {
     io("reason", item.reason, always, Text::any);
@@ -95,6 +95,8 @@ struct Writer {
       text += std::to_string(value);
     } else if constexpr (std::is_same_v<T, std::string>) {
       text += is_identifier(value) ? '"' + value + '"' : quoted_json(value);
+    } else if constexpr (std::is_same_v<T, Type>) {
+      write(value.spelling());
     } else if constexpr (requires { value.begin(); }) {
       text += '[';
       for (const auto& item : value) {
@@ -144,6 +146,8 @@ struct Reader {
       if (value != from.integer()) from.fail("this number is too large");
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = read_string(from, kind);
+    } else if constexpr (std::is_same_v<T, Type>) {
+      value = Type::parse(read_string(from, Text::type));
     } else if constexpr (requires { value.begin(); }) {
       const auto items = from.items();
       value.reserve(items.size());

@@ -1,7 +1,4 @@
 // The IR: what one release's headers declare, as plain data. docs/formats.md describes its JSON.
-//
-// A type is its C++ spelling in one normal form, whatever libclang would print: no `struct` or
-// `enum` keyword, the name a C user writes, `const T *const *`, `T[4]`, `void (*)(int, void *)`.
 #pragma once
 
 #include <cstdint>
@@ -10,12 +7,13 @@
 #include <vector>
 
 #include "ir/release.hpp"
+#include "ir/type.hpp"
 
 namespace cubind::ir {
 
 struct Parameter {
   std::string name;  ///< Empty where the header gives none.
-  std::string type;
+  Type type;
   std::string default_value;  ///< A C++ expression; empty if there is no default.
   // Facts read out of the parameter's comment.
   std::string direction;  ///< "in", "out", "inout", or empty where the comment does not say.
@@ -34,7 +32,7 @@ struct Function {
   bool deprecated = false;
   bool variadic = false;
   std::string group;  ///< The identifier of its documentation group, if any.
-  std::string returns;
+  Type returns;
   std::vector<Parameter> parameters;
   /// Enumerators that its comment lists, sorted; kept only for a function that takes their enum
   /// and an untyped or integer value, where they tell what a setter accepts.
@@ -47,7 +45,7 @@ struct Enumerator {
   std::int64_t value = 0;
   bool deprecated = false;  ///< By attribute or by comment.
   // Facts read out of the enumerator's own comment.
-  std::string value_type;    ///< The C type that the attribute or option carries.
+  Type value_type;           ///< The C type that the attribute or option carries.
   std::string value_member;  ///< The member of a value union that the attribute selects.
   bool operator==(const Enumerator&) const = default;
 };
@@ -55,7 +53,7 @@ struct Enumerator {
 struct Enum {
   std::string name;  ///< What a C user writes.
   std::string tag;   ///< Empty if untagged.
-  std::string underlying;
+  Type underlying;
   std::vector<Enumerator> enumerators;  ///< In the header's order.
   bool operator==(const Enum&) const = default;
 };
@@ -64,7 +62,7 @@ struct Field {
   std::string name;  ///< Empty for an anonymous struct or union, and for padding bits.
   /// A member whose type is defined in place has the type `struct` or `union`, with any array
   /// suffix, and carries that definition in `fields`.
-  std::string type;
+  Type type;
   std::int64_t offset = 0;  ///< Bytes from the start of the struct or union that holds it.
   std::int64_t size = 0;
   int bit_width = 0;   ///< Zero unless it is a bit-field.
@@ -91,14 +89,14 @@ struct Record {
 /// Another name for a type. The typedef that gives an enum or a record its `name` is not repeated.
 struct Typedef {
   std::string name;
-  std::string type;
+  Type type;
   bool operator==(const Typedef&) const = default;
 };
 
 /// An object-like macro, or an enumerator of an enum without a name, that has a constant value.
 struct Constant {
   std::string name;
-  std::string type;
+  Type type;
   /// A decimal integer (also for a pointer or an enum), a floating-point number, or a string's
   /// text.
   std::string value;

@@ -30,7 +30,7 @@ std::vector<std::string> mentioned(const Library& library,
     }
   }
   for (const auto& constant : library.constants) {
-    if (roots.contains(constant.name)) append(names, identifiers_in(constant.type));
+    if (roots.contains(constant.name)) append(names, constant.type.names());
   }
   for (const auto& type : library.enums) {
     for (const auto& enumerator : type.enumerators) {
@@ -45,16 +45,16 @@ std::vector<std::string> mentioned(const Library& library,
 std::vector<std::string> identifiers_in(const std::vector<Field>& fields) {
   std::vector<std::string> names;
   for (const auto& field : fields) {
-    append(names, identifiers_in(field.type));
+    append(names, field.type.names());
     append(names, identifiers_in(field.fields));
   }
   return names;
 }
 
 std::vector<std::string> identifiers_in(const Function& function) {
-  auto names = identifiers_in(function.returns);
+  auto names = function.returns.names();
   for (const auto& parameter : function.parameters) {
-    append(names, identifiers_in(parameter.type));
+    append(names, parameter.type.names());
   }
   return names;
 }
@@ -76,7 +76,7 @@ std::set<std::string> reach(const std::vector<const Library*>& libraries,
       const auto* alias = named(library->typedefs, name);
       if (record || alias || named(library->enums, name)) reached.insert(name);
       if (record) append(pending, identifiers_in(record->fields));
-      if (alias) append(pending, identifiers_in(alias->type));
+      if (alias) append(pending, alias->type.names());
     }
   }
   return reached;

@@ -1,24 +1,76 @@
-// Taking apart and putting together the IR's type spellings.
+// A C type as a tree. Its text is read once, when a header or a file is, and only written after
+// that.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace cubind::ir {
 
-/// Without the const that applies to the object itself: `char *const` gives `char *`.
-std::string without_const(std::string_view type);
-bool is_const(std::string_view type);
+/// Immutable, and cheap to copy.
+class Type {
+ public:
+  enum class Kind { named, pointer, array, function };
 
-/// What a data pointer points to, const included; nothing for any other type.
-std::optional<std::string> pointee(std::string_view type);
+  Type() : Type(named("")) {}                                 ///< No type at all.
+  Type(const std::string& text) : Type(parse(text)) {}        // TEMPORARY
+  Type(const char* text) : Type(parse(text)) {}               // TEMPORARY
+  operator const std::string&() const { return spelling(); }  // TEMPORARY
+  operator std::string_view() const { return spelling(); }    // TEMPORARY
+  /// Reads a type such as `const T *const *` or `void (*)(int, ...)`. Other text is one name.
+  static Type parse(std::string_view text);
+  static Type named(std::string_view name);
 
-/// A declaration of `name`, as C++ programmers space it: `int* count`, `void (*done)(int)`.
-std::string declare(std::string_view type, std::string_view name);
+  Kind kind() const;
+  bool empty() const { return kind() == Kind::named && name().empty(); }
+  /// Whether the object itself is const: `char *const` is, and `const char *` is not.
+  bool is_const() const;
+  const std::string& name() const;  ///< Empty unless it is a named type.
+  /// What it points to, holds or returns. Not for a named type.
+  const Type& target() const;
+  const std::string& length() const;            ///< Of an array; empty if that is unknown.
+  const std::vector<Type>& parameters() const;  ///< Of a function.
 
-/// The identifiers in a type, keywords included.
-std::vector<std::string> identifiers_in(std::string_view type);
+  /// What a data pointer points to; null for any other type, and for a pointer to an array.
+  const Type* pointee() const;
+  /// The named type at the end of its pointers, arrays and results.
+  const Type& base() const;
+  /// Every name in it. `Outer::Inner` gives both.
+  std::vector<std::string> names() const;
+
+  Type with_const(bool is_const = true) const;
+  Type without_const() const { return with_const(false); }
+  Type pointer_to() const;
+  /// The same pointer, array or function, made of other types.
+  Type with_parts(Type target, std::vector<Type> parameters = {}) const;
+
+  /// As files have it: `const char *`.
+  const std::string& spelling() const;
+  /// A declaration as C++ programmers space it: `int* count`, `void (*done)(int)`.
+  std::string declare(std::string_view name = {}) const;
+
+  bool operator==(const Type& other) const;
+
+ private:
+  struct Node;
+  class Parser;
+  explicit Type(Node node);
+  std::string spell(std::string declarator, bool is_cpp) const;
+
+  std::shared_ptr<const Node> node_;
+};
+
+/// The types that rules and templates know by themselves.
+namespace builtin {
+inline const Type void_type = Type::parse("void");
+inline const Type bool_type = Type::parse("bool");
+inline const Type char_type = Type::parse("char");
+inline const Type int_type = Type::parse("int");
+inline const Type unsigned_type = Type::parse("unsigned int");
+inline const Type size_type = Type::parse("size_t");
+inline const Type text_type = Type::parse("const char *");
+}  // namespace builtin
 
 }  // namespace cubind::ir

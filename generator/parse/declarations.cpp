@@ -13,7 +13,7 @@ void read_enum(const Declaration& declaration, const Types& types, ir::Library& 
   const CXCursor cursor = declaration.cursor;
   if (clang_EnumDecl_isScoped(cursor) != 0) throw Inexpressible("a C++ scoped enum");
   const CXType underlying = clang_getCanonicalType(clang_getEnumDeclIntegerType(cursor));
-  ir::Enum result{types.name_of(cursor), tag_of(cursor), types.spell(underlying)};
+  ir::Enum result{types.name_of(cursor), tag_of(cursor), types.read(underlying)};
   const auto members = enumerators_of(cursor);
   const auto comments = enumerator_comments(declaration, members);
   for (std::size_t i = 0; i < members.size(); ++i) {
@@ -32,7 +32,7 @@ void read_enum(const Declaration& declaration, const Types& types, ir::Library& 
     const EnumeratorNote note = read_enumerator_note(comments[i]);
     result.enumerators.push_back({spelling(members[i]), value,
                                   note.deprecated || is_deprecated(members[i]),
-                                  types.spell_words(note.value_type), note.value_member});
+                                  types.read_words(note.value_type), note.value_member});
   }
   if (!result.name.empty()) library.enums.push_back(std::move(result));
 }
@@ -104,12 +104,13 @@ std::vector<ir::Field> read_fields(CXCursor record, const Types& types) {
                      clang_getCanonicalCursor(record));
     // A tag can be defined only once; later members refer to it.
     if (in_place && (tag_of(inner).empty() || defined.emplace(inner, true).second)) {
-      field.type = (inner.kind == CXCursor_UnionDecl ? "union" : "struct") + extents;
+      field.type =
+          ir::Type::parse((inner.kind == CXCursor_UnionDecl ? "union" : "struct") + extents);
       field.tag = tag_of(inner);
       field.fields = read_fields(inner, types);
       if (has_child(inner, CXCursor_AlignedAttr)) field.align = clang_Type_getAlignOf(element);
     } else {
-      field.type = types.spell(type);
+      field.type = types.read(type);
     }
   }
   return fields;
@@ -145,7 +146,7 @@ void read_typedef(const Declaration& declaration, const Types& types, ir::Librar
   if (has_child(declaration.cursor, CXCursor_AlignedAttr)) {
     throw Inexpressible("a typedef that changes its type's alignment");
   }
-  library.typedefs.push_back({declaration.name, types.spell(underlying)});
+  library.typedefs.push_back({declaration.name, types.read(underlying)});
 }
 
 // A struct that is only ever mentioned inside another has no top-level declaration.

@@ -66,8 +66,9 @@ void apply_note(const ParameterNote& note, CXType type, ir::Parameter& parameter
   if (note.direction == "in" || clang_isConstQualifiedType(target) == 0) {
     parameter.direction = note.direction;
   }
-  parameter.many = is_array(canonical) || note.many ||
-                   (note.many_unless_named_array && !contains(lower(parameter.type), "array"));
+  parameter.many =
+      is_array(canonical) || note.many ||
+      (note.many_unless_named_array && !contains(lower(parameter.type.base().name()), "array"));
 }
 
 std::vector<std::string> listed_enumerators(CXType function, std::string_view comment) {
@@ -118,7 +119,7 @@ class FunctionReader {
     ir::Function function{.name = name,
                           .symbol = binding.symbol,
                           .variadic = clang_isFunctionTypeVariadic(type) != 0,
-                          .returns = types_.spell_parameter(clang_getResultType(type))};
+                          .returns = types_.read_parameter(clang_getResultType(type))};
     std::string_view comment;
     for (const Declaration* one : binding.declarations) {
       function.deprecated |= is_deprecated(one->cursor);
@@ -140,7 +141,7 @@ class FunctionReader {
     for (unsigned i = 0; i < count; ++i) {
       const CXCursor cursor = clang_Cursor_getArgument(declaration.cursor, i);
       const CXType type = clang_getCursorType(cursor);
-      ir::Parameter parameter{spelling(cursor), types_.spell_parameter(type)};
+      ir::Parameter parameter{spelling(cursor), types_.read_parameter(type)};
       apply_note(notes[parameter.name], type, parameter);
       try {
         parameter.default_value = default_argument(cursor, declaration.header->text);

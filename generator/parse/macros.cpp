@@ -76,14 +76,14 @@ std::optional<std::string> string_value(CXCursor variable) {
 ir::Constant read_constant(const Survey& survey, const Types& types, const std::string& name) {
   const auto variable = probe(survey, "value_" + name);
   if (!variable) throw Inexpressible("a macro that is neither a constant nor a type");
-  if (const auto text = string_value(*variable)) return {name, "const char *", *text};
+  if (const auto text = string_value(*variable)) return {name, ir::builtin::text_type, *text};
 
   CXType type = type_as_written(*variable);
   CXType number = clang_getCanonicalType(type);
   if (number.kind == CXType_Float || number.kind == CXType_Double) {
     if (const auto result = evaluate(*variable, CXEval_Float)) {
       return {
-          name, types.spell_parameter(type),
+          name, types.read_parameter(type),
           floating_text(clang_EvalResult_getAsDouble(result.get()), number.kind == CXType_Float)};
     }
   }
@@ -96,7 +96,7 @@ ir::Constant read_constant(const Survey& survey, const Types& types, const std::
   if (integer && (is_integer(number) || number.kind == CXType_Pointer)) {
     if (const auto result = evaluate(*integer, CXEval_Int)) {
       const long long value = clang_EvalResult_getAsLongLong(result.get());
-      return {name, types.spell_parameter(type),
+      return {name, types.read_parameter(type),
               is_unsigned(number) ? std::to_string(static_cast<unsigned long long>(value))
                                   : std::to_string(value)};
     }
@@ -229,7 +229,7 @@ void MacroProbes::read(const Survey& survey, const Types& types, const Expansion
       } else if (name.starts_with('_')) {
         throw Inexpressible("a macro whose name is reserved for the header's own use");
       } else if (const auto alias = probe(survey, "type_" + name)) {
-        library.typedefs.push_back({name, types.spell(clang_getTypedefDeclUnderlyingType(*alias))});
+        library.typedefs.push_back({name, types.read(clang_getTypedefDeclUnderlyingType(*alias))});
       } else {
         library.constants.push_back(read_constant(survey, types, name));
       }

@@ -140,7 +140,7 @@ std::string Types::scoped_name(CXCursor declaration) const {
   return is_tag(scope) ? scoped_name(scope) + "::" + name : name;
 }
 
-std::string Types::spell(CXType type) const { return spell(type, "", true); }
+ir::Type Types::read(CXType type) const { return ir::Type::parse(spell(type, "", true)); }
 
 std::string Types::spell_parameter(CXType type) const {
   if (is_function_type(type)) return spell_pointer(type, "*");
@@ -204,7 +204,7 @@ std::string Types::spell(CXType type, const std::string& declarator, bool qualif
   throw Inexpressible("uses a type that standard C and C++ do not share");
 }
 
-std::string Types::spell_words(const std::vector<std::string>& words) const {
+ir::Type Types::read_words(const std::vector<std::string>& words) const {
   const auto stars = std::ranges::find(words, "*");
   const bool is_const = !words.empty() && words.front() == "const";
   std::string name = join({words.begin() + (is_const ? 1 : 0), stars}, " ");
@@ -222,7 +222,7 @@ std::string Types::spell_words(const std::vector<std::string>& words) const {
     return {};
   }
   if (count > 0) name += " " + std::string(static_cast<std::size_t>(count), '*');
-  return is_const ? "const " + name : name;
+  return ir::Type::parse(is_const ? "const " + name : name);
 }
 
 }  // namespace cubind::parse

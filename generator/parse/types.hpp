@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "ir/type.hpp"
 #include "parse/survey.hpp"
 
 namespace cubind::parse {
@@ -21,9 +22,9 @@ class Types {
   explicit Types(const Survey& survey);
 
   /// Each throws Inexpressible.
-  std::string spell(CXType type) const;
+  ir::Type read(CXType type) const;
   /// As it counts in a function's type: arrays are pointers, and outer qualifiers go.
-  std::string spell_parameter(CXType type) const;
+  ir::Type read_parameter(CXType type) const { return ir::Type::parse(spell_parameter(type)); }
 
   /// What a C user calls a struct, union or enum; empty if it has no name.
   std::string name_of(CXCursor tag) const;
@@ -31,9 +32,10 @@ class Types {
   CXType named_type(CXCursor tag) const;
 
   /// Words and stars from a comment, in normal form; empty if they are no C type.
-  std::string spell_words(const std::vector<std::string>& words) const;
+  ir::Type read_words(const std::vector<std::string>& words) const;
 
  private:
+  std::string spell_parameter(CXType type) const;
   std::string spell(CXType type, const std::string& declarator, bool qualified) const;
   std::string spell_function(CXType type, const std::string& declarator) const;
   std::string spell_pointer(CXType pointee, std::string declarator) const;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "plan/declarations/symbols.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

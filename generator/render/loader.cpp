@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "render/layout.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -27,13 +27,13 @@ void add_lines(const std::vector<ir::Field>& fields, const std::string& indent, 
       lines.push_back(std::move(line));
       continue;
     }
-    const auto suffix = std::min(field.type.find('['), field.type.size());
+    const auto suffix = std::min(field.type.spelling().find('['), field.type.spelling().size());
     line["kind"] = "open";
-    line["text"] = std::string(trim(field.type.substr(0, suffix) + " " + field.tag));
+    line["text"] = std::string(trim(field.type.spelling().substr(0, suffix) + " " + field.tag));
     lines.push_back(line);
     add_lines(field.fields, indent + "  ", lines);
     line["kind"] = "close";
-    line["text"] = field.name + field.type.substr(suffix);
+    line["text"] = field.name + field.type.spelling().substr(suffix);
     line["align"] = 0;
     lines.push_back(std::move(line));
   }
@@ -50,7 +50,8 @@ void add_offsets(const std::vector<ir::Field>& fields, const std::string& path, 
       offset["bytes"] = start + field.offset;
       inner += field.name + ".";
     }
-    if (!field.type.ends_with(']')) add_offsets(field.fields, inner, start + field.offset, offsets);
+    if (!field.type.spelling().ends_with(']'))
+      add_offsets(field.fields, inner, start + field.offset, offsets);
   }
 }
 
@@ -73,7 +74,7 @@ json enum_data(const ir::Enum& type) {
   json data;
   data["name"] = type.name;
   data["tag"] = type.tag;
-  data["underlying"] = type.underlying;
+  data["underlying"] = type.underlying.spelling();
   json& enumerators = data["enumerators"] = json::array();
   for (const auto& enumerator : type.enumerators) {
     json& item = enumerators.emplace_back();

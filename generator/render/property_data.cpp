@@ -1,6 +1,6 @@
 #include "render/property_data.hpp"
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "plan/names/snake_case.hpp"
 #include "render/data.hpp"
 

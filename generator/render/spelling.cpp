@@ -1,6 +1,6 @@
 #include "render/spelling.hpp"
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "support/text.hpp"
 
 namespace cubind::render {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "render/spelling.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -174,7 +174,7 @@ class Biographer {
 
   void describe(const ir::Enum& values) {
     kind_ = "enum";
-    in_c("", "enum " + name_ + " : " + values.underlying);
+    in_c("", "enum " + name_ + " : " + values.underlying.spelling());
     for (const auto& planned : plan_->enums) {
       for (const auto& native : planned.natives) {
         if (native.c_name == name_) in_cpp("", "enum class " + qualified(planned.name));

@@ -10,7 +10,7 @@ Relation relate_calls(const Comparison& sides, const ir::Function& was, const ir
   const Relation result = sides.relate(was.returns, now.returns);
   const bool same_count =
       was.parameters.size() == now.parameters.size() && was.variadic == now.variadic;
-  const bool was_void = was.returns == "void";
+  const bool was_void = was.returns == ir::builtin::void_type;
   Relation all{.same = result.same && same_count,
                .same_bytes = result.same_bytes && same_count,
                .accepts = (result.yields || was_void) && (!was.variadic || now.variadic) &&
@@ -102,11 +102,11 @@ class Functions {
 std::string signature(const ir::Function& function) {
   std::vector<std::string> parameters;
   for (const auto& parameter : function.parameters) {
-    parameters.push_back(parameter.type);
+    parameters.push_back(parameter.type.spelling());
     if (!parameter.default_value.empty()) parameters.back() += " = " + parameter.default_value;
   }
   if (function.variadic) parameters.emplace_back("...");
-  return function.returns + " (" + join(parameters, ", ") + ")";
+  return fmt::format("{} ({})", function.returns.spelling(), join(parameters, ", "));
 }
 
 void diff_functions(Comparison& sides, bool keeps_symbols) {

@@ -1,6 +1,5 @@
 // Changes to the layout of structs and unions, down through those that are defined in place.
 #include "history/diff/sides.hpp"
-#include "ir/type.hpp"
 #include "support/text.hpp"
 
 namespace cubind::history {
@@ -42,7 +41,7 @@ void flatten(const std::vector<ir::Field>& fields, const std::string& prefix, st
     const bool is_anonymous = field.name.empty() && !field.fields.empty();
     if (!is_anonymous && is_reserved(field.name)) continue;
     const std::int64_t offset = start + field.offset;
-    if (field.fields.empty() || field.type.ends_with(']')) {
+    if (field.fields.empty() || field.type.kind() == ir::Type::Kind::array) {
       members.push_back({prefix + field.name, offset, &field});
     }
     flatten(field.fields, is_anonymous ? prefix : prefix + field.name + ".", offset, members);
@@ -70,11 +69,11 @@ void compare_member(const Comparison& sides, const Member& was, const Member& no
   if (!types.same) {
     const Impact to_source = types.accepts ? Impact::compatible : Impact::source;
     details.push_back({types.same_bytes ? to_source : Impact::silent, was.path, "type",
-                       was.field->type, now.field->type});
+                       was.field->type.spelling(), now.field->type.spelling()});
   } else if (was.field->size != now.field->size) {
     // A record answers for its own growth, but in an array it moves the elements after the first.
-    const Layers type = sides.after.layers(now.field->type);
-    const bool is_record = type.size() == 1 && sides.after.record(type[0]) != nullptr;
+    const bool is_record =
+        sides.after.record(sides.after.canonical(now.field->type).name()) != nullptr;
     details.push_back({is_record ? Impact::compatible : Impact::silent, was.path, "size",
                        std::to_string(was.field->size), std::to_string(now.field->size)});
   }
@@ -111,9 +110,8 @@ std::vector<Detail> compare_members(const Comparison& sides, const Members& old_
 
 // Whether the library meets this record only inside others, which then answer for its size.
 bool is_only_embedded(const Types& types, const std::string& name) {
-  const auto mentions = [&](const std::string& type) {
-    const auto names = ir::identifiers_in(join(types.layers(type), " "));
-    return std::find(names.begin(), names.end(), name) != names.end();
+  const auto mentions = [&](const ir::Type& type) {
+    return has_word(types.canonical(type).names(), {name});
   };
   for (const auto& function : types.library().functions) {
     if (mentions(function.returns)) return false;
@@ -122,13 +120,14 @@ bool is_only_embedded(const Types& types, const std::string& name) {
     }
   }
   for (const auto& alias : types.library().typedefs) {
-    if (alias.type.find('(') != std::string::npos && mentions(alias.type)) return false;
+    const bool is_callback = alias.type.kind() != ir::Type::Kind::named && !alias.type.pointee();
+    if (is_callback && mentions(alias.type)) return false;
   }
   bool is_embedded = false;
   for (const auto& record : types.library().records) {
     for (const auto& member : members_of(record)) {
       if (!mentions(member.field->type)) continue;
-      if (types.layers(member.field->type).size() != 1) return false;
+      if (types.canonical(member.field->type).kind() != ir::Type::Kind::named) return false;
       is_embedded = true;
     }
   }
@@ -176,19 +175,18 @@ std::vector<Detail> compare(const Comparison& sides, const ir::Record& was, cons
 }
 
 const ir::Record* record_called(const Types& types, const std::string& name) {
-  const Layers type = types.layers(name);
-  return type.size() == 1 ? types.record(type[0]) : nullptr;
+  return types.record(types.meaning(name).name());
 }
 
 void diff_typedef(Comparison& sides, const ir::Typedef& was) {
-  const Layers old_type = sides.before.layers(was.name);
-  const Layers new_type = sides.after.layers(was.name);
+  const ir::Type old_type = sides.before.meaning(was.name);
+  const ir::Type new_type = sides.after.meaning(was.name);
   const auto* now = sides.after.alias(was.name);
   if (now == nullptr && sides.after.record(was.name) == nullptr &&
       sides.after.enumeration(was.name) == nullptr) {
     return sides.add("typedef", was.name, {sides.removal(was.name)});
   }
-  if (old_type == new_type || sides.after.layers(was.type) == new_type) return;
+  if (old_type == new_type || sides.after.canonical(was.type) == new_type) return;
   const auto* old_record = record_called(sides.before, was.name);
   const auto* new_record = record_called(sides.after, was.name);
   if (old_record != nullptr && new_record != nullptr) {
@@ -197,11 +195,11 @@ void diff_typedef(Comparison& sides, const ir::Typedef& was) {
     as_named.tag = new_record->tag;
     return sides.add("typedef", was.name, compare(sides, as_named, *new_record));
   }
-  const Relation types = sides.relate(old_type, new_type);
+  const Relation types = sides.relate_canonical(old_type, new_type);
   const Impact to_source = types.accepts && types.yields ? Impact::compatible : Impact::source;
   sides.add("typedef", was.name,
-            {{types.same_bytes ? to_source : Impact::silent, "", "type", was.type,
-              now != nullptr ? now->type : was.name}});
+            {{types.same_bytes ? to_source : Impact::silent, "", "type", was.type.spelling(),
+              now != nullptr ? now->type.spelling() : was.name}});
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "history/diff/diff.hpp"
+#include "ir/type_table.hpp"
 
 namespace cubind::history {
 
@@ -18,26 +19,20 @@ const Declaration* named(const std::vector<Declaration>& list, const std::string
   return found != list.end() && found->name == name ? &*found : nullptr;
 }
 
-/// A type with every typedef followed: its base, then each `const`, `*` and `[N]`, innermost first.
-using Layers = std::vector<std::string>;
-
 /// The types of one side.
-class Types {
+class Types : public ir::TypeTable {
  public:
-  explicit Types(const Side& side) : side_(side) {}
+  explicit Types(const Side& side);
 
-  const ir::Library& library() const { return *side_.front(); }
-  const ir::Record* record(const std::string& name) const;
-  const ir::Enum* enumeration(const std::string& name) const;
-  const ir::Typedef* alias(const std::string& name) const;
-
-  Layers layers(std::string_view type, int depth = 0) const;
-  /// Equal for two types whose values have the same bytes, whatever they are called.
-  std::string shape(const Layers& type, int depth = 0) const;
+  const ir::Library& library() const { return library_; }
+  /// What a name stands for in the end.
+  ir::Type meaning(const std::string& name) const { return canonical(ir::Type::named(name)); }
+  /// Equal for two canonical types whose values have the same bytes, whatever they are called.
+  std::string shape(const ir::Type& type, int depth = 0) const;
 
  private:
   std::string shape(const std::vector<ir::Field>& fields, int depth) const;
-  const Side& side_;
+  const ir::Library& library_;
 };
 
 struct Relation {
@@ -55,8 +50,8 @@ class Comparison {
   Types after;
   std::vector<Change> changes;
 
-  Relation relate(const std::string& old_type, const std::string& new_type) const;
-  Relation relate(const Layers& old_type, const Layers& new_type) const;
+  Relation relate(const ir::Type& old_type, const ir::Type& new_type) const;
+  Relation relate_canonical(const ir::Type& old_type, const ir::Type& new_type) const;
 
   /// Records a change, unless there are no details.
   void add(const char* kind, const std::string& name, std::vector<Detail> details,

@@ -11,7 +11,7 @@ namespace {
 struct Value {
   std::string text;
   const ir::Enum* parent = nullptr;  ///< Null for a constant.
-  std::string type;                  ///< Of a constant.
+  ir::Type type;
   bool deprecated = false;
 
   const char* kind() const { return parent != nullptr ? "enumerator" : "constant"; }
@@ -29,7 +29,8 @@ Values values_of(const ir::Library& library) {
   Values values;
   for (const auto& parent : library.enums) {
     for (const auto& one : parent.enumerators) {
-      values[one.name] = {std::to_string(one.value), &parent, "", one.deprecated};
+      values[one.name] = {std::to_string(one.value), &parent, ir::Type::named(parent.name),
+                          one.deprecated};
     }
   }
   // A macro hides an enumerator of the same name.
@@ -99,27 +100,26 @@ std::vector<Detail> compare(const Comparison& sides, const std::string& name, co
     details.push_back({excuse != nullptr ? Impact::compatible : Impact::silent, "", "value",
                        was.text, now.text, excuse != nullptr ? excuse : ""});
   }
-  const std::string old_type = was.type.empty() ? was.parent_name() : was.type;
-  const std::string new_type = now.type.empty() ? now.parent_name() : now.type;
   // An enum that is gone reports that itself.
   const bool enum_is_gone = was.parent != nullptr && now.parent != nullptr &&
                             sides.after.enumeration(was.parent->name) == nullptr;
-  if (const Relation types = sides.relate(old_type, new_type); !types.same && !enum_is_gone) {
-    const bool is_plain_number = sides.before.enumeration(old_type) == nullptr && types.accepts;
+  if (const Relation types = sides.relate(was.type, now.type); !types.same && !enum_is_gone) {
+    const bool is_plain_number =
+        sides.before.enumeration(was.type.name()) == nullptr && types.accepts;
     details.push_back({types.yields || is_plain_number ? Impact::compatible : Impact::source, "",
-                       "type", old_type, new_type});
+                       "type", was.type.spelling(), now.type.spelling()});
   }
   if (now.deprecated && !was.deprecated) details.push_back({Impact::deprecation, "", "deprecated"});
   return details;
 }
 
 std::vector<Detail> compare(const Comparison& sides, const ir::Enum& was) {
-  const auto* now = sides.after.enumeration(sides.after.layers(was.name).front());
+  const auto* now = sides.after.enumeration(sides.after.meaning(was.name).base().name());
   if (now == nullptr) return {sides.removal(was.name)};
   std::vector<Detail> details;
   if (const Relation types = sides.relate(was.underlying, now->underlying); !types.same) {
     details.push_back({types.same_bytes ? Impact::compatible : Impact::silent, "",
-                       "underlying type", was.underlying, now->underlying});
+                       "underlying type", was.underlying.spelling(), now->underlying.spelling()});
   }
   if (was.name == now->name && was.tag != now->tag) {
     details.push_back({Impact::compatible, "", "tag", was.tag, now->tag});

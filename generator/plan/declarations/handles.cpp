@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "plan/steps.hpp"
 
 namespace cubind::plan {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "plan/declarations/symbols.hpp"
 #include "plan/steps.hpp"
 #include "support/error.hpp"

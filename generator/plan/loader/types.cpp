@@ -4,7 +4,7 @@
 #include <set>
 
 #include "ir/reach.hpp"
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "support/error.hpp"
 
 namespace cubind::plan {
@@ -119,7 +119,8 @@ std::vector<LoaderLibrary> plan_loader_types(const std::vector<spec::Chosen>& ch
           constant.name != library.spec->version_macro) {
         continue;
       }
-      const bool is_text = constant.type == "const char *" || constant.type.ends_with(']');
+      const bool is_text =
+          constant.type == "const char *" || constant.type.spelling().ends_with(']');
       planned.constants.push_back(
           {{}, constant, !is_text && is_pointer(constant.type, planned.typedefs), is_text});
     }

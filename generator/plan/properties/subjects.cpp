@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "plan/properties/values.hpp"
 #include "support/text.hpp"
 
@@ -116,8 +116,8 @@ class SubjectPlanner {
     }
     for (std::size_t index = 0; index < parameters.size(); ++index) {
       if (!plan_argument(note.arguments[index], parameters[index].type, call)) {
-        return misfit(note.function,
-                      "takes a " + parameters[index].type + " for " + note.arguments[index]);
+        return misfit(note.function, "takes a " + parameters[index].type.spelling() + " for " +
+                                         note.arguments[index]);
       }
     }
     call.function = form->name;

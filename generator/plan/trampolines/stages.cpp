@@ -4,7 +4,7 @@
 #include <set>
 
 #include "ir/format.hpp"
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "support/text.hpp"
 
 namespace cubind::plan {

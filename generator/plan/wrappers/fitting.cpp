@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "plan/declarations/symbols.hpp"
 #include "plan/owners/transfers.hpp"
 #include "plan/wrappers/slot.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/type.hpp"
+#include "ir/type_text.hpp"
 #include "support/text.hpp"
 
 namespace cubind::plan {
@@ -97,7 +97,7 @@ class Rules {
   }
 
   Role value_role(std::size_t i) const {
-    if (parameters_[i].type.ends_with(']')) return unclassified;
+    if (parameters_[i].type.spelling().ends_with(']')) return unclassified;
     return {parameters_[i].zero && is_plain_flags(context_, parameters_[i]) ? "reserved" : "value"};
   }
 
