@@ -62,7 +62,8 @@ conda_program() { command -v micromamba || command -v mamba || command -v conda;
 
 # conda_prefix FOLDER PACKAGE...: has FOLDER hold those packages of conda-forge.
 conda_prefix() {
-  local prefix=$1 installer wanted
+  local prefix installer wanted
+  prefix=$(realpath -m "$1")
   shift
   wanted="$* in $prefix" # A prefix does not survive a move.
   [[ ! -f $prefix/packages.txt || $(<"$prefix/packages.txt") != "$wanted" ]] || return 0

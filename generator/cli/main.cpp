@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "commands/commands.hpp"
-#include "commands/printing.hpp"
 #include "parse/parse.hpp"
 #include "support/activity.hpp"
 #include "support/text.hpp"
@@ -18,12 +17,13 @@ using namespace commands;
 
 // Adds a command whose options live as long as the application, and which sets the exit code.
 template <class Options>
-std::pair<CLI::App*, Options*> command(CLI::App& app, int& exit_code, int (*run)(const Options&),
-                                       const char* name, const char* summary, const char* example) {
+std::pair<CLI::App*, Options*> command(CLI::App& app, int& exit_code,
+                                       int (*run)(const Options&, const Console&), const char* name,
+                                       const char* summary, const char* example) {
   auto options = std::make_shared<Options>();
   CLI::App* added = app.add_subcommand(name, summary);
   added->footer(std::string("Example:\n  ") + example);
-  added->callback([options, run, &exit_code] { exit_code = run(*options); });
+  added->callback([options, run, &exit_code] { exit_code = run(*options, {}); });
   return {added, options.get()};
 }
 
@@ -182,7 +182,7 @@ int main(int count, char** arguments) {
   cubind::parse::leave_crashes_to_caller();
   try {
     const int exit_code = cubind::cli::run(count, arguments);
-    cubind::commands::print_report("");
+    cubind::commands::Console().report("");
     return exit_code;
   } catch (const std::filesystem::filesystem_error& error) {
     std::fprintf(stderr, "error: %s: %s; check the path and its permissions\n",

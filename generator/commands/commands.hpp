@@ -1,8 +1,7 @@
 // The commands. Each returns its exit code, and throws InputError for bad input.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "commands/console.hpp"
 
 namespace cubind::commands {
 
@@ -13,23 +12,23 @@ inline constexpr int exit_bad_input = 2;
 struct ParseOptions {
   std::string toolkit;
   std::string out;
-  std::vector<std::string> specs;
-  std::vector<std::string> libraries;
+  Words specs;
+  Words libraries;
 };
-int run_parse(const ParseOptions& options);
+int run_parse(const ParseOptions& options, const Console& console);
 
 struct GenerateOptions {
   std::string toolkit;
   std::string out;
-  std::vector<std::string> specs;
-  std::vector<std::string> libraries;
-  std::vector<std::string> templates;
+  Words specs;
+  Words libraries;
+  Words templates;
   bool check = false;
   bool bundle = false;
   bool strict = false;
   bool comments = false;
 };
-int run_generate(const GenerateOptions& options);
+int run_generate(const GenerateOptions& options, const Console& console);
 
 struct LoaderOptions {
   std::string functions;
@@ -39,29 +38,29 @@ struct LoaderOptions {
   bool drop_in = false;
   bool check = false;
 };
-int run_loader(const LoaderOptions& options);
+int run_loader(const LoaderOptions& options, const Console& console);
 
 struct UpdateOptions {
-  std::vector<std::string> toolkits;
+  Words toolkits;
   std::string format = "text";
 };
-int run_update(const UpdateOptions& options);
+int run_update(const UpdateOptions& options, const Console& console);
 
 struct DiffOptions {
   std::string before;
   std::string after;
   std::string format = "text";
   std::string functions;
-  std::vector<std::string> specs;
-  std::vector<std::string> libraries;
+  Words specs;
+  Words libraries;
   bool fail_on_breaking = false;
 };
-int run_diff(const DiffOptions& options);
+int run_diff(const DiffOptions& options, const Console& console);
 
 struct ShowOptions {
   std::string name;
-  std::vector<std::string> libraries;
+  Words libraries;
 };
-int run_show(const ShowOptions& options);
+int run_show(const ShowOptions& options, const Console& console);
 
 }  // namespace cubind::commands

@@ -32,47 +32,43 @@ bool keeps_symbols(const spec::Library& spec, ir::Release before, ir::Release af
 
 }  // namespace
 
-std::vector<history::History> stored_histories(const Project& project, int major) {
-  const auto& specs = project.libraries();
-  std::vector<history::History> histories(specs.size());
-  in_parallel(specs.size(), [&](std::size_t index) {
-    if (project.own_spec(specs[index].library)) return;
-    if (auto stored = project.store().load(major, specs[index].library)) {
-      histories[index] = std::move(*stored);
-    }
+Histories stored_histories(const spec::Specs& specs, int major) {
+  Histories histories(specs.wanted().size());
+  in_parallel(histories.size(), [&](std::size_t index) {
+    histories[index] = specs.history(specs.wanted()[index].library, major);
   });
-  std::erase_if(histories, [](const auto& history) { return history.releases.empty(); });
+  std::erase(histories, nullptr);
   return histories;
 }
 
-std::vector<ir::Release> stored_releases(const Project& project) {
+std::vector<ir::Release> stored_releases(const spec::Specs& specs) {
   std::set<ir::Release> releases;
-  for (const int major : project.store().majors()) {
-    for (const auto& history : stored_histories(project, major)) {
-      releases.insert(history.releases.begin(), history.releases.end());
+  for (const int major : specs.majors()) {
+    for (const auto& history : stored_histories(specs, major)) {
+      releases.insert(history->releases.begin(), history->releases.end());
     }
   }
   return {releases.begin(), releases.end()};
 }
 
-Snapshot snapshot_of(const std::vector<history::History>& histories, ir::Release release) {
+Snapshot snapshot_of(const Histories& histories, ir::Release release) {
   Snapshot snapshot;
   for (const auto& history : histories) {
-    if (std::binary_search(history.releases.begin(), history.releases.end(), release)) {
-      snapshot.push_back(history::extract(history, release));
+    if (std::binary_search(history->releases.begin(), history->releases.end(), release)) {
+      snapshot.push_back(history::extract(*history, release));
     }
   }
   return snapshot;
 }
 
-Snapshot snapshot_before(const Project& project, ir::Release release) {
-  const auto majors = project.store().majors();
+Snapshot snapshot_before(const spec::Specs& specs, ir::Release release) {
+  const auto majors = specs.majors();
   for (auto major = majors.rbegin(); major != majors.rend(); ++major) {
     if (ir::Release{*major, 0} >= release) continue;
-    const auto histories = stored_histories(project, *major);
+    const auto histories = stored_histories(specs, *major);
     ir::Release newest;
     for (const auto& history : histories) {
-      for (const auto known : history.releases) {
+      for (const auto known : history->releases) {
         if (known < release) newest = std::max(newest, known);
       }
     }
@@ -81,11 +77,12 @@ Snapshot snapshot_before(const Project& project, ir::Release release) {
   return {};
 }
 
-report::DiffReport compare(const Project& project, const Snapshot& before, const Snapshot& after) {
+report::DiffReport compare(const spec::Specs& specs, const Snapshot& before,
+                           const Snapshot& after) {
   const ir::Release from = before.front().release;
   const ir::Release to = after.front().release;
   report::DiffReport report{from.text(), to.text()};
-  for (const auto& spec : project.libraries()) {
+  for (const auto& spec : specs.wanted()) {
     const auto old_side = side_of(before, spec);
     const auto new_side = side_of(after, spec);
     if (old_side.empty() || new_side.empty()) {
@@ -101,27 +98,21 @@ report::DiffReport compare(const Project& project, const Snapshot& before, const
   return report;
 }
 
-void add_migration_page(const Project& project, const render::Engine& engine, const Major& major,
+void add_migration_page(const spec::Specs& specs, const render::Engine& engine, const Major& major,
                         Files& files) {
-  const Snapshot before = snapshot_before(project, {major.number, 0});
+  const Snapshot before = snapshot_before(specs, {major.number, 0});
   if (before.empty()) return;
   ir::Release first{major.number + 1, 0};
-  for (const auto& library : major.libraries) {
-    first = std::min(first, library->history.releases.front());
-  }
+  for (const auto& source : major.sources) first = std::min(first, source.axis.known.front());
   Snapshot after;
-  std::vector<const plan::Library*> plans;
-  for (const auto& library : major.libraries) {
-    plans.push_back(&library->plan());
-    // A library of the user's own is no part of the toolkit's move.
-    if (library->history.releases.front() != first || project.own_spec(library->plan().name)) {
-      continue;
-    }
-    after.push_back(history::extract(library->history, first));
+  for (const auto& source : major.sources) {
+    // No program moves from a library that was never released.
+    if (source.axis.known.front() == first && source.promises.is_released())
+      after.push_back(history::extract(*source.history, first));
   }
   if (after.empty()) return;
   files["docs/migration.md"] =
-      report::render_migration(engine, compare(project, before, after), plans);
+      report::render_migration(engine, compare(specs, before, after), major.plans);
 }
 
 }  // namespace cubind::commands

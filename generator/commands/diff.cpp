@@ -1,12 +1,10 @@
 // `cubind diff`: what changed between two releases, for everyone or for one project.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "commands/commands.hpp"
 #include "commands/comparison.hpp"
-#include "commands/printing.hpp"
+#include "commands/project.hpp"
 #include "ir/format.hpp"
 #include "ir/reach.hpp"
 #include "spec/function_list.hpp"
@@ -21,7 +19,7 @@ namespace fs = std::filesystem;
 
 Snapshot read_parsed(const Project& project, const fs::path& folder) {
   Snapshot snapshot;
-  for (const auto& spec : project.libraries()) {
+  for (const auto& spec : project.specs.wanted()) {
     const fs::path file = folder / (spec.library + ".json");
     if (!fs::exists(file)) continue;
     const auto root = load_json(file);
@@ -41,7 +39,7 @@ Snapshot read_parsed(const Project& project, const fs::path& folder) {
 Snapshot read_side(const Project& project, const std::string& argument) {
   Snapshot snapshot;
   if (const auto release = ir::Release::parse(argument)) {
-    snapshot = snapshot_of(stored_histories(project, release->major), *release);
+    snapshot = snapshot_of(stored_histories(project.specs, release->major), *release);
   } else if (fs::is_directory(argument)) {
     snapshot = read_parsed(project, argument);
     if (snapshot.empty()) snapshot = project.parse(argument).libraries;
@@ -51,7 +49,7 @@ Snapshot read_side(const Project& project, const std::string& argument) {
   }
   if (!snapshot.empty()) return snapshot;
   std::vector<std::string> known;
-  for (const auto release : stored_releases(project)) known.push_back(release.text());
+  for (const auto release : stored_releases(project.specs)) known.push_back(release.text());
   throw InputError(fmt::format(
       "{} is neither a known release of these libraries nor the path of a folder; give a toolkit, "
       "the output of cubind parse, or one of: {}",
@@ -106,7 +104,7 @@ std::vector<std::string> resolve_list(const Project& project, const DiffOptions&
     return nullptr;
   };
   auto list = spec::read_function_list(
-      options.functions, {project.prefixes(), [&](const std::string& word) {
+      options.functions, {project.specs.prefixes(), [&](const std::string& word) {
                             const Declared* found = find(word, false);
                             if (found == nullptr) return spec::Meaning::none;
                             return found->kind == "functions" ? spec::Meaning::function
@@ -121,7 +119,7 @@ std::vector<std::string> resolve_list(const Project& project, const DiffOptions&
     const Declared* found = find(listed.name, !listed.stands_alone);
     const std::string place = list.place(listed) + listed.name;
     const bool looks_ours =
-        std::any_of(project.libraries().begin(), project.libraries().end(),
+        std::any_of(project.specs.wanted().begin(), project.specs.wanted().end(),
                     [&](const auto& spec) { return spec::looks_like(listed.name, spec.prefix); });
     if (found == nullptr && !looks_ours && !options.libraries.empty()) {
       list.notices.push_back(place + " is outside --library, and is not compared");
@@ -141,7 +139,7 @@ std::vector<std::string> resolve_list(const Project& project, const DiffOptions&
       roots.push_back(found->name);
     }
   }
-  print_notices(list.notices);
+  project.console.notices(list.notices);
   if (!problems.empty()) throw InputError(join(problems, "\n"));
   if (roots.empty()) {
     throw InputError(options.functions + ": no name in it is of these libraries, so nothing " +
@@ -164,11 +162,11 @@ void keep_reached(const Snapshot& before, const std::vector<std::string>& roots,
 
 }  // namespace
 
-int run_diff(const DiffOptions& options) {
-  const Project project(options.specs, options.libraries);
+int run_diff(const DiffOptions& options, const Console& console) {
+  const Project project(console, options.specs, options.libraries);
   const Snapshot before = read_side(project, options.before);
   const Snapshot after = read_side(project, options.after);
-  auto report = compare(project, before, after);
+  auto report = compare(project.specs, before, after);
   if (report.libraries.empty()) {
     throw InputError(options.before + " and " + options.after +
                      " have no library in common; give two releases of the same libraries");
@@ -177,7 +175,7 @@ int run_diff(const DiffOptions& options) {
     keep_reached(before, resolve_list(project, options, before, after, report), report);
   }
   const render::Engine engine = project.engine();
-  print_report(report::render_diff(engine, report, options.format));
+  console.report(report::render_diff(engine, report, options.format));
   const bool breaks = !report.changes.empty() && is_breaking(report.changes.front().impact());
   return breaks && options.fail_on_breaking ? exit_differences : exit_done;
 }

@@ -1,17 +1,14 @@
 // `cubind loader`: a standalone loader for the functions of a list.
 #include "render/loader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "commands/printing.hpp"
 #include "commands/project.hpp"
 #include "parse/compile.hpp"
 #include "plan/names/snake_case.hpp"
+#include "spec/function_list.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace cubind::commands {
@@ -31,8 +28,8 @@ std::string fault_of_name(const Project& project, const std::string& name, bool 
   if (has_word({name}, {"std", "posix", "main", "cuda", "cubind", "detail", "NULL"})) {
     return "is taken";
   }
-  for (const auto& spec : project.libraries()) {
-    if (spec::looks_like(name, spec.prefix) || name == spec.status.type) {
+  for (const auto& spec : project.specs.wanted()) {
+    if (spec::looks_like(name, spec.prefix) || name == spec.status.type.name()) {
       return "could clash with NVIDIA's names";
     }
   }
@@ -43,7 +40,7 @@ std::string fault_of_name(const Project& project, const std::string& name, bool 
 
 int known_major(const Project& project, const std::string& text) {
   std::vector<std::string> known;
-  for (const int major : project.store().majors()) {
+  for (const int major : project.specs.majors()) {
     known.push_back(std::to_string(major));
     if (known.back() == text) return major;
   }
@@ -59,23 +56,26 @@ bool is_written_loader(const std::string& text) {
 }
 
 plan::Loader plan_for(const Project& project, const LoaderOptions& options) {
-  const fs::path specs = project.root() / "specs";
-  const auto spec = plan::read_loader_spec(load_json(specs / "loader.json"));
-  auto selection = spec::select(
-      {project.libraries(), project.store(), spec.libraries, known_major(project, options.major)},
-      options.functions);
-  print_notices(selection.notices);
+  const auto spec = project.specs.loader();
+  const int major = known_major(project, options.major);
+  auto selection = spec::select(project.specs, spec, major, options.functions);
+  project.console.notices(selection.notices);
   if (std::all_of(selection.libraries.begin(), selection.libraries.end(),
                   [](const auto& library) { return library.functions.empty(); })) {
     throw InputError(options.functions + ": names no function to load; write one name a line");
   }
-  return plan::plan_loader(options.name, std::move(selection), spec, specs);
+  std::vector<spec::LibrarySource> sources;
+  for (const auto& chosen : selection.libraries) {
+    project.specs.add_history(sources.emplace_back(project.specs.source(*chosen.spec, major)),
+                              major);
+  }
+  return plan::plan_loader(options.name, std::move(selection), spec, sources);
 }
 
 }  // namespace
 
-int run_loader(const LoaderOptions& options) {
-  const Project project;
+int run_loader(const LoaderOptions& options, const Console& console) {
+  const Project project(console);
   const auto refuse = [&](std::string_view fault) {
     if (fault.empty()) return;
     throw InputError(
@@ -84,7 +84,7 @@ int run_loader(const LoaderOptions& options) {
   refuse(fault_of_name(project, options.name, options.drop_in));
   const plan::Loader loader = plan_for(project, options);
   for (const auto& library : loader.libraries) {
-    for (const auto& record : library.records) {
+    for (const auto& [record, guard] : library.records) {
       if (record.opaque && record.name == options.name) refuse("is one of NVIDIA's types");
     }
   }
@@ -92,19 +92,16 @@ int run_loader(const LoaderOptions& options) {
   const std::vector<Output> outputs{{options.out,
                                      render::render_loader(engine, loader, options.drop_in), false,
                                      is_written_loader}};
-  if (options.check) {
-    const auto differing = differences(outputs);
-    for (const auto& path : differing) fmt::print("differs: {}\n", path.string());
-    return differing.empty() ? exit_done : exit_differences;
-  }
+  if (options.check) return console.differences(outputs) ? exit_differences : exit_done;
   const auto changed = write_outputs(outputs);
   for (const auto& entry : outputs.front().files) {
     const auto file = fs::path(options.out) / entry.first;
     const bool is_changed = std::count(changed.begin(), changed.end(), file) != 0;
-    fmt::print("{} {}\n", is_changed ? "wrote" : "unchanged:", file.string());
+    fmt::print(console.out, "{} {}\n", is_changed ? "wrote" : "unchanged:", file.string());
   }
   for (const auto& file : loader.files) {
-    fmt::print("{} {} or newer has every function\n", file.library, file.oldest.text());
+    fmt::print(console.out, "{} {} or newer has every function\n", file.library,
+               file.oldest.text());
   }
   return exit_done;
 }

@@ -1,7 +1,5 @@
 #include "commands/outputs.hpp"
 
-#include <fmt/core.h>
-
 #include "commands/comparison.hpp"
 #include "render/tree.hpp"
 #include "support/files.hpp"
@@ -14,23 +12,11 @@ namespace fs = std::filesystem;
 std::vector<Output> tree_outputs(const Project& project, const render::Engine& engine,
                                  const std::vector<Major>& majors, const fs::path& out,
                                  const parse::Comments& comments) {
-  std::vector<std::string> with_kit;
-  for (const auto& spec : project.libraries()) {
-    const auto header = project.root() / "runtime/kit/include/cubind/kit" / (spec.library + ".hpp");
-    if (fs::exists(header) && !project.own_spec(spec.library)) with_kit.push_back(spec.library);
-  }
-
   std::vector<Output> outputs;
   for (const auto& major : majors) {
-    std::vector<const plan::Library*> plans;
-    std::vector<const plan::Properties*> properties;
-    for (const auto& library : major.libraries) {
-      plans.push_back(&library->plan());
-      properties.push_back(&library->properties);
-    }
-    outputs.push_back({out / history::Store::tree_name(major.number),
-                       render::render_tree(engine, plans, with_kit, comments, properties), true});
-    add_migration_page(project, engine, major, outputs.back().files);
+    outputs.push_back({out / history::tree_name(major.number),
+                       render::render_tree(engine, major.plans, comments), true});
+    add_migration_page(project.specs, engine, major, outputs.back().files);
   }
   return outputs;
 }
@@ -38,13 +24,13 @@ std::vector<Output> tree_outputs(const Project& project, const render::Engine& e
 Output bundle_output(const Project& project, const fs::path& out) {
   Output output{out, {}, true};
   for (const char* folder : {"runtime", "cmake/consumer"}) {
-    for (const auto& entry : fs::recursive_directory_iterator(project.root() / folder)) {
+    for (const auto& entry : fs::recursive_directory_iterator(project.root / folder)) {
       if (!entry.is_regular_file()) continue;
-      output.files[entry.path().lexically_relative(project.root()).generic_string()] =
+      output.files[entry.path().lexically_relative(project.root).generic_string()] =
           read_text(entry.path());
     }
   }
-  output.files["CMakeLists.txt"] = read_text(project.root() / "templates/bundle/CMakeLists.txt");
+  output.files["CMakeLists.txt"] = read_text(project.root / "templates/bundle/CMakeLists.txt");
   return output;
 }
 
@@ -53,32 +39,32 @@ void print_summary(std::FILE* to, const std::vector<Major>& majors) {
   fmt::print(to, row, "tree", "library", "releases", "functions", "checked", "unclassified",
              "enums", "enumerators", "left out");
   for (const auto& major : majors) {
-    for (const auto& library : major.libraries) {
-      const plan::Library& plan = library->plan();
-      const std::string last = plan.releases.size() > 1 ? " to " + plan.releases.back() : "";
-      fmt::print(to, row, history::Store::tree_name(major.number), plan.name,
-                 plan.releases.front() + last, plan.counts.functions, plan.counts.wrapped,
+    for (const auto& plan : major.plans) {
+      const auto& releases = plan.axis.known;
+      const std::string last = releases.size() > 1 ? " to " + releases.back().text() : "";
+      fmt::print(to, row, history::tree_name(major.number), plan.name,
+                 releases.front().text() + last, plan.counts.functions, plan.counts.wrapped,
                  plan.counts.unclassified, plan.counts.enums, plan.counts.enumerators,
                  plan.omissions.size());
     }
   }
 }
 
-std::size_t print_findings(const std::vector<Major>& majors, bool in_full) {
+std::size_t print_findings(std::FILE* to, const std::vector<Major>& majors, bool in_full) {
   constexpr std::size_t most_shown = 15;
   std::size_t count = 0;
   for (const auto& major : majors) {
-    for (const auto& library : major.libraries) {
-      for (const auto& finding : library->plan().findings) {
+    for (const auto& plan : major.plans) {
+      for (const auto& finding : plan.findings) {
         if (finding.reviewed || (++count > most_shown && !in_full)) continue;
-        fmt::print(stderr, "review: {} {}: {} {}\n", library->plan().name, major.number,
-                   finding.subject, finding.message);
-        if (in_full && !finding.advice.empty()) fmt::print(stderr, "    {}\n", finding.advice);
+        fmt::print(to, "review: {} {}: {} {}\n", plan.name, major.number, finding.subject,
+                   finding.message);
+        if (in_full && !finding.advice.empty()) fmt::print(to, "    {}\n", finding.advice);
       }
     }
   }
   if (count != 0) {
-    fmt::print(stderr, "{} to review. {}\n", count,
+    fmt::print(to, "{} to review. {}\n", count,
                in_full ? "Spec lines go into the library's annotations; see docs/annotations.md."
                        : "--strict lists all, with the spec lines to add.");
   }

@@ -1,10 +1,8 @@
 // What a run writes, and what it says about that.
 #pragma once
 
-#include <cstdio>
-
 #include "commands/major.hpp"
-#include "support/output.hpp"
+#include "commands/project.hpp"
 
 namespace cubind::commands {
 
@@ -19,8 +17,8 @@ Output bundle_output(const Project& project, const std::filesystem::path& out);
 /// A table of what was bound.
 void print_summary(std::FILE* to, const std::vector<Major>& majors);
 
-/// Prints to stderr what a person has yet to look at, and returns how much that is. Unless
+/// Prints what a person has yet to look at, and returns how much that is. Unless
 /// `in_full`, a long list is cut short and gives no spec lines.
-std::size_t print_findings(const std::vector<Major>& majors, bool in_full);
+std::size_t print_findings(std::FILE* to, const std::vector<Major>& majors, bool in_full);
 
 }  // namespace cubind::commands

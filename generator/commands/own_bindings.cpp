@@ -1,10 +1,7 @@
 #include "commands/own_bindings.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "commands/printing.hpp"
 #include "parse/compile.hpp"
 #include "support/activity.hpp"
 #include "support/parallel.hpp"
@@ -15,12 +12,8 @@ namespace {
 
 // The C name behind the longest name of ours in a text; empty if there is none.
 std::string c_name_in(const spec::Published& published, std::string text) {
-  std::ranges::replace_if(
-      text,
-      [](char c) {
-        return !is_identifier(std::string{'_', c});
-      },
-      ' ');
+  const auto is_mark = [](char c) { return !is_identifier(std::string{'_', c}); };
+  std::ranges::replace_if(text, is_mark, ' ');
   std::string found;
   std::size_t longest = 0;
   for (const auto& word : split(text, ' ')) {
@@ -47,35 +40,37 @@ std::string culprit(const spec::Published& published, const std::string& message
 void require_own_bindings_compile(const Project& project, const parse::Toolkit& toolkit,
                                   const Major& major, const Files& tree) {
   auto folders = toolkit.include_folders;
-  folders.push_back(project.root() / "runtime/core/include");
-  in_parallel(major.libraries.size(), [&](std::size_t index) {
-    const plan::Context& context = *major.libraries[index]->context;
-    const std::string& name = context.plan.name;
-    const auto spec = project.own_spec(name);
-    if (!spec) return;
+  folders.push_back(project.root / "runtime/core/include");
+  in_parallel(major.plans.size(), [&](std::size_t index) {
+    const plan::Library& plan = major.plans[index];
+    const std::string& name = plan.name;
+    if (major.sources[index].promises.is_released() || toolkit.include_folders.empty()) return;
     std::vector<std::string> sources{"include/cubind/" + name + ".hpp"};
     for (const char* source : {"raw", "api", "enums", "failure"}) {
       sources.push_back(fmt::format("src/{}/{}.cpp", name, source));
     }
-    const WatchedActivity compiling(context.plan.headers.front(),
+    const WatchedActivity compiling(plan.headers.front(),
                                     "look for inline functions that a compiler cannot finish");
     const auto error = parse::first_error(tree, sources, folders);
     if (!error) return;
     if (!error->is_ours) {
-      return print_notices({fmt::format("the bindings of {} could not be test-compiled: {}:{}: {}",
-                                        name, error->file, error->line, error->message)});
+      return project.console.notices(
+          {fmt::format("the bindings of {} could not be test-compiled: {}:{}: {}", name,
+                       error->file, error->line, error->message)});
     }
     const auto file = tree.find(error->file);
     const std::string line(
         file == tree.end() ? "" : trim(split(file->second, '\n').at(error->line - 1)));
-    (*spec)["library"].fail(fmt::format(
-        "the bindings of {} would not compile, so nothing was written:\n  {}:{}: {}\n    {}\n"
-        "Correct the annotation behind that line. If a name clashes, change \"library\", or add "
-        "this "
-        "to the spec's \"annotations\":\n"
-        R"(  "names": [{{ "reason": "Clashes.", "rename": {{ "{}": "ANOTHER_NAME" }} }}])",
-        name, error->file, error->line, error->message, line,
-        culprit(context.published, error->message, line)));
+    major.sources[index].spec.fail(
+        "library",
+        fmt::format(
+            "the bindings of {} would not compile, so nothing was written:\n  {}:{}: {}\n    {}\n"
+            "Correct the annotation behind that line. If a name clashes, change \"library\", or "
+            "add this "
+            "to the spec's \"annotations\":\n"
+            R"(  "names": [{{ "reason": "Clashes.", "rename": {{ "{}": "ANOTHER_NAME" }} }}])",
+            name, error->file, error->line, error->message, line,
+            culprit(plan.published, error->message, line)));
   });
 }
 

@@ -1,8 +1,9 @@
-// Bindings of a user's own library are compiled before they are written: no test of ours has.
+// Bindings that no release of cubind has had are compiled before they are written: no test of ours
+// has.
 #pragma once
 
 #include "commands/major.hpp"
-#include "support/output.hpp"
+#include "commands/project.hpp"
 
 namespace cubind::commands {
 

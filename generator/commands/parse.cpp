@@ -1,6 +1,4 @@
 // `cubind parse`: one release's IR, a file for each library.
-#include <fmt/core.h>
-
 #include "commands/commands.hpp"
 #include "commands/project.hpp"
 #include "ir/format.hpp"
@@ -21,15 +19,16 @@ bool is_written_ir(const std::string& text) {
 
 }  // namespace
 
-int run_parse(const ParseOptions& options) {
-  const auto parsed = Project(options.specs, options.libraries).parse(options.toolkit);
+int run_parse(const ParseOptions& options, const Console& console) {
+  const auto parsed = Project(console, options.specs, options.libraries).parse(options.toolkit);
   Output output{options.out, {}, false, is_written_ir};
   for (const auto& library : parsed.libraries) {
     output.files[library.library + ".json"] = ir::to_json(library);
   }
   write_outputs({output});
   for (const auto& library : parsed.libraries) {
-    fmt::print("{} {}: {} functions, {} enums, {} records, {} typedefs, {} constants, {} skipped\n",
+    fmt::print(console.out,
+               "{} {}: {} functions, {} enums, {} records, {} typedefs, {} constants, {} skipped\n",
                library.library, library.release.text(), library.functions.size(),
                library.enums.size(), library.records.size(), library.typedefs.size(),
                library.constants.size(), library.skipped.size());

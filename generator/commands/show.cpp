@@ -1,12 +1,10 @@
 // `cubind show`: one declaration through the releases, with its C++ spelling.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "commands/commands.hpp"
 #include "commands/major.hpp"
-#include "commands/printing.hpp"
+#include "commands/project.hpp"
 #include "plan/names/snake_case.hpp"
 #include "report/biography.hpp"
 #include "support/error.hpp"
@@ -52,7 +50,8 @@ void add_cpp_spellings(const plan::Library& plan, Index& index) {
   }
   for (const auto& trampoline : plan.trampolines) {
     for (const char* prefix : {"", "try_", "raw::"}) {
-      add(prefix + trampoline.name, trampoline.is_alias ? trampoline.c_target : trampoline.c_name);
+      add(prefix + trampoline.name,
+          trampoline.is_alias() ? trampoline.note.c_target : trampoline.note.c_name);
     }
   }
   for (const auto& values : plan.enums) {
@@ -63,7 +62,7 @@ void add_cpp_spellings(const plan::Library& plan, Index& index) {
       if (values.natives.empty()) add(values.name, one.c_name);
     }
   }
-  for (const auto& handle : plan.handles) add(handle.name, handle.c_type);
+  for (const auto& handle : plan.handles) add(handle.name, handle.c_type.spelling());
   for (const auto& owner : plan.owners) add(owner.name, owner.c_release);
   for (const auto& constant : plan.constants) {
     add(constant.name, constant.c_name);
@@ -73,16 +72,16 @@ void add_cpp_spellings(const plan::Library& plan, Index& index) {
 
 }  // namespace
 
-int run_show(const ShowOptions& options) {
-  const Project project({}, options.libraries);
-  const auto majors = plan_all_majors(project);
+int run_show(const ShowOptions& options, const Console& console) {
+  const Project project(console, {}, options.libraries);
+  const auto majors = plan_all_majors(project.specs);
   Index index;
-  std::map<std::string, std::vector<const plan::Context*>> contexts;
+  std::map<std::string, std::vector<report::Chapter>> chapters;
   for (const auto& major : majors) {
-    for (const auto& library : major.libraries) {
-      add_c_spellings(library->history, index);
-      add_cpp_spellings(library->plan(), index);
-      contexts[library->plan().name].push_back(library->context.get());
+    for (std::size_t i = 0; i < major.plans.size(); ++i) {
+      add_c_spellings(*major.sources[i].history, index);
+      add_cpp_spellings(major.plans[i], index);
+      chapters[major.plans[i].name].push_back({major.sources[i].history.get(), &major.plans[i]});
     }
   }
 
@@ -92,7 +91,7 @@ int run_show(const ShowOptions& options) {
   }
   // A namespace alias of the user's own, as in `cu::mem_alloc`.
   if (const auto end = name.find("::"); end != std::string::npos && !index.contains(name) &&
-                                        !contexts.contains(name.substr(0, end)) &&
+                                        !chapters.contains(name.substr(0, end)) &&
                                         index.contains(name.substr(end + 2))) {
     name.erase(0, end + 2);
   }
@@ -104,7 +103,7 @@ int run_show(const ShowOptions& options) {
   const render::Engine engine = project.engine();
   std::vector<report::Biography> biographies;
   for (const auto& [library, c_name] : matches) {
-    auto biography = report::biography(engine, contexts[library], c_name);
+    auto biography = report::biography(engine, chapters[library], c_name);
     if (!biography.in_c.empty()) biographies.push_back(std::move(biography));
   }
   if (biographies.empty()) {
@@ -118,7 +117,7 @@ int run_show(const ShowOptions& options) {
                     "as launch and array, is in the manual only.",
                     quoted_json(options.name), nearest(name, known)));
   }
-  print_report(report::render_biographies(engine, biographies));
+  console.report(report::render_biographies(engine, biographies));
   return exit_done;
 }
 

@@ -1,13 +1,10 @@
 // `cubind update`: folds toolkits' releases into specs/, renders generated/ again, and says what
 // changed.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "commands/commands.hpp"
 #include "commands/comparison.hpp"
 #include "commands/outputs.hpp"
-#include "commands/printing.hpp"
 #include "support/error.hpp"
 
 namespace cubind::commands {
@@ -32,13 +29,13 @@ std::map<ir::Release, Snapshot> parse_all(const Project& project,
 Snapshot baseline(const Project& project, const std::map<ir::Release, Snapshot>& arriving) {
   const ir::Release release = arriving.rbegin()->first;
   const Snapshot& newest = arriving.rbegin()->second;
-  Snapshot stored = snapshot_of(stored_histories(project, release.major), release);
+  Snapshot stored = snapshot_of(stored_histories(project.specs, release.major), release);
   const bool is_patched = std::any_of(stored.begin(), stored.end(), [&](const auto& was) {
     return std::any_of(newest.begin(), newest.end(),
                        [&](const auto& now) { return was.library == now.library && was != now; });
   });
   if (is_patched) return stored;
-  Snapshot previous = snapshot_before(project, release);
+  Snapshot previous = snapshot_before(project.specs, release);
   if (arriving.size() > 1) {
     const auto& other = *std::next(arriving.rbegin());
     if (previous.empty() || previous.front().release <= other.first) return other.second;
@@ -48,49 +45,51 @@ Snapshot baseline(const Project& project, const std::map<ir::Release, Snapshot>&
 
 }  // namespace
 
-int run_update(const UpdateOptions& options) {
-  const Project project;
+int run_update(const UpdateOptions& options, const Console& console) {
+  const Project project(console);
   if (project.is_installed()) {
     throw InputError(
-        project.root().string() +
+        project.root.string() +
         ": update rewrites specs/ and generated/, and these belong to an installation. Set "
         "CUBIND_DATA to a checkout of cubind, or to a copy of this folder. For bindings of one "
         "toolkit, run: cubind generate --toolkit DIR --bundle --out FOLDER");
   }
-  const auto specs = project.root() / "specs";
+  const auto specs = project.root / "specs";
   const FolderLock lock(specs);
   auto arriving = parse_all(project, options.toolkits);
-  auto report = compare(project, baseline(project, arriving), arriving.rbegin()->second);
+  auto report = compare(project.specs, baseline(project, arriving), arriving.rbegin()->second);
 
   // All are folded before any is planned, since a part of the history may not keep every promise.
   std::vector<ir::Library> libraries;
   for (auto& entry : arriving) {
     std::move(entry.second.begin(), entry.second.end(), std::back_inserter(libraries));
   }
-  const auto majors = plan_all_majors(project, std::move(libraries));
+  const auto majors = plan_all_majors(project.specs, std::move(libraries));
 
   const render::Engine engine = project.engine();
-  auto outputs = tree_outputs(project, engine, majors, project.root() / "generated");
+  auto outputs = tree_outputs(project, engine, majors, project.root / "generated");
   const auto was_read = [](const std::string&) { return true; };  // And is part of what is written.
   Output histories{specs / "ir", {}, false, was_read};
   Output published{specs / "published", {}, false, was_read};
   for (const auto& major : majors) {
-    for (const auto& library : major.libraries) {
-      const auto file = history::Store::file_name(major.number, library->plan().name);
-      histories.files[file] = history::to_json(library->history);
-      published.files[file] = spec::to_json(library->context->published);
-      for (const auto& finding : library->plan().findings) {
-        if (!finding.reviewed) report.unreviewed.push_back({library->plan().name, finding});
+    for (const auto& source : major.sources) {
+      histories.files[history::file_name(major.number, source.spec.library)] =
+          history::to_json(*source.history);
+    }
+    for (const auto& plan : major.plans) {
+      published.files[history::file_name(major.number, plan.name)] = spec::to_json(plan.published);
+      for (const auto& finding : plan.findings) {
+        if (!finding.reviewed) report.unreviewed.push_back({plan.name, finding});
       }
     }
   }
   outputs.push_back(std::move(histories));
   outputs.push_back(std::move(published));
   // First, since a diff against a release's stored form cannot be had again once that is replaced.
-  print_report(report::render_diff(engine, report, options.format));
+  console.report(report::render_diff(engine, report, options.format));
   write_outputs(outputs);
-  print_findings(majors, true);
-  print_summary(stderr, majors);
+  print_findings(console.err, majors, true);
+  print_summary(console.err, majors);
   return exit_done;
 }
 

@@ -31,6 +31,36 @@ void merge_kind(std::vector<Versioned<Declaration>>& merged, std::vector<Declara
 
 }  // namespace
 
+bool History::may_have_macro(std::string_view name) const {
+  return !forms_of(constants, name).empty() || !forms_of(skipped, name).empty();
+}
+
+bool History::has_type(std::string_view name) const {
+  return !forms_of(typedefs, name).empty() || !forms_of(enums, name).empty() ||
+         !forms_of(records, name).empty();
+}
+
+bool History::has_value(std::string_view name) const {
+  return !forms_of(constants, name).empty() || std::ranges::any_of(enums, [&](const auto& entry) {
+    return std::ranges::count(entry.declaration.enumerators, name, &ir::Enumerator::name) != 0;
+  });
+}
+
+bool History::holds(const ir::Library& release) const {
+  bool is_same = std::ranges::binary_search(releases, release.release);
+  ir::for_each_kind(
+      [&](const char*, const auto& merged, const auto& list) {
+        auto next = list.begin();
+        for (const auto& [declaration, range] : merged) {
+          if (!range.contains(release.release)) continue;
+          is_same = is_same && next != list.end() && *next++ == declaration;
+        }
+        is_same = is_same && next == list.end();
+      },
+      *this, release);
+  return is_same;
+}
+
 History merge(std::vector<ir::Library> releases) {
   std::sort(releases.begin(), releases.end(),
             [](const auto& left, const auto& right) { return left.release < right.release; });
@@ -59,10 +89,7 @@ ir::Library extract(const History& history, ir::Release release) {
   return library;
 }
 
-History fold(History history, ir::Library release) {
-  const bool is_known =
-      std::binary_search(history.releases.begin(), history.releases.end(), release.release);
-  if (is_known && extract(history, release.release) == release) return history;
+History fold(const History& history, ir::Library release) {
   std::vector<ir::Library> releases;
   for (const auto known : history.releases) {
     if (known != release.release) releases.push_back(extract(history, known));

@@ -2,31 +2,51 @@
 // it.
 #pragma once
 
-#include <optional>
+#include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "ir/ir.hpp"
+#include "ir/release_axis.hpp"
 #include "support/json.hpp"
 
 namespace cubind::history {
 
-struct Range {
-  ir::Release since;
-  std::optional<ir::Release> until;  ///< The first release without it; none if the newest has it.
-
-  bool contains(ir::Release release) const {
-    return since <= release && (!until || release < *until);
-  }
-  bool operator==(const Range&) const = default;
-};
-
 template <class Declaration>
 struct Versioned {
   Declaration declaration;
-  Range range;
+  ir::Range range;
   bool operator==(const Versioned&) const = default;
 };
+
+/// The forms of one name, oldest first.
+template <class Declaration>
+using Forms = std::span<const Versioned<Declaration>>;
+
+template <class Declaration>
+Forms<Declaration> forms_of(const std::vector<Versioned<Declaration>>& list,
+                            std::string_view name) {
+  const auto name_of = [](const auto& entry) -> std::string_view { return entry.declaration.name; };
+  return {std::ranges::lower_bound(list, name, {}, name_of),
+          std::ranges::upper_bound(list, name, {}, name_of)};
+}
+
+template <class Declaration>
+std::vector<Forms<Declaration>> by_name(const std::vector<Versioned<Declaration>>& list) {
+  std::vector<Forms<Declaration>> all;
+  for (std::size_t at = 0; at < list.size(); at += all.back().size()) {
+    all.push_back(forms_of(list, list[at].declaration.name));
+  }
+  return all;
+}
+
+template <class Declaration>
+ir::Releases releases_of(Forms<Declaration> forms, const ir::ReleaseAxis& axis) {
+  ir::Releases releases;
+  for (const auto& form : forms) releases |= axis.within(form.range);
+  return releases;
+}
 
 /// One library through one major. Lists are sorted by name, then by `since`.
 struct History {
@@ -40,6 +60,12 @@ struct History {
   std::vector<Versioned<ir::Skipped>> skipped;
 
   int major() const { return releases.front().major; }
+  /// Whether a macro may have this name, and would replace it wherever it stands.
+  bool may_have_macro(std::string_view name) const;
+  bool has_type(std::string_view name) const;
+  bool has_value(std::string_view name) const;  ///< A constant or an enumerator.
+  /// Whether it has this release, exactly as it is given.
+  bool holds(const ir::Library& release) const;
   bool operator==(const History&) const = default;
 };
 
@@ -50,7 +76,7 @@ History merge(std::vector<ir::Library> releases);
 ir::Library extract(const History& history, ir::Release release);
 
 /// Adds a release, or replaces the one with its number.
-History fold(History history, ir::Library release);
+History fold(const History& history, ir::Library release);
 
 std::string to_json(const History& history);
 History read_history(const Node& root);

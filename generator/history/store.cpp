@@ -5,10 +5,10 @@
 
 namespace cubind::history {
 
-std::vector<int> Store::majors() const {
+std::vector<int> stored_majors(const std::filesystem::path& folder) {
   std::vector<int> majors;
   std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_, absent)) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
     const std::string name = entry.path().filename().string();
     if (!name.starts_with("ctk")) continue;
     if (const auto first = ir::Release::parse(name.substr(3) + ".0"))
@@ -18,9 +18,7 @@ std::vector<int> Store::majors() const {
   return majors;
 }
 
-std::optional<History> Store::load(int major, const std::string& library) const {
-  const auto file = folder_ / file_name(major, library);
-  if (!std::filesystem::exists(file)) return std::nullopt;
+History load(const std::filesystem::path& file, int major, const std::string& library) {
   const auto root = load_json(file);
   auto history = read_history(root);
   if (history.library != library || history.major() != major) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,21 +9,14 @@
 
 namespace cubind::history {
 
-class Store {
- public:
-  explicit Store(std::filesystem::path folder) : folder_(std::move(folder)) {}
+inline std::string tree_name(int major) { return "ctk" + std::to_string(major); }
+inline std::string file_name(int major, const std::string& library) {
+  return tree_name(major) + "/" + library + ".json";
+}
 
-  std::vector<int> majors() const;  ///< Ascending.
-  /// Reads the file on each call; nothing if the major lacks the library.
-  std::optional<History> load(int major, const std::string& library) const;
+/// Those that a folder has a tree for, ascending.
+std::vector<int> stored_majors(const std::filesystem::path& folder);
 
-  static std::string tree_name(int major) { return "ctk" + std::to_string(major); }
-  static std::string file_name(int major, const std::string& library) {
-    return tree_name(major) + "/" + library + ".json";
-  }
-
- private:
-  std::filesystem::path folder_;
-};
+History load(const std::filesystem::path& file, int major, const std::string& library);
 
 }  // namespace cubind::history

@@ -14,12 +14,30 @@ struct Release {
 
   /// Reads "12.9"; anything else gives nothing.
   static std::optional<Release> parse(std::string_view text);
-  /// From the encoding of the toolkit's version macros: 12090 is 12.9.
-  static Release from_number(int number) { return {number / 1000, number % 1000 / 10}; }
 
-  int number() const { return major * 1000 + minor * 10; }
   std::string text() const { return std::to_string(major) + "." + std::to_string(minor); }
   auto operator<=>(const Release&) const = default;
+};
+
+/// How a version macro writes a release. The toolkit's gives 12090 for 12.9, as ABI versions do.
+struct Encoding {
+  int major_step = 1000;
+  int minor_step = 10;
+
+  int number(Release release) const {
+    return release.major * major_step + release.minor * minor_step;
+  }
+  Release release(int number) const {
+    return {number / major_step, number % major_step / minor_step};
+  }
+};
+
+struct Range {
+  Release since;
+  std::optional<Release> until;  ///< The first release without it; none if the newest has it.
+
+  bool contains(Release release) const { return since <= release && (!until || release < *until); }
+  bool operator==(const Range&) const = default;
 };
 
 }  // namespace cubind::ir

@@ -16,6 +16,7 @@ struct Type::Node {
   std::optional<Type> target;
   std::vector<Type> parameters;
   std::string spelling;
+  std::string declaration;
 };
 
 class Type::Parser {
@@ -92,6 +93,7 @@ Type::Type(Node node) {
   const auto made = std::make_shared<Node>(std::move(node));
   node_ = made;
   made->spelling = spell("", false);
+  made->declaration = spell("", true);
 }
 
 Type Type::parse(std::string_view text) {
@@ -113,6 +115,7 @@ const Type& Type::target() const { return node_->target.value(); }
 const std::string& Type::length() const { return node_->word; }
 const std::vector<Type>& Type::parameters() const { return node_->parameters; }
 const std::string& Type::spelling() const { return node_->spelling; }
+const std::string& Type::declare() const { return node_->declaration; }
 const Type& Type::base() const { return kind() == Kind::named ? *this : target().base(); }
 
 const std::string& Type::name() const {
@@ -162,7 +165,7 @@ std::string Type::spell(std::string declarator, bool is_cpp) const {
   };
   if (kind() == Kind::named) return before(qualifiers + name());
   if (is_cpp && pointee() != nullptr) {
-    return before(target().spell("", true) + std::string(trim("* " + qualifiers)));
+    return before(target().declare() + std::string(trim("* " + qualifiers)));
   }
   if (kind() == Kind::pointer) {
     const bool is_last = declarator.empty() || declarator.starts_with('[');

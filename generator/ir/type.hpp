@@ -14,11 +14,7 @@ class Type {
  public:
   enum class Kind { named, pointer, array, function };
 
-  Type() : Type(named("")) {}                                 ///< No type at all.
-  Type(const std::string& text) : Type(parse(text)) {}        // TEMPORARY
-  Type(const char* text) : Type(parse(text)) {}               // TEMPORARY
-  operator const std::string&() const { return spelling(); }  // TEMPORARY
-  operator std::string_view() const { return spelling(); }    // TEMPORARY
+  Type() : Type(named("")) {}  ///< No type at all.
   /// Reads a type such as `const T *const *` or `void (*)(int, ...)`. Other text is one name.
   static Type parse(std::string_view text);
   static Type named(std::string_view name);
@@ -49,7 +45,8 @@ class Type {
   /// As files have it: `const char *`.
   const std::string& spelling() const;
   /// A declaration as C++ programmers space it: `int* count`, `void (*done)(int)`.
-  std::string declare(std::string_view name = {}) const;
+  std::string declare(std::string_view name) const;
+  const std::string& declare() const;  ///< Without a name.
 
   bool operator==(const Type& other) const;
 

@@ -66,7 +66,7 @@ void add_abi_versions(const std::filesystem::path& header, ir::Library& library)
     const auto newer = std::distance(declared[family].begin(), declared[family].find(version));
     if (newer >= std::ssize(published[family])) throw mismatch("has no typedef for " + symbol);
     const int number = *std::next(published[family].begin(), newer);
-    if (ir::Release::from_number(number) > library.release) {
+    if (ir::Encoding{}.release(number) > library.release) {
       throw mismatch("gives " + symbol + " the version " + std::to_string(number));
     }
     return number;

@@ -18,7 +18,7 @@ ir::Release release_in(const std::filesystem::path& header, const std::string& m
     for (const std::string_view token : definition.tokens) {
       int number = 0;
       std::from_chars(token.data(), token.data() + token.size(), number);
-      const auto release = ir::Release::from_number(number);
+      const auto release = ir::Encoding{}.release(number);
       if (release.major > 0 && ir::Release::parse(release.text())) return release;
     }
   }

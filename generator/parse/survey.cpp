@@ -231,7 +231,8 @@ void Survey::decide_ownership(const Job& job) {
   std::set<const Header*> adopted;
   for (const Declaration& declaration : declarations_) {
     // A family of libraries may keep its status in a common header, under a shorter prefix.
-    const bool is_status = job.spec.depends.empty() && declaration.name == job.spec.status.type;
+    const bool is_status =
+        job.spec.depends.empty() && declaration.name == job.spec.status.type.name();
     const bool is_function =
         has_prefix(declaration.name, job.spec.prefix) && is_external_function(declaration.cursor);
     if (declaration.header->in_toolkit && (is_status || is_function)) {

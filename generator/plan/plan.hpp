@@ -1,14 +1,14 @@
-// The plan: every decision about one library in one major, as plain data for the templates.
+// The plan: every decision about one library in one major, as a plain value.
 //
 // A `guard` is a preprocessor condition on the toolkit's version; "1" means every release. A
 // `since` is the first release of the major that has the thing. C++ names of types are qualified
 // by their library, as in `driver::stream`, so that no parameter's name can hide them.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
+#include "plan/findings.hpp"
+#include "plan/owners/owner.hpp"
+#include "plan/properties/property.hpp"
+#include "plan/structs/record.hpp"
 #include "plan/trampolines/trampoline.hpp"
 #include "plan/wrappers/wrapper.hpp"
 
@@ -18,7 +18,7 @@ struct Enumerator {
   std::string name;
   std::string c_name;
   std::string guard;
-  std::string since;
+  ir::Release since;
   bool deprecated = false;
   std::int64_t value = 0;  ///< In the newest release that has it.
 };
@@ -35,8 +35,8 @@ struct Enum {
   std::string c_name;  ///< Empty for a family of macros.
   std::string guard;
   std::vector<NativeEnum> natives;
-  std::string since;
-  std::string underlying;  ///< Empty: that of the C enum.
+  ir::Release since;
+  ir::Type underlying;  ///< Empty: that of the C enum.
   bool is_flags = false;
   bool is_status = false;
   std::vector<Enumerator> enumerators;
@@ -48,13 +48,13 @@ struct Constant {
   std::string name;
   std::string c_name;
   std::string guard;
-  std::string type;         ///< A handle or a scoped enum; empty where the C type stays.
+  ir::Type type;            ///< A handle or a scoped enum; empty where the C type stays.
   bool is_pointer = false;  ///< A cast, so no constant expression.
 };
 
 struct Handle {
   std::string name;
-  std::string c_type;
+  ir::Type c_type;
   std::string guard;
   std::string kind;  ///< Tells integer handles apart; empty for a pointer to an opaque struct.
   bool is_implicit = false;  ///< Converts from its C value without being asked.
@@ -65,31 +65,21 @@ struct Handle {
   bool is_entry_point = false;  ///< Converts from a pointer to a function.
 };
 
-struct Owner {
-  std::string name;
-  std::string guard;
-  std::string holds;    ///< The C++ type.
-  std::string member;   ///< Of a struct: the member that is released.
-  std::string release;  ///< The raw function.
-  std::string c_release;
-  bool per_mode = false;  ///< Depends on the default stream mode.
-  bool zero_is_valid = false;
-  std::vector<Argument> arguments;  ///< Of the release function; those with role `value` are kept.
-};
-
 struct RawFunction {
   std::string name;
   std::string c_name;
   std::string guard;
-  std::string since;
+  ir::Release since;
   std::string symbol;
   std::string per_thread_symbol;
   int needs = 0;  ///< The oldest library that has it, as a version number.
   int per_thread_needs = 0;
-  std::string driver_since;  ///< Its ABI version as a release; empty if there is none.
+  std::optional<ir::Release> driver_since;  ///< Its ABI version, if it has one.
   bool deprecated = false;
-  std::string returns;
-  std::vector<Argument> parameters;  ///< Role `c`: as the header declares them.
+  ir::Type returns;
+  std::vector<Slot> parameters;  ///< Without roles: as the header declares them.
+  /// An earlier function binds the same symbol, which a stand-in must define only once.
+  bool repeats_symbol = false;
 };
 
 struct Group {
@@ -97,21 +87,8 @@ struct Group {
   std::vector<Wrapper> wrappers;
 };
 
-/// Something that a person should look at.
-struct Finding {
-  std::string subject;  ///< The C name.
-  std::string message;
-  std::string advice;     ///< Spec text that would settle it; may be empty.
-  bool reviewed = false;  ///< Its subject is published as it stands.
-};
-
-struct Omission {
-  std::string name;
-  std::string reason;
-};
-
 struct Status {
-  std::string c_type;
+  ir::Type c_type;
   std::string library;  ///< The library that declares the type.
   std::string success;
   std::string refused;  ///< The status of arguments that a wrapper refuses.
@@ -133,34 +110,47 @@ struct Counts {
   int enumerators = 0;
 };
 
-struct Library {
-  std::string name;
-  int major = 0;
-  std::vector<std::string> releases;
-  int first_version = 0;
-  std::vector<std::string> headers;
-  std::vector<std::string> depends;
-  std::string version_header;
-  std::string version_macro;
-  std::string per_thread_macro;  ///< Empty if no function depends on it.
-  std::vector<std::string> linux_names;
-  std::vector<std::string> windows_names;
+struct SharedLibrary {
+  Words linux_names;
+  Words windows_names;
   std::string link_name;
   bool always_linked = false;
-  bool system_library = false;
+  bool is_system = false;
+};
+
+struct Library {
+  std::string name;
+  ir::ReleaseAxis axis;
+  Words headers;
+  Words depends;
+  SharedLibrary file;
+  bool has_kit = false;
+  bool is_mocked = false;
+  std::string per_thread_macro;  ///< Empty if no function depends on it.
   Status status;
 
   std::vector<Enum> enums;
   std::vector<Constant> constants;
   std::vector<Handle> handles;
+  std::vector<Typedef> typedefs;  ///< Each after those it names.
+  std::vector<Record> records;    ///< Each after those it holds.
   std::vector<Owner> owners;
   std::vector<RawFunction> functions;
   std::vector<Group> groups;
   std::vector<Trampoline> trampolines;
+  Properties properties;
 
+  spec::Published published;
   std::vector<Finding> findings;
   std::vector<Omission> omissions;
   Counts counts;
 };
+
+enum class Depth { declarations, everything };
+
+/// A plan for each source. They are of one major, each after those it depends on. Throws
+/// InputError if a published name would change.
+std::vector<Library> plan_libraries(const std::vector<spec::LibrarySource>& sources,
+                                    Depth depth = Depth::everything);
 
 }  // namespace cubind::plan

@@ -1,21 +1,21 @@
-// Planning, step by step. Each step reads what the earlier ones left in the context.
+// The steps of planning. steps.cpp has their order, and each stands in its subject's folder.
 #pragma once
 
-#include <memory>
-
-#include "plan/context.hpp"
+#include "plan/draft.hpp"
 
 namespace cubind::plan {
 
-/// Runs every step. The result refers to the inputs, and serves libraries that depend on this one.
-std::unique_ptr<Context> plan_library(Inputs inputs);
-
-void plan_enums(Context& context);
-void plan_handles(Context& context);
-void plan_constants(Context& context);
-void plan_functions(Context& context);
-void plan_status(Context& context);
-void plan_owners(Context& context);
-void plan_wrappers(Context& context);
+void plan_library(Draft& draft);
+void plan_enums(Draft& draft);
+void plan_handles(Draft& draft);
+void plan_constants(Draft& draft);
+void plan_functions(Draft& draft);
+void plan_status(Draft& draft);
+void plan_structs(Draft& draft);
+void plan_owners(Draft& draft);
+void plan_wrappers(Draft& draft);
+void plan_trampolines(Draft& draft);
+void plan_properties(Draft& draft);
+void keep_promises(Draft& draft);
 
 }  // namespace cubind::plan

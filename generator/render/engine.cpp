@@ -17,15 +17,30 @@ constexpr std::string_view suffix = ".inja";
 // A user's new template must be one that is expanded. Editors' own files may lie beside it.
 void require_use(const std::string& name, const fs::path& file) {
   if (file.filename().string().starts_with('.') || name.ends_with('~')) return;
-  if (name.starts_with("tree/") == name.ends_with(suffix)) return;
-  throw InputError(
-      file.string() +
-      ": this would give no output; the template of a tree's file PATH is tree/PATH.inja");
+  if ((name.starts_with("tree/") || name.starts_with("parts/")) && name.ends_with(suffix)) return;
+  if (!name.starts_with("tree/") && !name.ends_with(suffix)) return;
+  throw InputError(fmt::format(
+      "{}: this would give no output; the template of a tree's file PATH is tree/PATH.inja, "
+      "and text that templates include is parts/NAME.inja",
+      file.string()));
+}
+
+[[noreturn]] void fail_on_missing(const std::string& name) {
+  throw InputError(fmt::format("the templates lack {}; restore cubind's templates folder", name));
+}
+
+std::vector<Node> role_files(const std::vector<fs::path>& folders) {
+  std::vector<Node> files;
+  for (const auto& folder : folders) {
+    if (fs::exists(folder / "roles.json")) files.push_back(load_json(folder / "roles.json"));
+  }
+  if (files.empty()) fail_on_missing("roles.json");
+  return files;
 }
 
 }  // namespace
 
-Engine::Engine(const std::vector<fs::path>& folders) {
+Engine::Engine(const std::vector<fs::path>& folders) : spelling_(role_files(folders)) {
   for (const auto& folder : folders) {
     if (!fs::is_directory(folder)) {
       throw InputError(folder.string() + ": no such folder of templates; check the path");
@@ -50,26 +65,24 @@ std::vector<std::string> Engine::outputs(const std::string& subfolder) const {
   return names;
 }
 
-const fs::path& Engine::file(const std::string& name) const {
-  const auto found = files_.find(name);
-  if (found == files_.end()) {
-    throw InputError("the templates lack " + name + "; restore cubind's templates folder");
-  }
-  return found->second;
+const Template* Engine::find(const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  if (const auto parsed = parsed_.find(name); parsed != parsed_.end()) return &parsed->second;
+  const auto file = files_.find(name + std::string(suffix));
+  if (file == files_.end()) return nullptr;
+  return &parsed_
+              .try_emplace(name, file->second.string(), read_text(file->second, max_template_size))
+              .first->second;
 }
 
-std::string Engine::expand(const std::string& name, const nlohmann::json& data) const {
-  const fs::path& path = file(name + std::string(suffix));
-  std::unique_lock lock(mutex_);
-  auto parsed = parsed_.find(name);
-  if (parsed == parsed_.end()) {
-    parsed = parsed_.try_emplace(name, path.string(), read_text(path, max_template_size)).first;
-  }
-  lock.unlock();
-  std::string text = parsed->second.expand(data);
+std::string Engine::expand(const std::string& name, const Data& data) const {
+  const Template* found = find(name);
+  if (found == nullptr) fail_on_missing(name + std::string(suffix));
+  std::string text = found->expand(data, [&](const std::string& part) { return find(part); });
   if ((total_size_ += text.size()) > max_total_output_size) {
     throw InputError(fmt::format("{}: the output grows beyond the limit of {} MiB; check its loops",
-                                 path.string(), max_total_output_size >> 20U));
+                                 files_.at(name + std::string(suffix)).string(),
+                                 max_total_output_size >> 20U));
   }
   return text;
 }

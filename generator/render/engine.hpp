@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "render/spelling.hpp"
 #include "render/template.hpp"
 
 namespace cubind::render {
@@ -23,15 +24,19 @@ class Engine {
   /// The templates under a subfolder, as paths below it without the `.inja`.
   std::vector<std::string> outputs(const std::string& subfolder) const;
 
-  /// Where a file of the folders is; throws if there is none.
-  const std::filesystem::path& file(const std::string& name) const;
+  /// Every folder's roles.json, in order.
+  const Spelling& spelling() const { return spelling_; }
 
   /// Expands `<name>.inja`. Safe to call from several threads.
-  std::string expand(const std::string& name, const nlohmann::json& data) const;
+  std::string expand(const std::string& name, const Data& data) const;
 
  private:
+  /// Null if there is no `<name>.inja`.
+  const Template* find(const std::string& name) const;
+
   std::map<std::string, std::filesystem::path> files_;
   bool is_stock_ = true;
+  Spelling spelling_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, Template> parsed_;
   mutable std::atomic<std::size_t> total_size_{0};

@@ -1,218 +1,205 @@
 #include "render/loader.hpp"
 
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "ir/type_text.hpp"
+#include "render/keys/keys.hpp"
 #include "render/layout.hpp"
-#include "support/json.hpp"
-#include "support/text.hpp"
 
 namespace cubind::render {
 namespace {
 
-using nlohmann::json;
+using Members = Data::Members;
 
-// Templates cannot recurse, so a member that is defined in place becomes a line that opens it, the
-// lines of its members, and a line that closes it.
-void add_lines(const std::vector<ir::Field>& fields, const std::string& indent, json& lines) {
+// A member that is defined in place becomes a line that opens it, the lines of its members, and a
+// line that closes it.
+struct Line {
+  std::string indent;
+  const char* kind;
+  std::string text;
+  std::int64_t align = 0;
+  int bits = 0;
+};
+
+void describe(const Line& line, Keys& key) {
+  key("indent", line.indent);
+  key("kind", line.kind);
+  key("text", line.text);
+  key("align", line.align);
+  key("bits", line.bits);
+}
+
+std::vector<Line> lines_of(const std::vector<ir::Field>& fields, const std::string& indent) {
+  std::vector<Line> lines;
   for (const auto& field : fields) {
-    json line;
-    line["indent"] = indent;
-    line["align"] = field.align;
     if (field.fields.empty()) {
-      line["kind"] = "member";
-      line["text"] = ir::declare(field.type, field.name);
-      line["bits"] = field.bit_width;
-      lines.push_back(std::move(line));
+      lines.push_back(
+          {indent, "member", field.type.declare(field.name), field.align, field.bit_width});
       continue;
     }
-    const auto suffix = std::min(field.type.spelling().find('['), field.type.spelling().size());
-    line["kind"] = "open";
-    line["text"] = std::string(trim(field.type.spelling().substr(0, suffix) + " " + field.tag));
-    lines.push_back(line);
-    add_lines(field.fields, indent + "  ", lines);
-    line["kind"] = "close";
-    line["text"] = field.name + field.type.spelling().substr(suffix);
-    line["align"] = 0;
-    lines.push_back(std::move(line));
+    lines.push_back({indent, "open", field.type.base().declare(field.tag), field.align});
+    for (auto& line : lines_of(field.fields, indent + "  ")) lines.push_back(std::move(line));
+    lines.push_back({indent, "close", field.name});
+    for (auto* array = &field.type; array->kind() == ir::Type::Kind::array;
+         array = &array->target()) {
+      lines.back().text += fmt::format("[{}]", array->length());
+    }
   }
+  return lines;
 }
 
 void add_offsets(const std::vector<ir::Field>& fields, const std::string& path, std::int64_t start,
-                 json& offsets) {
+                 std::vector<Members>& offsets) {
   for (const auto& field : fields) {
     if (field.bit_width != 0) continue;
-    std::string inner = path;
-    if (!field.name.empty()) {
-      json& offset = offsets.emplace_back();
-      offset["path"] = path + field.name;
-      offset["bytes"] = start + field.offset;
-      inner += field.name + ".";
-    }
-    if (!field.type.spelling().ends_with(']'))
-      add_offsets(field.fields, inner, start + field.offset, offsets);
+    const std::int64_t offset = start + field.offset;
+    if (!field.name.empty())
+      offsets.push_back({{"path", Data::of(path + field.name)}, {"bytes", Data::of(offset)}});
+    if (field.type.kind() == ir::Type::Kind::array) continue;
+    add_offsets(field.fields, field.name.empty() ? path : path + field.name + ".", offset, offsets);
   }
-}
-
-json record_data(const ir::Record& record, const plan::Loader& loader) {
-  const auto shared = loader.shared_types.find(record.name);
-  json data;
-  data["name"] = record.name;
-  data["tag"] = record.tag.empty() ? record.name : record.tag;
-  data["keyword"] = record.is_union ? "union" : "struct";
-  data["opaque"] = record.opaque;
-  data["size"] = record.size;
-  data["align"] = record.align;
-  data["guard"] = shared == loader.shared_types.end() ? "" : shared->second;
-  add_lines(record.fields, "  ", data["lines"] = json::array());
-  add_offsets(record.fields, "", 0, data["offsets"] = json::array());
-  return data;
-}
-
-json enum_data(const ir::Enum& type) {
-  json data;
-  data["name"] = type.name;
-  data["tag"] = type.tag;
-  data["underlying"] = type.underlying.spelling();
-  json& enumerators = data["enumerators"] = json::array();
-  for (const auto& enumerator : type.enumerators) {
-    json& item = enumerators.emplace_back();
-    item["name"] = enumerator.name;
-    item["value"] = enumerator.value;
-  }
-  return data;
-}
-
-json constant_data(const plan::LoaderConstant& planned) {
-  const ir::Constant& constant = planned.constant;
-  json data;
-  data["name"] = planned.name;
-  data["c_name"] = constant.name;
-  data["type"] = ir::declare(constant.type, "");
-  data["value"] = planned.is_text ? quoted_json(constant.value) : constant.value;
-  data["is_pointer"] = planned.is_pointer;
-  data["is_plain"] = planned.is_text || constant.type == "int";
-  data["is_unsigned"] = constant.type == "unsigned int";
-  return data;
-}
-
-json function_data(const plan::LoaderFunction& planned) {
-  const ir::Function& function = planned.chosen.function;
-  std::vector<std::string> parameters;
-  std::vector<std::string> arguments;
-  for (const auto& parameter : function.parameters) {
-    arguments.push_back(parameter.name.empty() ? "argument" + std::to_string(arguments.size() + 1)
-                                               : parameter.name);
-    parameters.push_back(ir::declare(parameter.type, arguments.back()));
-  }
-  json data;
-  data["name"] = planned.name;
-  data["listed"] = planned.chosen.listed;
-  data["symbol"] = function.symbol;
-  data["per_thread_symbol"] = function.per_thread_symbol;
-  data["per_mode"] = !function.per_thread_symbol.empty();
-  data["file"] = planned.file;
-  data["since"] = function.abi_version != 0 ? ir::Release::from_number(function.abi_version).text()
-                                            : planned.chosen.since.text();
-  data["older"] = planned.chosen.older ? planned.chosen.older->text() : "";
-  data["deprecated"] = function.deprecated;
-  data["returns"] = ir::declare(function.returns, "");
-  data["returns_text"] = function.returns == "const char *";
-  data["parameters"] = join(parameters, ", ");
-  data["arguments"] = join(arguments, ", ");
-  return data;
 }
 
 // C defines each symbol once, however many listed names lead to it.
-json symbols_data(const json& functions) {
-  json symbols = json::array();
+std::vector<plan::LoaderFunction> symbols_of(const plan::LoaderLibrary& library) {
+  std::vector<plan::LoaderFunction> symbols;
   std::set<std::string> seen{""};
-  for (const auto& function : functions) {
-    for (const char* key : {"symbol", "per_thread_symbol"}) {
-      if (!seen.insert(function[key].get<std::string>()).second) continue;
-      symbols.emplace_back(function)["symbol"] = function[key];
+  for (const auto& planned : library.functions) {
+    const ir::Function& function = planned.chosen.function;
+    for (const auto& symbol : {function.symbol, function.per_thread_symbol}) {
+      if (seen.insert(symbol).second) symbols.emplace_back(planned).chosen.function.symbol = symbol;
     }
   }
   return symbols;
 }
 
-template <class Item, class Convert>
-json list_data(const std::vector<Item>& items, Convert convert) {
-  json list = json::array();
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
-}
-
-json library_data(const plan::LoaderLibrary& library, const plan::Loader& loader, bool drop_in) {
-  json data;
-  data["name"] = library.name;
-  data["include_guard"] = library.include_guard;
-  data["is_main"] = library.is_main;
-  data["enums"] = list_data(library.enums, enum_data);
-  data["constants"] = list_data(library.constants, constant_data);
-  data["functions"] = list_data(library.functions, function_data);
-  data["records"] =
-      list_data(library.records, [&](const auto& record) { return record_data(record, loader); });
-  data["typedefs"] = list_data(library.typedefs, [](const ir::Typedef& alias) {
-    json item;
-    item["name"] = alias.name;
-    item["type"] = ir::declare(alias.type, "");
-    item["declaration"] = ir::declare(alias.type, alias.name);
-    return item;
-  });
-  json& modes = data["stream_modes"] = json::array({false});
-  for (const auto& function : data["functions"]) {
-    if (function["per_mode"].get<bool>() && modes.size() == 1) modes.push_back(true);
-  }
-  if (!drop_in) return data;
-  data["symbols"] = symbols_data(data["functions"]);
-  data["renames"] = list_data(library.renames, [](const plan::LoaderRename& rename) {
-    json item;
-    item["name"] = rename.name;
-    item["symbol"] = rename.symbol;
-    item["per_thread_symbol"] = rename.per_thread_symbol;
-    return item;
-  });
-  return data;
-}
-
-json file_data(const plan::LoaderFile& file) {
-  json data;
-  data["library"] = file.library;
-  data["linux_names"] = file.linux_names;
-  data["windows_names"] = file.windows_names;
-  data["system"] = file.system;
-  data["missing_library"] = file.missing_library;
-  data["missing_function"] = file.missing_function;
-  data["oldest"] = file.oldest.text();
-  data["needed_by"] = file.needed_by;
-  return data;
-}
-
 }  // namespace
 
-Files render_loader(const Engine& engine, const plan::Loader& loader, bool drop_in) {
-  json data;
-  data["name"] = loader.name;
-  data["major"] = loader.release.major;
-  data["release"] = loader.release.text();
-  data["per_thread_macro"] = loader.per_thread_macro;
-  data["files"] = list_data(loader.files, file_data);
-  data["libraries"] = list_data(loader.libraries, [&](const auto& library) {
-    return library_data(library, loader, drop_in);
+static void describe(const plan::LoaderRecord& planned, Keys& key) {
+  const ir::Record& record = planned.record;
+  key("name", record.name);
+  key("tag", record.tag.empty() ? record.name : record.tag);
+  key("keyword", record.is_union ? "union" : "struct");
+  key("opaque", record.opaque);
+  key("size", record.size);
+  key("align", record.align);
+  key("guard", planned.guard);
+  key("lines", [&] { return lines_of(record.fields, "  "); });
+  key("offsets", [&] {
+    std::vector<Members> offsets;
+    add_offsets(record.fields, "", 0, offsets);
+    return offsets;
   });
+}
+
+static void describe(const ir::Enumerator& enumerator, Keys& key) {
+  key("name", enumerator.name);
+  key("value", enumerator.value);
+}
+
+static void describe(const ir::Enum& type, Keys& key) {
+  key("name", type.name);
+  key("tag", type.tag);
+  key("underlying", type.underlying.spelling());
+  key("enumerators", type.enumerators);
+}
+
+static void describe(const ir::Typedef& alias, Keys& key) {
+  key("name", alias.name);
+  key("type", alias.type.declare());
+  key("declaration", [&] { return alias.type.declare(alias.name); });
+}
+
+static void describe(const plan::LoaderConstant& planned, Keys& key) {
+  const ir::Constant& constant = planned.constant;
+  key("name", planned.name);
+  key("c_name", constant.name);
+  key("type", constant.type.declare());
+  key("value", [&] { return planned.is_text ? quoted_json(constant.value) : constant.value; });
+  key("is_pointer", planned.is_pointer);
+  key("is_plain", planned.is_text || constant.type == ir::builtin::int_type);
+  key("is_unsigned", constant.type == ir::builtin::unsigned_type);
+}
+
+static void describe(const plan::LoaderFunction& planned, Keys& key) {
+  const ir::Function& function = planned.chosen.function;
+  const auto name_of = [&](const ir::Parameter& parameter) {
+    return parameter.name.empty()
+               ? fmt::format("argument{}", &parameter - function.parameters.data() + 1)
+               : parameter.name;
+  };
+  key("name", planned.name);
+  key("listed", planned.chosen.listed);
+  key("symbol", function.symbol);
+  key("per_thread_symbol", function.per_thread_symbol);
+  key("per_mode", !function.per_thread_symbol.empty());
+  key("file", planned.file);
+  key("since", planned.since);
+  key("older", planned.chosen.older);
+  key("deprecated", function.deprecated);
+  key("returns", function.returns.declare());
+  key("returns_text", function.returns == ir::builtin::text_type);
+  key("parameters", [&] {
+    return join(
+        each(function.parameters, [&](const auto& one) { return one.type.declare(name_of(one)); }),
+        ", ");
+  });
+  key("arguments", [&] { return join(each(function.parameters, name_of), ", "); });
+}
+
+static void describe(const plan::LoaderRename& rename, Keys& key) {
+  key("name", rename.name);
+  key("symbol", rename.symbol);
+  key("per_thread_symbol", rename.per_thread_symbol);
+}
+
+static void describe(const plan::LoaderLibrary& library, Keys& key) {
+  key("name", library.name);
+  key("include_guard", library.include_guard);
+  key("is_main", library.is_main);
+  key("enums", library.enums);
+  key("constants", library.constants);
+  key("functions", library.functions);
+  key("records", library.records);
+  key("typedefs", library.typedefs);
+  key("renames", library.renames);
+  key("symbols", [&] { return symbols_of(library); });
+  key("stream_modes", [&] {
+    const auto is_plain = [](const auto& one) {
+      return one.chosen.function.per_thread_symbol.empty();
+    };
+    return std::ranges::all_of(library.functions, is_plain) ? std::vector{false}
+                                                            : std::vector{false, true};
+  });
+}
+
+static void describe(const plan::LoaderFile& file, Keys& key) {
+  key("library", file.library);
+  key("linux_names", file.file.linux_names);
+  key("windows_names", file.file.windows_names);
+  key("system", file.file.is_system);
+  key("missing_library", file.missing_library);
+  key("missing_function", file.missing_function);
+  key("oldest", file.oldest);
+  key("needed_by", file.needed_by);
+}
+
+Files render_loader(const Engine& engine, const plan::Loader& loader, bool drop_in) {
   std::size_t count = 0;
   for (const auto& library : loader.libraries) count += library.functions.size();
-  data["function_count"] = count;
-
+  Members data{{"name", Data::of(loader.name)},
+               {"major", Data::of(loader.release.major)},
+               {"release", Data::of(loader.release)},
+               {"per_thread_macro", Data::of(loader.per_thread_macro)},
+               {"files", Data::of(loader.files)},
+               {"libraries", Data::of(loader.libraries)},
+               {"function_count", Data::of(count)}};
   // Text that the C and the C++ share.
   for (const std::string part : {"banner", "includes", "resolve"}) {
-    data[part] = std::string(trim(engine.expand("loader/parts/" + part, data)));
+    data[part] = Data::of(std::string(trim(engine.expand("loader/parts/" + part, Data::of(data)))));
   }
   Files files;
   for (const std::string suffix : {drop_in ? ".h" : ".hpp", drop_in ? ".c" : ".cpp"}) {
-    files[loader.name + suffix] = lay_out(engine.expand("loader/{name}" + suffix, data));
+    files[loader.name + suffix] = lay_out(engine.expand("loader/{name}" + suffix, Data::of(data)));
   }
   return files;
 }

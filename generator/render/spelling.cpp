@@ -1,84 +1,124 @@
 #include "render/spelling.hpp"
 
-#include "ir/type_text.hpp"
-#include "support/text.hpp"
+#include <array>
 
 namespace cubind::render {
+namespace {
 
-Spelling::Spelling(const Node& roles) : root_(roles) {
-  roles.check_format(1);
-  roles.allow({"format", "roles", "conversions", "wrappers"});
-  for (const auto& [role, slots] : roles["roles"].members()) {
-    slots.allow({"parameter", "count", "check", "local", "probe", "resize", "argument", "finish",
-                 "result_type", "result"});
-    for (const auto& [slot, text] : slots.members())
-      texts_.emplace("roles." + role + "." + slot, text);
+using plan::Slot;
+
+constexpr int format = 1;
+
+const char* word_of(plan::Conversion conversion) {
+  switch (conversion) {
+    case plan::Conversion::handle:
+      return "handle";
+    case plan::Conversion::const_handle:
+      return "const_handle";
+    case plan::Conversion::enumeration:
+      return "enum";
+    case plan::Conversion::boolean:
+      return "boolean";
+    case plan::Conversion::text:
+      return "text";
+    case plan::Conversion::plain:
+      break;
   }
-  for (const auto& [conversion, ways] : roles["conversions"].members()) {
-    ways.allow({"to_c", "from_c"});
-    for (const auto& [way, text] : ways.members()) {
-      if (text.text().find("_c$>") != std::string::npos)
-        text.fail("a conversion cannot use another");
-      texts_.emplace("conversions." + conversion + "." + way, text);
+  return "plain";
+}
+
+}  // namespace
+
+Spelling::Spelling(const std::vector<Node>& files) : last_file_(files.back()) {
+  for (const Node& file : files) {
+    file.check_format(format);
+    file.allow({"format", "roles", "conversions", "wrappers"});
+    for (const auto& [role, places] : file.members("roles")) {
+      places.allow({"parameter", "count", "check", "local", "probe", "resize", "argument", "finish",
+                    "result_type", "result"});
+      const auto texts = places.members();
+      roles_.insert_or_assign(role, Entry(texts.begin(), texts.end()));
     }
+    for (const auto& [conversion, ways] : file.members("conversions")) {
+      ways.allow({"to_c", "from_c"});
+      const auto texts = ways.members();
+      conversions_.insert_or_assign(conversion, Entry(texts.begin(), texts.end()));
+      for (const auto& [way, text] : texts) {
+        const std::string packed =
+            replace_all(replace_all(text.text(), " ", ""), "<$from_c", "<$to_c");
+        if (packed.find("<$to_c") != std::string::npos)
+          text.fail("a conversion cannot use another");
+      }
+    }
+    for (const auto& [name, text] : file.members("wrappers"))
+      wrappers_.insert_or_assign(name, text);
   }
-  for (const auto& [name, text] : roles["wrappers"].members())
-    texts_.emplace("wrappers." + name, text);
 }
 
-const Node* Spelling::find(const std::string& key) const {
-  const auto found = texts_.find(key);
-  return found == texts_.end() ? nullptr : &found->second;
+const Node* Spelling::find(const Section& section, std::string_view entry, std::string_view place) {
+  const auto texts = section.find(entry);
+  if (texts == section.end()) return nullptr;
+  const auto text = texts->second.find(place);
+  return text != texts->second.end() ? &text->second : nullptr;
 }
 
-std::string Spelling::wrap(const std::string& key, const plan::Argument& argument,
-                           const std::string& inner) const {
-  const Node* text = find(key);
-  if (text == nullptr) root_.fail("\"" + key + "\" is missing; copy it from cubind's roles.json");
-  return fill(*text, argument, inner);
+const Node& Spelling::require(const Node* text, std::string_view entry,
+                              std::string_view place) const {
+  if (text == nullptr)
+    last_file_.fail(fmt::format(R"("{}" lacks the text "{}"; docs/templates.md says what to add)",
+                                entry, place));
+  return *text;
 }
 
-std::string Spelling::variable(std::string_view name, const Node& text,
-                               const plan::Argument& argument, const std::string& inner) const {
-  if (name == "name") return argument.name;
-  if (name == "it") return inner;
-  if (name == "type") return argument.type;
-  if (name == "element") return ir::declare(argument.element, "");
-  if (name == "c_type") return ir::declare(ir::without_const(argument.c_type), "");
-  if (name == "c_declaration") return ir::declare(argument.c_type, argument.name);
-  if (name == "declaration") {
-    return ir::declare(argument.conversion == "plain" ? argument.element : argument.type,
-                       argument.name);
-  }
-  if (name == "const_type") {
-    return argument.type.ends_with('*') ? argument.type + " const" : "const " + argument.type;
-  }
-  if (name == "length") return argument.length;
-  if (name == "owner") return argument.owner;
-  if (name == "owner_state") return join(argument.owner_state, ", ");
+std::string Spelling::role_text(std::string_view place, const Slot& slot) const {
+  return fill(require(find(roles_, slot.key(), place), slot.key(), place), slot);
+}
+
+std::string Spelling::converted(std::string_view way, const Slot& slot,
+                                std::string_view inner) const {
+  const char* entry = word_of(slot.conversion);
+  return fill(require(find(conversions_, entry, way), entry, way), slot, inner);
+}
+
+std::string Spelling::wrapped(std::string_view name, const Slot& slot,
+                              std::string_view inner) const {
+  const auto text = wrappers_.find(name);
+  return fill(require(text != wrappers_.end() ? &text->second : nullptr, "wrappers", name), slot,
+              inner);
+}
+
+std::string Spelling::variable(std::string_view name, const Node& text, const Slot& slot,
+                               std::string_view inner) const {
+  if (name == "name") return slot.name;
+  if (name == "it") return std::string(inner);
+  if (name == "type") return slot.type.declare();
+  if (name == "const_type") return slot.type.with_const().declare();
+  if (name == "declaration") return slot.type.declare(slot.name);
+  if (name == "element") return slot.element.declare();
+  if (name == "c_type") return slot.c_type.without_const().declare();
+  if (name == "c_declaration") return slot.c_type.declare(slot.name);
+  if (name == "length") return slot.length;
+  if (name == "owner") return slot.owner;
+  if (name == "owner_state") return join(slot.owner_state, ", ");
   if (name == "releases") {
-    std::vector<std::string> types;
-    for (const auto& owner : argument.releases)
-      types.push_back(wrap("wrappers.release_type", {}, owner));
+    const auto* released = std::get_if<plan::roles::Released>(&slot.role);
+    Words types = released != nullptr ? released->owners : Words();
+    for (auto& type : types) type = wrapped("release_type", {}, type);
     return join(types, ", ");
   }
-  // `to_c` converts the argument itself; `to_c:.get()` converts its name with that added.
-  const auto colon = std::min(name.find(':'), name.size());
-  const std::string way(name.substr(0, colon));
+  // `to_c` converts the slot itself; `to_c:.get()` converts its name with that added.
+  const std::string_view way = name.substr(0, name.find(':'));
   if (way == "to_c" || way == "from_c") {
-    const std::string operand =
-        argument.name + std::string(name.substr(std::min(colon + 1, name.size())));
-    return wrap("conversions." + argument.conversion + "." + way, argument, operand);
+    return converted(way, slot,
+                     slot.name + std::string(name.substr(std::min(way.size() + 1, name.size()))));
   }
-  text.fail("unknown variable \"" + std::string(name) + "\"; did you mean \"" +
-            nearest(name, {"name", "it", "type", "element", "c_type", "c_declaration",
-                           "declaration", "const_type", "length", "owner", "owner_state",
-                           "releases", "to_c", "from_c"}) +
-            "\"?");
+  text.fail(fmt::format(R"(unknown variable "{}"; did you mean "{}"?)", name,
+                        nearest(name, {"name", "it", "type", "element", "c_type", "c_declaration",
+                                       "declaration", "const_type", "length", "owner",
+                                       "owner_state", "releases", "to_c", "from_c"})));
 }
 
-std::string Spelling::fill(const Node& text, const plan::Argument& argument,
-                           const std::string& inner) const {
+std::string Spelling::fill(const Node& text, const Slot& slot, std::string_view inner) const {
   const std::string_view pattern = text.text();
   std::string filled;
   for (std::size_t at = 0;;) {
@@ -87,43 +127,81 @@ std::string Spelling::fill(const Node& text, const plan::Argument& argument,
     if (open == std::string_view::npos) return filled;
     const auto close = pattern.find("$>", open + 2);
     if (close == std::string_view::npos) text.fail("a <$ is never closed; add $>");
-    filled += variable(trim(pattern.substr(open + 2, close - open - 2)), text, argument, inner);
+    filled += variable(trim(pattern.substr(open + 2, close - open - 2)), text, slot, inner);
     at = close + 2;
   }
 }
 
-std::string Spelling::slot(const std::string& slot, const plan::Argument& argument) const {
-  if (slot == "check" && !argument.checks_length) return {};
-  const Node* text = find("roles." + argument.role + "." + slot);
-  return text != nullptr ? fill(*text, argument, {}) : std::string();
+std::string Spelling::parameter(const Slot& slot, bool with_default) const {
+  std::string text = role_text("parameter", slot);
+  if (!with_default || !slot.default_value) return text;
+  if (slot.default_value->empty()) return text + wrapped("zero_default", slot, {});
+  return text + wrapped("default", slot, converted("from_c", slot, *slot.default_value));
 }
 
-std::string Spelling::passed(const plan::Argument& argument, bool in_probe) const {
-  if (in_probe && find("roles." + argument.role + ".probe") != nullptr)
-    return slot("probe", argument);
-  std::string text = wrap("roles." + argument.role + ".argument", argument, {});
-  if (argument.by_address) return wrap("wrappers.address", argument, text);
-  return argument.needs_cast ? wrap("wrappers.cast", argument, text) : text;
+std::string Spelling::parameters(const plan::Wrapper& wrapper, bool with_defaults) const {
+  Words texts;
+  for (const auto slot : wrapper.parameters)
+    texts.push_back(parameter(wrapper.slots[slot], with_defaults));
+  return join(texts, ", ");
 }
 
-std::string Spelling::parameter(const plan::Argument& argument, bool with_default) const {
-  std::string text = wrap("roles." + argument.role + ".parameter", argument, {});
-  if (!with_default || !argument.has_default) return text;
-  if (argument.default_value.empty()) return text + wrap("wrappers.zero_default", argument, {});
-  return text + wrap("wrappers.default", argument,
-                     wrap("conversions." + argument.conversion + ".from_c", argument,
-                          argument.default_value));
+std::string Spelling::returns(const plan::Wrapper& wrapper) const {
+  if (wrapper.results.empty()) return wrapper.not_ready.empty() ? "void" : "bool";
+  return wrapper.results.size() > 1 ? wrapper.result_struct
+                                    : result_type(wrapper.slots[wrapper.results[0].slot]);
 }
 
-std::string Spelling::result_type(const plan::Argument& argument) const {
-  return argument.owner.empty() ? slot("result_type", argument) : argument.owner;
+std::string Spelling::result_type(const Slot& slot) const {
+  return slot.owner.empty() ? role_text("result_type", slot) : slot.owner;
 }
 
-std::string Spelling::result(const plan::Argument& argument) const {
-  std::string text = slot("result", argument);
-  if (argument.owner.empty()) return text;
-  return wrap(argument.owner_state.empty() ? "wrappers.owner" : "wrappers.owner_with_state",
-              argument, text);
+std::string Spelling::result(const Slot& slot) const {
+  std::string text = role_text("result", slot);
+  if (slot.owner.empty()) return text;
+  return wrapped(slot.owner_state.empty() ? "owner" : "owner_with_state", slot, text);
+}
+
+Words Spelling::statements(plan::Phase phase, const std::vector<Slot>& slots) const {
+  constexpr std::array places{"count", "local", "resize", "finish"};
+  Words texts;
+  for (const Slot& slot : slots) {
+    if (const Node* text = find(roles_, slot.key(), places.at(static_cast<std::size_t>(phase))))
+      texts.push_back(fill(*text, slot));
+  }
+  std::erase(texts, "");
+  return texts;
+}
+
+std::string Spelling::check(const Slot& slot) const {
+  const Node* text = slot.checks_length ? find(roles_, slot.key(), "check") : nullptr;
+  return text != nullptr ? fill(*text, slot) : "";
+}
+
+std::string Spelling::argument(const Slot& slot, bool by_address) const {
+  std::string text = role_text("argument", slot);
+  if (by_address) return wrapped("address", slot, text);
+  return slot.needs_cast ? wrapped("cast", slot, text) : text;
+}
+
+std::string Spelling::arguments(const std::vector<Slot>& slots) const {
+  Words texts;
+  for (const Slot& slot : slots) {
+    if (slot.is_passed) texts.push_back(argument(slot, slot.by_address));
+  }
+  return join(texts, ", ");
+}
+
+std::string Spelling::probe_arguments(const plan::Wrapper& wrapper) const {
+  const plan::Probe& probe = wrapper.probe.value();
+  Words texts;
+  for (const auto index : probe.arguments) {
+    const Slot& slot = wrapper.slots[index];
+    const Node* own = find(roles_, slot.key(), "probe");
+    texts.push_back(own != nullptr ? fill(*own, slot)
+                                   : argument(slot, slot.by_address || index == probe.count));
+  }
+  return join(texts, ", ");
 }
 
 }  // namespace cubind::render

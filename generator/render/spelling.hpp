@@ -1,9 +1,7 @@
-// Spells a wrapper's pieces from templates/roles.json: one short template for each role and slot.
+// Spells a wrapper's pieces from templates/roles.json: one short text for each role and place.
 #pragma once
 
 #include <map>
-#include <string>
-#include <vector>
 
 #include "plan/wrappers/wrapper.hpp"
 #include "support/json.hpp"
@@ -12,29 +10,41 @@ namespace cubind::render {
 
 class Spelling {
  public:
-  explicit Spelling(const Node& roles);
+  /// An entry of a later file replaces the one with its name in an earlier file.
+  explicit Spelling(const std::vector<Node>& files);
 
-  /// The argument's text for a slot, such as "parameter" or "local"; empty if its role has none.
-  std::string slot(const std::string& slot, const plan::Argument& argument) const;
+  /// A declaration for a parameter list.
+  std::string parameter(const plan::Slot& slot, bool with_default) const;
+  std::string parameters(const plan::Wrapper& wrapper, bool with_defaults) const;
+  std::string returns(const plan::Wrapper& wrapper) const;
+  std::string result_type(const plan::Slot& slot) const;
+  std::string result(const plan::Slot& slot) const;
 
-  /// What the C function is given, in the real call or in the probe before it.
-  std::string passed(const plan::Argument& argument, bool in_probe) const;
-  /// A declaration for the wrapper's parameter list.
-  std::string parameter(const plan::Argument& argument, bool with_default) const;
-  std::string result_type(const plan::Argument& argument) const;
-  std::string result(const plan::Argument& argument) const;
+  Words statements(plan::Phase phase, const std::vector<plan::Slot>& slots) const;
+  /// The condition on which an array is refused; empty if there is none.
+  std::string check(const plan::Slot& slot) const;
+  /// What the C function is given.
+  std::string arguments(const std::vector<plan::Slot>& slots) const;
+  std::string probe_arguments(const plan::Wrapper& wrapper) const;
 
  private:
-  std::string fill(const Node& text, const plan::Argument& argument,
-                   const std::string& inner) const;
-  std::string variable(std::string_view name, const Node& text, const plan::Argument& argument,
-                       const std::string& inner) const;
-  const Node* find(const std::string& key) const;
-  std::string wrap(const std::string& key, const plan::Argument& argument,
-                   const std::string& inner) const;
+  using Entry = std::map<std::string, Node, std::less<>>;
+  using Section = std::map<std::string, Entry, std::less<>>;
 
-  Node root_;
-  std::map<std::string, Node> texts_;  ///< By "section.entry.slot".
+  static const Node* find(const Section& section, std::string_view entry, std::string_view place);
+  const Node& require(const Node* text, std::string_view entry, std::string_view place) const;
+  std::string role_text(std::string_view place, const plan::Slot& slot) const;
+  std::string converted(std::string_view way, const plan::Slot& slot, std::string_view inner) const;
+  std::string wrapped(std::string_view name, const plan::Slot& slot, std::string_view inner) const;
+  std::string argument(const plan::Slot& slot, bool by_address) const;
+  std::string fill(const Node& text, const plan::Slot& slot, std::string_view inner = {}) const;
+  std::string variable(std::string_view name, const Node& text, const plan::Slot& slot,
+                       std::string_view inner) const;
+
+  Node last_file_;
+  Section roles_;
+  Section conversions_;
+  Entry wrappers_;
 };
 
 }  // namespace cubind::render

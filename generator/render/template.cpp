@@ -1,12 +1,10 @@
-// inja's own renderer copies every list that it loops over, has no limits, and trusts its
-// functions' arguments. So statements are walked here, by reference, and inja computes the
-// functions.
+// inja's own renderer needs all its data as JSON, has no limits, and trusts its functions'
+// arguments. So statements are walked here, and inja parses them and computes the functions.
 #include "render/template.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <inja/inja.hpp>
 #include <set>
 
@@ -71,46 +69,36 @@ std::string_view before_bad_literal(std::string_view text) {
   return text.substr(0, good);
 }
 
-/// A part of the data or of the template, or something computed, which `owner` then keeps.
-struct Value {
-  const json* data = nullptr;
-  std::shared_ptr<const json> owner = {};
+bool is_true(const Data& value) {
+  if (value.boolean() != nullptr) return *value.boolean();
+  if (value.list() != nullptr) return !value.list()->empty();
+  const json whole = value.to_json();
+  return whole.is_number() ? whole != 0 : !whole.empty();
+}
 
-  const json& operator*() const { return *data; }
-  const json* operator->() const { return data; }
+// Follows a path such as `results.0.name`.
+std::optional<Data> follow(const Data& from, std::string_view path) {
+  const auto dot = path.find('.');
+  const auto next = from.find(path.substr(0, dot));
+  return next && dot != none ? follow(*next, path.substr(dot + 1)) : next;
+}
+
+struct Loop {
+  std::size_t index;
+  std::size_t size;
+  const Loop* parent;
 };
 
-Value computed(json value) {
-  auto owner = std::make_shared<const json>(std::move(value));
-  return {owner.get(), owner};
-}
-
-Value truth(bool holds) {
-  static const json yes = true;
-  static const json no = false;
-  return {holds ? &yes : &no};
-}
-
-bool is_true(const json& value) {
-  if (value.is_boolean()) return value.get<bool>();
-  return value.is_number() ? value != 0 : !value.empty();
-}
-
-// Follows a path such as `results.0.name`; null where it leads nowhere.
-const json* follow(const json* at, std::string_view path) {
-  while (at != nullptr && !path.empty()) {
-    const std::string_view key = path.substr(0, path.find('.'));
-    path.remove_prefix(std::min(key.size() + 1, path.size()));
-    if (at->is_array()) {
-      std::size_t index = 0;
-      const auto [end, error] = std::from_chars(key.begin(), key.end(), index);
-      at = error == std::errc() && end == key.end() && index < at->size() ? &(*at)[index] : nullptr;
-    } else {
-      const auto found = at->find(key);
-      at = found != at->end() ? &*found : nullptr;
-    }
-  }
-  return at;
+// A copy, since `set` may keep it beyond its loop.
+json loop_data(const Loop& loop) {
+  const bool is_last = loop.index + 1 == loop.size;
+  json data{{"index", loop.index},
+            {"index1", loop.index + 1},
+            {"is_first", loop.index == 0},
+            {"is_last", is_last},
+            {"comma", is_last ? "" : ", "}};
+  if (loop.parent != nullptr) data["parent"] = loop_data(*loop.parent);
+  return data;
 }
 
 // The steps that it takes to copy or compare a value.
@@ -151,21 +139,17 @@ json compute_with_inja(const inja::FunctionNode& node, const json& arguments) {
 
 class Expansion : public inja::NodeVisitor {
  public:
-  Expansion(const Template::Parsed& source, const json& data) : source_(source), data_(data) {}
+  Expansion(const Template::Parsed& source, const Data& data, const Template::Parts& parts)
+      : source_(&source), data_(data), parts_(parts) {}
 
   std::string run() {
-    visit(source_.tree.root);
+    visit(source_->tree.root);
     return std::move(output_);
   }
 
  private:
-  struct Loop {
-    std::size_t index;
-    std::size_t size;
-  };
-
   [[noreturn]] void fail(const inja::AstNode& node, std::string_view cause) const {
-    fail_at(source_.file, std::string_view(source_.tree.content).substr(0, node.pos), cause);
+    fail_at(source_->file, std::string_view(source_->tree.content).substr(0, node.pos), cause);
   }
 
   void spend(const inja::AstNode& node, std::size_t steps) {
@@ -183,108 +167,124 @@ class Expansion : public inja::NodeVisitor {
 
   // Expressions.
 
-  json loop_data(std::size_t depth) const {
-    const auto [index, size] = loops_[depth - 1];
-    json loop;
-    loop["index"] = index;
-    loop["index1"] = index + 1;
-    loop["is_first"] = index == 0;
-    loop["is_last"] = index + 1 == size;
-    if (depth > 1) loop["parent"] = loop_data(depth - 1);
-    return loop;
+  json whole(const inja::AstNode& node, const Data& value) {
+    json copy = value.to_json();
+    spend(node, weight(copy));
+    return copy;
   }
 
-  Value look_up(const inja::DataNode& node) {
+  std::optional<Data> look_up(const inja::DataNode& node) {
     const std::string_view path = node.name;
     const std::string_view name = path.substr(0, path.find('.'));
-    Value found;
-    if (name == "loop" && !loops_.empty()) {
-      spend(node, 20 * loops_.size());
-      found = computed(loop_data(loops_.size()));
-    } else if (const auto variable = variables_.find(name); variable != variables_.end()) {
-      found = variable->second;
+    const auto within = [&](const Data& value) {
+      return name == path ? value : follow(value, path.substr(name.size() + 1));
+    };
+    std::optional<Data> found;
+    const auto variable = std::find_if(variables_.rbegin(), variables_.rend(),
+                                       [&](const auto& one) { return one.first == name; });
+    if (name == "loop" && loop_ != nullptr) {
+      json loop = loop_data(*loop_);
+      spend(node, weight(loop));
+      found = within(Data::of(std::move(loop)));
+    } else if (variable != variables_.rend()) {
+      found = within(variable->second);
     }
-    found.data = follow(found.data, path.substr(std::min(name.size() + 1, path.size())));
-    return found.data != nullptr ? found : Value{follow(&data_, path)};
+    if (!found) found = follow(data_, path);
+    // Whatever it is may just have been computed.
+    if (found) spend(node, 5 + (found->list() != nullptr ? found->list()->size() : 0));
+    return found;
   }
 
-  /// Null for a variable that does not exist.
-  Value try_evaluate(const inja::ExpressionNode& node) {
+  /// Nothing for a variable that does not exist.
+  std::optional<Data> try_evaluate(const inja::ExpressionNode& node) {
     spend(node, 1);
     node.accept(*this);
     return std::move(value_);
   }
 
-  Value evaluate(const inja::ExpressionNode& node) {
-    Value value = try_evaluate(node);
-    if (value.data != nullptr) return value;
+  Data evaluate(const inja::ExpressionNode& node) {
+    if (auto value = try_evaluate(node)) return std::move(*value);
     const std::string& path = dynamic_cast<const inja::DataNode&>(node).name;
+    const std::string name = path.substr(0, path.find('.'));
+    if (has_word({name}, {"library", "group"}) && !data_.find(name) && data_.find("toolkit")) {
+      fail(node,
+           fmt::format("variable '{0}' not found; only a template with {{{0}}} in its path has it",
+                       name));
+    }
     std::set<std::string> keys;
-    collect_keys(data_, keys);
+    collect_keys(data_.to_json(), keys);
     fail(node, fmt::format(R"(variable '{}' not found; did you mean "{}"?)", path,
                            nearest(path.substr(path.rfind('.') + 1), {keys.begin(), keys.end()})));
   }
 
-  Value evaluate(const inja::ExpressionListNode& list, const inja::AstNode& statement) {
+  Data evaluate(const inja::ExpressionListNode& list, const inja::AstNode& statement) {
     if (!list.root) fail(statement, fmt::format("empty expression; {}", see_manual));
     return evaluate(*list.root);
   }
 
+  bool are_equal(const inja::AstNode& node, const Data& left, const Data& right) {
+    if (left.text() == nullptr || right.text() == nullptr)
+      return whole(node, left) == whole(node, right);
+    spend(node, right.text()->size() / 4);
+    return *left.text() == *right.text();
+  }
+
+  Data at(const inja::AstNode& node, const Data& of, const json& key) const {
+    const std::string name =
+        of.is_object() ? key.get<std::string>() : std::to_string(key.get<std::size_t>());
+    const auto found = of.find(name);
+    if (!found) fail(node, fmt::format("this value has nothing at {}; {}", key.dump(), see_manual));
+    return *found;
+  }
+
   // These need not evaluate all of their arguments, or can do without a copy of them.
-  Value apply(const inja::FunctionNode& node) {
+  Data apply(const inja::FunctionNode& node) {
     const auto operand = [&](std::size_t index) -> const inja::ExpressionNode& {
       if (index >= node.arguments.size())
         fail(node, fmt::format("a value is missing; {}", see_manual));
       return *node.arguments[index];
     };
-    const auto holds = [&](std::size_t index) { return is_true(*evaluate(operand(index))); };
+    const auto holds = [&](std::size_t index) { return is_true(evaluate(operand(index))); };
     switch (node.operation) {
       case Operation::Not:
-        return truth(!holds(0));
+        return Data::of(!holds(0));
       case Operation::And:
-        return truth(holds(0) && holds(1));
+        return Data::of(holds(0) && holds(1));
       case Operation::Or:
-        return truth(holds(0) || holds(1));
+        return Data::of(holds(0) || holds(1));
       case Operation::Equal:
       case Operation::NotEqual:
-      case Operation::Greater: {
-        const Value left = evaluate(operand(0));
-        const Value right = evaluate(operand(1));
-        spend(node, weight(*right));
-        if (node.operation == Operation::Greater) return truth(*left > *right);
-        return truth((*left == *right) == (node.operation == Operation::Equal));
-      }
+        return Data::of(are_equal(node, evaluate(operand(0)), evaluate(operand(1))) ==
+                        (node.operation == Operation::Equal));
+      case Operation::Greater:
+        return Data::of(whole(node, evaluate(operand(0))) > whole(node, evaluate(operand(1))));
       case Operation::Length: {
-        const Value of = evaluate(operand(0));
-        return computed(of->is_string() ? of->get_ref<const std::string&>().size() : of->size());
+        const Data of = evaluate(operand(0));
+        if (of.text() != nullptr) return Data::of(of.text()->size());
+        return Data::of(of.list() != nullptr ? of.list()->size() : whole(node, of).size());
       }
       case Operation::Default: {
-        const Value given = try_evaluate(operand(0));
-        return given.data != nullptr ? given : evaluate(operand(1));
+        const auto given = try_evaluate(operand(0));
+        return given ? *given : evaluate(operand(1));
       }
       case Operation::Exists:
-        return truth(follow(&data_, evaluate(operand(0))->get<std::string>()) != nullptr);
-      case Operation::At: {
-        const Value of = evaluate(operand(0));
-        const Value key = evaluate(operand(1));
-        return {
-            of->is_object() ? &of->at(key->get<std::string>()) : &of->at(key->get<std::size_t>()),
-            of.owner};
-      }
+        return Data::of(
+            follow(data_, evaluate(operand(0)).to_json().get<std::string>()).has_value());
+      case Operation::At:
+        return at(node, evaluate(operand(0)), evaluate(operand(1)).to_json());
       case Operation::AtId: {
-        const Value of = evaluate(operand(0));
         const auto* key = dynamic_cast<const inja::DataNode*>(&operand(1));
         if (key == nullptr) fail(node, fmt::format("a name must follow the dot; {}", see_manual));
-        return {&of->at(key->name), of.owner};
+        return at(node, evaluate(operand(0)), key->name);
       }
       default:
         return call(node);
     }
   }
 
-  Value call(const inja::FunctionNode& node) {
+  Data call(const inja::FunctionNode& node) {
     json arguments = json::array();
-    for (const auto& argument : node.arguments) arguments.push_back(*evaluate(*argument));
+    for (const auto& argument : node.arguments) arguments.push_back(evaluate(*argument).to_json());
     spend(node, 100 + weight(arguments));
     const json& first = arguments.empty() ? arguments : arguments.front();
     const json& last = arguments.empty() ? arguments : arguments.back();
@@ -303,20 +303,20 @@ class Expansion : public inja::NodeVisitor {
     if (is({"range"}) && (first < 0 || first >= max_range)) {
       fail(node, fmt::format("range takes a number below {}, and no negative one", max_range));
     }
-    if (is({"capitalize"}) && first == "") return computed("");
+    if (is({"capitalize"}) && first == "") return Data::of("");
     // Their results can be as large as the product of their arguments.
     if (is({"join"})) spend(node, first.size() * weight(last));
     if (is({"replace"})) {
       const auto text = first.get<std::string>();
       const auto from = arguments[1].get<std::string>();
-      if (from.empty()) return computed(text);
+      if (from.empty()) return Data::of(std::string(text));
       spend(node, static_cast<std::size_t>(std::ranges::count(text, from[0])) * (1 + weight(last)));
-      return computed(replace_all(text, from, last.get<std::string>()));
+      return Data::of(replace_all(text, from, last.get<std::string>()));
     }
     try {
-      Value result = computed(compute_with_inja(node, arguments));
-      spend(node, weight(*result));
-      return result;
+      json result = compute_with_inja(node, arguments);
+      spend(node, weight(result));
+      return Data::of(std::move(result));
     } catch (const inja::InjaError& error) {
       fail(node, fmt::format("{}; {}", error.message, see_manual));
     } catch (const std::logic_error&) {
@@ -326,7 +326,7 @@ class Expansion : public inja::NodeVisitor {
     }
   }
 
-  void visit(const inja::LiteralNode& node) override { value_ = {&node.value}; }
+  void visit(const inja::LiteralNode& node) override { value_ = Data::of(node.value); }
   void visit(const inja::DataNode& node) override { value_ = look_up(node); }
   void visit(const inja::FunctionNode& node) override {
     with_types_checked(node, [&] { value_ = apply(node); });
@@ -350,36 +350,46 @@ class Expansion : public inja::NodeVisitor {
   }
 
   void visit(const inja::TextNode& node) override {
-    print(node, std::string_view(source_.tree.content).substr(node.pos, node.length));
+    const auto text = std::string_view(source_->tree.content).substr(node.pos, node.length);
+    print(node,
+          text.substr(std::exchange(skips_line_end_, false) && text.starts_with('\n') ? 1 : 0));
   }
 
   void visit(const inja::ExpressionListNode& node) override {
-    const Value value = evaluate(node, node);
-    if (value->is_string()) return print(node, value->get_ref<const std::string&>());
-    if (!value->is_null()) print(node, value->dump(-1, ' ', false, json::error_handler_t::replace));
+    const Data value = evaluate(node, node);
+    if (value.text() != nullptr) return print(node, *value.text());
+    const json other = whole(node, value);
+    if (!other.is_null()) print(node, other.dump(-1, ' ', false, json::error_handler_t::replace));
   }
 
   void visit(const inja::IfStatementNode& node) override {
-    visit(is_true(*evaluate(node.condition, node)) ? node.true_statement : node.false_statement);
+    visit(is_true(evaluate(node.condition, node)) ? node.true_statement : node.false_statement);
+  }
+
+  Data& variable(std::string_view name) {
+    const auto own = std::find_if(variables_.begin() + scope_, variables_.end(),
+                                  [&](const auto& one) { return one.first == name; });
+    return own != variables_.end() ? own->second : variables_.emplace_back(name, Data()).second;
   }
 
   void repeat(const inja::ForStatementNode& node, const std::string* key, const std::string& name) {
-    const Value items = evaluate(node.condition, node);
-    if (key != nullptr ? !items->is_object() : !items->is_array()) {
+    const Data items = evaluate(node.condition, node);
+    if (key != nullptr ? !items.is_object() : items.list() == nullptr) {
       fail(node, fmt::format("this loop needs an {}, and is given a value of type {}; {}",
-                             key != nullptr ? "object" : "array", items->type_name(), see_manual));
+                             key != nullptr ? "object" : "array", items.to_json().type_name(),
+                             see_manual));
     }
-    Value& variable = variables_[name];
-    loops_.push_back({0, items->size()});
-    for (auto item = items->begin(); item != items->end(); ++item, ++loops_.back().index) {
-      spend(node, key != nullptr ? 10 : 1);
-      if (key != nullptr) variables_[*key] = computed(item.key());
-      variable = {&*item, items.owner};
+    const Data::Members members = key != nullptr ? items.members() : Data::Members();
+    Loop loop{0, key != nullptr ? members.size() : items.list()->size(), loop_};
+    loop_ = &loop;
+    for (auto member = members.begin(); loop.index < loop.size; ++loop.index) {
+      spend(node, key != nullptr ? 100 : 1);
+      if (key != nullptr) variable(*key) = Data::of(std::string(member->first));
+      variable(name) = key != nullptr ? (member++)->second : (*items.list())[loop.index];
       visit(node.body);
     }
-    loops_.pop_back();
-    // As in inja, the variable outlives its loop, emptied.
-    variable = computed(variable.data != nullptr ? variable->type() : json::value_t::null);
+    loop_ = loop.parent;
+    variable(name) = variable(name).emptied();  // As in inja, it outlives its loop.
   }
 
   void visit(const inja::ForArrayStatementNode& node) override {
@@ -390,20 +400,59 @@ class Expansion : public inja::NodeVisitor {
   }
 
   void visit(const inja::SetStatementNode& node) override {
-    const Value value = evaluate(node.expression, node);
+    const Data value = evaluate(node.expression, node);
     const auto dot = node.key.find('.');
-    Value& variable = variables_[node.key.substr(0, dot)];
-    if (dot == none) return void(variable = value);
-    json whole = variable.data != nullptr ? *variable : json();
-    spend(node, 20 + weight(whole) + weight(*value));
+    Data& target = variable(std::string_view(node.key).substr(0, dot));
+    if (dot == none) return void(target = value);
+    json changed = whole(node, target);
+    spend(node, 20);
     with_types_checked(node, [&] {
-      whole[json::json_pointer(replace_all(node.key.substr(dot), ".", "/"))] = *value;
+      changed[json::json_pointer(replace_all(node.key.substr(dot), ".", "/"))] = whole(node, value);
     });
-    variable = computed(std::move(whole));
+    target = Data::of(std::move(changed));
+  }
+
+  // A part sees the variables around it, and keeps those that it sets to itself.
+  void expand_part(const inja::IncludeStatementNode& node) {
+    const Template* part = parts_(node.file);
+    if (part == nullptr)
+      fail(node, fmt::format("there is no {}.inja among the templates", node.file));
+    if (depth_ == max_include_depth)
+      fail(node, fmt::format("includes are nested deeper than the limit of {}", max_include_depth));
+    spend(node, 20);
+    const auto* const includer = std::exchange(source_, &part->parsed());
+    const auto outer_scope = std::exchange(scope_, std::ssize(variables_));
+    ++depth_;
+    visit(source_->tree.root);
+    --depth_;
+    variables_.erase(variables_.begin() + scope_, variables_.end());
+    scope_ = outer_scope;
+    source_ = includer;
+  }
+
+  // Within a line, a part loses its last line end. Alone on an indented line, all of it is
+  // indented, and if it is empty the line goes.
+  void visit(const inja::IncludeStatementNode& node) override {
+    const std::size_t start = output_.size();
+    expand_part(node);
+    const std::string_view source = source_->tree.content;
+    if (source.substr(source.rfind('\n', node.pos) + 1).starts_with("%%")) return;
+    const std::size_t line = start == 0 ? 0 : output_.rfind('\n', start - 1) + 1;
+    const std::string indent = output_.substr(line, start - line);
+    const bool is_alone = !indent.empty() && trim(indent).empty();
+    if (output_.size() == start && is_alone) {
+      output_.resize(line);
+      skips_line_end_ = true;
+    } else if (output_.size() > start && output_.back() == '\n') {
+      output_.pop_back();
+    }
+    if (!is_alone || skips_line_end_) return;
+    const std::string text = replace_all(output_.substr(start), "\n", "\n" + indent);
+    output_.resize(start);
+    print(node, text);
   }
 
   void visit(const inja::BlockStatementNode& node) override { visit(node.block); }
-  void visit(const inja::IncludeStatementNode& node) override { fail(node, "there is no include"); }
   void visit(const inja::ExtendsStatementNode& node) override { fail(node, "there is no extends"); }
 
   // No node is of these kinds alone.
@@ -411,11 +460,15 @@ class Expansion : public inja::NodeVisitor {
   void visit(const inja::StatementNode& /*node*/) override {}
   void visit(const inja::ForStatementNode& /*node*/) override {}
 
-  const Template::Parsed& source_;
-  const json& data_;
-  std::map<std::string, Value, std::less<>> variables_;
-  std::vector<Loop> loops_;
-  Value value_;  ///< Of the expression that was visited last.
+  const Template::Parsed* source_;
+  const Data& data_;
+  const Template::Parts& parts_;
+  std::vector<std::pair<std::string_view, Data>> variables_;
+  std::ptrdiff_t scope_ = 0;  ///< Where the variables of the innermost part start.
+  std::size_t depth_ = 0;
+  const Loop* loop_ = nullptr;
+  std::optional<Data> value_;  ///< Of the expression that was visited last.
+  bool skips_line_end_ = false;
   std::string output_;
   std::size_t steps_ = 0;
 };
@@ -440,6 +493,8 @@ Template::Template(const std::string& file, const std::string& text) {
 
 Template::~Template() = default;
 
-std::string Template::expand(const json& data) const { return Expansion(*parsed_, data).run(); }
+std::string Template::expand(const Data& data, const Parts& parts) const {
+  return Expansion(*parsed_, data, parts).run();
+}
 
 }  // namespace cubind::render

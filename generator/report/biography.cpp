@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/type_text.hpp"
-#include "render/spelling.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace cubind::report {
@@ -59,13 +56,13 @@ class Timeline {
 class Biographer {
  public:
   Biographer(const Engine& engine, std::string name)
-      : spelling_(load_json(engine.file("roles.json"))), name_(std::move(name)) {}
+      : spelling_(engine.spelling()), name_(std::move(name)) {}
 
-  void visit(const plan::Context& context, ir::Release release) {
-    plan_ = &context.plan;
+  void visit(const Chapter& major, ir::Release release) {
+    plan_ = major.plan;
     release_ = release;
     releases_.push_back(release.text());
-    const auto& history = context.inputs.history;
+    const auto& history = *major.history;
     bool is_declared = false;
     ir::for_each_kind(
         [&](const char* /*kind*/, const auto& list) {
@@ -99,9 +96,6 @@ class Biographer {
     in_cpp_.add(subject, text, releases_.size() - 1);
   }
   std::string qualified(const std::string& name) const { return plan_->name + "::" + name; }
-  bool has_reached(const std::string& release) const {
-    return !release.empty() && ir::Release::parse(release) <= release_;
-  }
   static std::string spelt(const ir::Enumerator& one) {
     return one.name + " = " + std::to_string(one.value) + (one.deprecated ? ", deprecated" : "");
   }
@@ -113,11 +107,11 @@ class Biographer {
     kind_ = "function";
     Texts parameters;
     for (const auto& parameter : function.parameters) {
-      parameters.push_back(ir::declare(parameter.type, parameter.name));
+      parameters.push_back(parameter.type.declare(parameter.name));
       if (!parameter.default_value.empty()) parameters.back() += " = " + parameter.default_value;
     }
     if (function.variadic) parameters.emplace_back("...");
-    in_c("", ir::declare(function.returns, name_) + "(" + join(parameters, ", ") + ")");
+    in_c("", function.returns.declare(name_) + "(" + join(parameters, ", ") + ")");
     in_c("symbol", "symbol " + spelt(function.symbol, function.abi_version));
     if (!function.per_thread_symbol.empty()) {
       in_c("per thread", "per-thread symbol " +
@@ -126,7 +120,7 @@ class Biographer {
     if (function.deprecated) in_c("deprecated", "deprecated");
     for (const auto& group : plan_->groups) {
       for (const auto& wrapper : group.wrappers) {
-        if (wrapper.c_name == name_ && has_reached(wrapper.since) && !has_reached(wrapper.until)) {
+        if (wrapper.c_name == name_ && wrapper.range.contains(release_)) {
           spell(wrapper);
         }
       }
@@ -137,27 +131,23 @@ class Biographer {
   }
 
   void spell(const plan::Wrapper& wrapper) {
-    Texts parameters;
-    for (const auto index : wrapper.parameters) {
-      parameters.push_back(spelling_.parameter(wrapper.arguments[index], true));
-    }
-    std::string returns = wrapper.not_ready.empty() ? "void" : "bool";
-    if (wrapper.results.size() > 1) returns = qualified(wrapper.result_struct);
-    if (wrapper.results.size() == 1) {
-      returns = spelling_.result_type(wrapper.arguments[wrapper.results[0]]);
-    }
-    in_cpp("", returns + " " + qualified(wrapper.name) + "(" + join(parameters, ", ") + ")");
+    const std::string returns =
+        wrapper.results.size() > 1 ? qualified(wrapper.result_struct) : spelling_.returns(wrapper);
+    in_cpp("", fmt::format("{} {}({})", returns, qualified(wrapper.name),
+                           spelling_.parameters(wrapper, true)));
   }
 
   void spell_trampolines() {
     for (const auto& trampoline : plan_->trampolines) {
-      if (trampoline.c_name != name_) continue;
-      std::string stage;
-      if (has_reached(trampoline.deprecated)) stage = " warns";
-      if (has_reached(trampoline.notice)) stage = " warns loudly";
-      if (has_reached(trampoline.removed)) stage = " is an error";
-      if (stage.empty()) continue;
-      in_cpp("gone", qualified(trampoline.name) + stage + "; use " + qualified(trampoline.target));
+      if (trampoline.note.c_name != name_) continue;
+      constexpr std::array effects{"", "warns", "warns loudly", "is an error"};
+      std::string_view effect;
+      for (const auto& [stage, start] : trampoline.note.schedule) {
+        if (start <= release_) effect = effects.at(static_cast<std::size_t>(stage));
+      }
+      if (effect.empty()) continue;
+      in_cpp("gone", fmt::format("{} {}; use {}", qualified(trampoline.name), effect,
+                                 qualified(trampoline.target)));
     }
   }
 
@@ -189,8 +179,7 @@ class Biographer {
   void describe(const ir::Record& record) {
     kind_ = record.is_union ? "union" : "struct";
     in_c("", record.opaque ? "opaque"
-                           : "size " + std::to_string(record.size) + ", alignment " +
-                                 std::to_string(record.align));
+                           : fmt::format("size {}, alignment {}", record.size, record.align));
     describe(record.fields, "", 0);
   }
 
@@ -200,8 +189,7 @@ class Biographer {
       const std::string path = prefix + field.name;
       const std::string bits = field.bit_width != 0 ? " : " + std::to_string(field.bit_width) : "";
       if (!field.name.empty()) {
-        in_c(path,
-             ir::declare(field.type, path) + bits + " at " + std::to_string(start + field.offset));
+        in_c(path, field.type.declare(path) + bits + " at " + std::to_string(start + field.offset));
       }
       describe(field.fields, field.name.empty() ? prefix : path + ".", start + field.offset);
     }
@@ -209,15 +197,15 @@ class Biographer {
 
   void describe(const ir::Typedef& alias) {
     kind_ = "typedef";
-    in_c("", "typedef " + ir::declare(alias.type, name_));
+    in_c("", "typedef " + alias.type.declare(name_));
     for (const auto& handle : plan_->handles) {
-      if (handle.c_type == name_) in_cpp(handle.name, "class " + qualified(handle.name));
+      if (handle.c_type.name() == name_) in_cpp(handle.name, "class " + qualified(handle.name));
     }
   }
 
   void describe(const ir::Constant& constant) {
     kind_ = "constant";
-    in_c("", ir::declare(constant.type, name_) + " = " + constant.value);
+    in_c("", constant.type.declare(name_) + " = " + constant.value);
     spell_value(name_);
   }
 
@@ -226,7 +214,7 @@ class Biographer {
     in_c("", "left out: " + skipped.reason);
   }
 
-  render::Spelling spelling_;
+  const render::Spelling& spelling_;
   std::string name_;
   std::string kind_;
   const plan::Library* plan_ = nullptr;
@@ -238,11 +226,11 @@ class Biographer {
 
 }  // namespace
 
-Biography biography(const Engine& engine, const std::vector<const plan::Context*>& majors,
+Biography biography(const Engine& engine, const std::vector<Chapter>& majors,
                     const std::string& c_name) {
   Biographer biographer(engine, c_name);
-  for (const auto* context : majors) {
-    for (const auto release : context->inputs.history.releases) biographer.visit(*context, release);
+  for (const Chapter& major : majors) {
+    for (const auto release : major.history->releases) biographer.visit(major, release);
   }
   return biographer.finish();
 }

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 
-#include "render/data.hpp"
+#include "render/keys/keys.hpp"
 #include "support/text.hpp"
 
 namespace cubind::report {
-
-CUBIND_EXPOSE(Fact, releases, text)
-CUBIND_EXPOSE(Biography, library, kind, name, in_c, in_cpp)
 
 namespace {
 
 using history::Impact;
 using nlohmann::json;
+using render::Data;
 
 constexpr int format = 1;
 
@@ -90,7 +89,7 @@ json sectioned(const DiffReport& report) {
 std::string render_diff(const Engine& engine, const DiffReport& report, const std::string& format) {
   if (format != "json") {
     return engine.expand(format == "text" ? "reports/diff.txt" : "reports/diff.md",
-                         sectioned(report));
+                         Data::of(sectioned(report)));
   }
   json data = header_data(report);
   json& changes = data["changes"] = json::array();
@@ -99,37 +98,42 @@ std::string render_diff(const Engine& engine, const DiffReport& report, const st
 }
 
 std::string render_migration(const Engine& engine, DiffReport report,
-                             const std::vector<const plan::Library*>& libraries) {
+                             const std::vector<plan::Library>& libraries) {
   std::erase_if(report.changes,
                 [](const auto& change) { return change.impact() > Impact::deprecation; });
-  json data;
-  data["old"] = report.before;
-  data["new"] = report.after;
-  data["diff"] = render_diff(engine, report, "markdown");
-  data["trampolines"] = json::array();
-  for (const auto* library : libraries) {
-    for (const auto& trampoline : library->trampolines) {
-      if (trampoline.is_alias) continue;
-      data["trampolines"].push_back(render::trampoline_summary(trampoline));
-      data["trampolines"].back()["library"] = library->name;
+  const render::Comments none;
+  const auto scenes = render::each(libraries, [&](const auto& library) {
+    return render::Scene{library, engine.spelling(), none};
+  });
+  Data::List trampolines;
+  for (const auto& scene : scenes) {
+    for (const auto& trampoline : scene.library.trampolines) {
+      if (!trampoline.is_alias()) trampolines.push_back(Data::of(trampoline, &scene));
     }
   }
-  return engine.expand("reports/migration.md", data);
+  const Data::Members data{{"old", Data::of(report.before)},
+                           {"new", Data::of(report.after)},
+                           {"diff", Data::of(render_diff(engine, report, "markdown"))},
+                           {"trampolines", Data::of(trampolines)}};
+  return engine.expand("reports/migration.md", Data::of(data));
+}
+
+void describe(const Fact& fact, render::Keys& key) {
+  key("releases", fmt::format("{:<14} ", fact.releases));  // As wide as "12.10 to 13.10".
+  key("text", fact.text);
+}
+
+void describe(const Biography& biography, render::Keys& key) {
+  key("library", biography.library);
+  key("kind", biography.kind);
+  key("name", biography.name);
+  key("in_c", biography.in_c);
+  key("in_cpp", biography.in_cpp);
 }
 
 std::string render_biographies(const Engine& engine, const std::vector<Biography>& biographies) {
-  json data;
-  data["declarations"] = biographies;
-  for (auto& declaration : data["declarations"]) {
-    for (const char* language : {"in_c", "in_cpp"}) {
-      for (auto& fact : declaration[language]) {
-        constexpr std::size_t width = sizeof "12.10 to 13.10";
-        auto& releases = fact["releases"].get_ref<std::string&>();
-        releases.resize(std::max(width, releases.size() + 1), ' ');
-      }
-    }
-  }
-  return engine.expand("reports/show.txt", data);
+  return engine.expand("reports/show.txt",
+                       Data::of(Data::Members{{"declarations", Data::of(biographies)}}));
 }
 
 }  // namespace cubind::report

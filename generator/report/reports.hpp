@@ -33,7 +33,7 @@ std::string render_diff(const Engine& engine, const DiffReport& report, const st
 
 /// The page that takes a program to the major of `libraries`; `report` spans the gap to it.
 std::string render_migration(const Engine& engine, DiffReport report,
-                             const std::vector<const plan::Library*>& libraries);
+                             const std::vector<plan::Library>& libraries);
 
 /// A line that holds in some releases.
 struct Fact {

@@ -2,35 +2,12 @@
 
 #include <algorithm>
 
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace cubind::spec {
 namespace {
 
 constexpr int format = 1;
-
-// Each role, with the options that it takes. Those that end in `=` need a value.
-const std::map<std::string, Words>& role_options() {
-  static const std::map<std::string, Words> table{
-      {"value", {"type=", "default=", "required", "owner=", "with="}},
-      {"reserved", {}},
-      {"untyped", {"default="}},
-      {"string", {"optional"}},
-      {"in", {"optional"}},
-      {"inout", {"optional"}},
-      {"report", {}},
-      {"exchange", {}},
-      {"out", {"type=", "element=", "name=", "owner=", "with=", "borrowed"}},
-      {"span", {"count=", "length=", "optional", "mutable"}},
-      {"bytes", {"count=", "mutable"}},
-      {"array", {"count=", "length=", "type=", "name="}},
-      {"text", {"count=", "length="}},
-      {"query", {"count=", "size=", "name=", "too_small=", "optional", "text"}},
-      {"view", {"count=", "name="}},
-  };
-  return table;
-}
 
 // Expressions reach generated code, so they are held to arithmetic on names.
 bool is_arithmetic(std::string_view text) { return is_tame(text, "_+-*/()?:,"); }
@@ -47,32 +24,16 @@ Words words_of(const std::string& text) {
 
 RoleNote read_role(const Node& node) {
   const Words words = words_of(node.text());
-  const auto known = role_options().find(words.empty() ? "" : words[0]);
-  if (known == role_options().end()) {
-    Words kinds;
-    for (const auto& entry : role_options()) kinds.push_back(entry.first);
-    node.fail("unknown role in " + quoted_json(node.text()) + "; did you mean \"" +
-              nearest(words.empty() ? "" : words[0], kinds) +
-              "\"? The roles: " + join(kinds, ", "));
-  }
-  RoleNote role{words[0], {}};
-  const Words& valid = known->second;
-  for (auto word = words.begin() + 1; word != words.end(); ++word) {
-    const auto equals = word->find('=');
-    const bool has_value = equals != std::string::npos;
-    const std::string key = word->substr(0, has_value ? equals + 1 : equals);
-    if (std::find(valid.begin(), valid.end(), key) == valid.end()) {
-      node.fail("the role \"" + role.kind + "\" has no option " + quoted_json(key) + "; " +
-                (valid.empty() ? "it takes none"
-                               : "did you mean \"" + nearest(key, valid) +
-                                     "\"? Its options: " + join(valid, " ")));
+  RoleNote role{words.empty() ? "" : words[0], {}, node};
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const auto equals = words[i].find('=');
+    const std::string option = words[i].substr(0, equals);
+    const std::string value = equals != std::string::npos ? words[i].substr(equals + 1) : "";
+    if (equals != std::string::npos &&
+        (value.empty() || !is_arithmetic(value) || (option == "name" && !is_identifier(value)))) {
+      node.fail(quoted_json(words[i]) + " needs a name, or arithmetic on names without spaces");
     }
-    const std::string value = word->substr(key.size());
-    if (has_value &&
-        (value.empty() || !is_arithmetic(value) || (key == "name=" && !is_identifier(value)))) {
-      node.fail(quoted_json(*word) + " needs a name, or arithmetic on names without spaces");
-    }
-    role.options[word->substr(0, equals)] = value;
+    role.options[option] = value;
   }
   return role;
 }
@@ -117,20 +78,27 @@ const std::string& checked_name(const std::string& name, const Node& entry) {
   return cpp_name(name, entry);
 }
 
-const std::string& c_type(const Node& node) {
+ir::Type c_type(const Node& node) {
   if (!is_arithmetic(replace_all(node.text(), " ", ""))) node.fail("this must be a C type");
-  return node.text();
+  return ir::Type::parse(node.text());
 }
 
 HandleNote read_handle(const std::string& name, const Node& entry) {
   entry.allow({"reason", "type", "parameters", "traits"});
-  HandleNote note{
-      checked_name(name, entry), c_type(entry["type"]), entry.identifiers("parameters"), {}, entry};
+  Words traits;
   for (const auto& trait : entry.items("traits")) {
-    note.traits.push_back(
-        trait.one_of({"address", "entry_point", "index", "stream", "zero_is_valid"}));
+    traits.push_back(trait.one_of({"address", "entry_point", "index", "stream", "zero_is_valid"}));
   }
-  return note;
+  const auto has = [&](std::string_view trait) { return has_word(traits, {trait}); };
+  return {checked_name(name, entry),
+          c_type(entry["type"]),
+          entry.identifiers("parameters"),
+          has("address"),
+          has("entry_point"),
+          has("index"),
+          has("stream"),
+          has("zero_is_valid"),
+          entry};
 }
 
 }  // namespace
@@ -148,10 +116,10 @@ void read_annotations(const Node& root, Annotations& into) {
     entry.allow({"reason", "rename", "prefixes"});
     require_reason(entry);
     for (const auto& [of_enum, prefix] : entry.members("prefixes")) {
-      into.names["prefix of " + of_enum] = prefix.identifier();
+      into.prefixes.insert_or_assign(of_enum, NameNote{prefix.identifier(), prefix});
     }
     for (const auto& [c_name, name] : entry.members("rename")) {
-      if (!into.names.emplace(c_name, cpp_name(name.identifier(), name)).second) {
+      if (!into.names.emplace(c_name, NameNote{cpp_name(name.identifier(), name), name}).second) {
         name.fail(c_name + " is renamed twice; keep one");
       }
     }
@@ -173,10 +141,21 @@ void read_annotations(const Node& root, Annotations& into) {
   for (const auto& entry : root.items("functions")) read_functions(entry, into);
 }
 
-Annotations read_annotation_folder(const std::filesystem::path& folder) {
-  Annotations annotations;
-  for (const auto& file : json_files(folder)) read_annotations(load_json(file), annotations);
-  return annotations;
+std::vector<std::string> read_whole_words(const Node& root) {
+  root.check_format(format);
+  root.allow({"format", "whole_words"});
+  std::vector<std::string> words;
+  for (const auto& entry : root["whole_words"].items()) {
+    entry.allow({"reason", "words"});
+    require_reason(entry);
+    for (const auto& word : entry["words"].items()) {
+      if (word.text().empty() || !is_identifier("_" + word.text())) {
+        word.fail("a word is made of letters and digits");
+      }
+      words.push_back(word.text());
+    }
+  }
+  return words;
 }
 
 }  // namespace cubind::spec

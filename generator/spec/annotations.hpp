@@ -2,24 +2,25 @@
 // docs/annotations.md describes the format.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "ir/type.hpp"
 #include "support/json.hpp"
 
 namespace cubind::spec {
 
-/// A parameter's role as written: `span count=numOptions optional`.
+/// A parameter's role as written: `span count=numOptions optional`. Planning knows the roles.
 struct RoleNote {
-  std::string kind;
-  std::map<std::string, std::string> options;
+  std::string word;
+  std::map<std::string, std::string, std::less<>> options;  ///< The value is empty for a flag.
+  Node source;
 
-  bool has(const std::string& option) const { return options.contains(option); }
-  std::string operator[](const std::string& option) const {
-    return has(option) ? options.at(option) : std::string();
+  bool has(std::string_view option) const { return options.contains(option); }
+  std::string operator[](std::string_view option) const {
+    return has(option) ? options.find(option)->second : std::string();
   }
 };
 
@@ -40,9 +41,9 @@ struct FunctionNote {
 
 struct HandleNote {
   std::string name;
-  std::string type;
+  ir::Type type;
   std::vector<std::string> parameters;  ///< Where the type alone is no handle: `int device`.
-  std::vector<std::string> traits;
+  bool is_address, is_entry_point, is_index, is_stream, zero_is_valid;
   Node source;
 };
 
@@ -54,15 +55,21 @@ struct FlagsNote {
 
 struct OwnerNote {
   std::string name;
-  std::string holds;  ///< A C type.
+  ir::Type holds;
   std::string release;
   std::string member;
   bool zero_is_valid = false;
   std::optional<Node> source;  ///< None for an owner that the general rule found.
 };
 
+struct NameNote {
+  std::string name;
+  Node source;
+};
+
 struct Annotations {
-  std::map<std::string, std::string> names;  ///< C name to C++ name.
+  std::map<std::string, NameNote> names;     ///< By C name.
+  std::map<std::string, NameNote> prefixes;  ///< What an enum's enumerators drop, by the enum.
   std::vector<HandleNote> handles;
   std::vector<FlagsNote> flags;
   std::vector<OwnerNote> owners;
@@ -72,10 +79,10 @@ struct Annotations {
 /// Adds what one file, or the "annotations" key of a library spec, says.
 void read_annotations(const Node& root, Annotations& into);
 
-/// Every file of a folder, by name. A folder that does not exist has none.
-Annotations read_annotation_folder(const std::filesystem::path& folder);
-
 /// Checks that an entry gives its "reason".
 void require_reason(const Node& entry);
+
+/// specs/words.json.
+std::vector<std::string> read_whole_words(const Node& root);
 
 }  // namespace cubind::spec

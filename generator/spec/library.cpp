@@ -54,7 +54,7 @@ std::string enumerator_or_number(const Node& parent, const char* key) {
 
 Status read_status(const Node& node) {
   node.allow({"type", "success", "missing_function", "missing_library", "refused", "describe"});
-  return {node["type"].identifier(),
+  return {ir::Type::named(node["type"].identifier()),
           node["success"].is_text() ? node["success"].identifier()
                                     : std::to_string(node["success"].integer()),
           enumerator_or_number(node, "missing_function"),
@@ -84,13 +84,22 @@ void read_shared_library(const Node& node, Library& spec) {
 
 }  // namespace
 
+void Library::fail(std::string_view key, const std::string& message) const {
+  source.value().find(key).value_or(*source).fail(message);
+}
+
+std::vector<std::string> for_major(std::vector<std::string> names, int major) {
+  for (auto& name : names) name = replace_all(name, "{major}", std::to_string(major));
+  return names;
+}
+
 Library read_library_spec(const Node& root) {
   root.check_format(format);
   root.allow({"format", "library", "headers", "prefix", "status", "shared_library", "owns_headers",
               "depends", "other_prefixes", "group_prefix", "version", "abi_header",
               "per_thread_macro", "support_headers", "unread_headers", "system_headers",
               "annotations"});
-  Library spec;
+  Library spec{.source = root};
   spec.library = root["library"].identifier();
   if (root["headers"].items().empty()) root["headers"].fail("\"headers\" is empty; name a header");
   spec.headers = file_names(root, "headers", "/");

@@ -5,12 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "ir/type.hpp"
 #include "support/json.hpp"
 
 namespace cubind::spec {
 
 struct Status {
-  std::string type;
+  ir::Type type;
   std::string success;
   /// What a raw call returns when the function or the whole library is missing: an enumerator or a
   /// number. Where the spec gives none, the plan chooses a value that no enumerator has.
@@ -54,7 +55,14 @@ struct Library {
   bool system_library = false;  ///< Ships with the driver, so Windows looks only in System32.
   std::string link_name;        ///< As given to the linker, without "lib".
   std::string stub_status;      ///< The status by which a link-time stub gives itself away.
+
+  std::optional<Node> source;
+  /// Fails at the line of this key, or of the spec's beginning if it has none.
+  [[noreturn]] void fail(std::string_view key, const std::string& message) const;
 };
+
+/// The names with `{major}` filled in.
+std::vector<std::string> for_major(std::vector<std::string> names, int major);
 
 Library read_library_spec(const Node& root);
 

@@ -1,6 +1,7 @@
 #include "spec/properties.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "spec/annotations.hpp"
 #include "support/text.hpp"
@@ -26,7 +27,7 @@ PartNote read_part(const Node& node) {
   if (end == std::string::npos || !is_identifier(text.substr(end + 1))) {
     node.fail("a part is a C type and a name, as in \"size_t bytes\"");
   }
-  return {std::string(trim(text.substr(0, end + 1))), text.substr(end + 1)};
+  return {ir::Type::parse(trim(text.substr(0, end + 1))), text.substr(end + 1)};
 }
 
 CallNote read_call(const Node& entry, std::string_view key, const SubjectNote& subject) {
@@ -38,7 +39,7 @@ CallNote read_call(const Node& entry, std::string_view key, const SubjectNote& s
     node->fail("write the call with its arguments, as in \"function(value, id, self)\"");
   }
   Words known{"value", "id", "size"};
-  if (subject.kind == "handle") known.emplace_back("self");
+  if (subject.kind == SubjectKind::handle) known.emplace_back("self");
   for (const auto& part : subject.parts) known.push_back(part.name);
   CallNote call{text.substr(0, open), {}};
   for (const auto& piece : split(text.substr(open + 1, text.size() - open - 2), ',')) {
@@ -56,16 +57,17 @@ CallNote read_call(const Node& entry, std::string_view key, const SubjectNote& s
 SubjectNote read_subject(const Node& entry) {
   SubjectNote subject{.source = entry};
   if (entry.find("builder")) {
-    subject.kind = "builder";
+    subject.kind = SubjectKind::builder;
     entry.allow({"builder", "tags"});
   } else if (entry.find("view")) {
-    subject.kind = "view";
+    subject.kind = SubjectKind::view;
     entry.allow({"view", "tags", "parts", "via", "get", "set", "only", "reason"});
   } else {
-    subject.kind = "handle";
+    subject.kind = SubjectKind::handle;
     entry.allow({"handle", "view", "builder", "tags", "get", "set", "only", "reason"});
   }
-  subject.name = entry[subject.kind].identifier();
+  constexpr std::array keys{"handle", "view", "builder"};
+  subject.name = entry[keys.at(static_cast<std::size_t>(subject.kind))].identifier();
   subject.tags = entry["tags"].identifier();
   for (const auto& part : entry.items("parts")) subject.parts.push_back(read_part(part));
   subject.via = entry.identifier("via");
@@ -74,7 +76,7 @@ SubjectNote read_subject(const Node& entry) {
   }
   subject.get = read_call(entry, "get", subject);
   subject.set = read_call(entry, "set", subject);
-  if (subject.kind != "builder" && !entry.find("get") && !entry.find("set")) {
+  if (subject.kind != SubjectKind::builder && !entry.find("get") && !entry.find("set")) {
     entry.fail("add \"get\", \"set\" or both");
   }
   subject.only = entry.texts("only");
@@ -95,7 +97,7 @@ ExceptionNote read_exception(const Node& entry) {
           {.omitted = entry.boolean("omit") ? entry.text("reason") : "",
            .name = entry.identifier("name"),
            .type = entry.text("type"),
-           .storage = entry.text("storage"),
+           .storage = ir::Type::parse(entry.text("storage")),
            .member = entry.identifier("member"),
            .until = entry.identifier("until"),
            .fixed = when_fixed(entry),
@@ -134,10 +136,11 @@ FamilyNote read_family(const Node& entry) {
 
 void AttributeNote::add(const AttributeNote& later) {
   using Note = AttributeNote;
-  for (const auto text : {&Note::omitted, &Note::name, &Note::type, &Note::storage, &Note::member,
-                          &Note::until, &Note::fixed, &Note::other_route, &Note::wins}) {
+  for (const auto text : {&Note::omitted, &Note::name, &Note::type, &Note::member, &Note::until,
+                          &Note::fixed, &Note::other_route, &Note::wins}) {
     if (!(later.*text).empty()) this->*text = later.*text;
   }
+  if (!later.storage.empty()) storage = later.storage;
   writable = writable || later.writable;
   flags = flags || later.flags;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/type.hpp"
 #include "support/json.hpp"
 
 namespace cubind::spec {
@@ -17,13 +18,15 @@ struct CallNote {
 };
 
 struct PartNote {
-  std::string type;
+  ir::Type type;
   std::string name;
 };
 
 /// What has the attributes: a handle, a view of several things, or a builder of the kit.
+enum class SubjectKind { handle, view, builder };
+
 struct SubjectNote {
-  std::string kind;
+  SubjectKind kind;
   std::string name;  ///< Of a handle: its C type.
   std::string tags;
   std::vector<PartNote> parts;
@@ -40,7 +43,7 @@ struct AttributeNote {
   std::string omitted;  ///< The reason.
   std::string name;
   std::string type;
-  std::string storage;
+  ir::Type storage;
   std::string member;
   std::string until;
   std::string fixed;

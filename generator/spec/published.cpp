@@ -39,22 +39,4 @@ std::string to_json(const Published& published) {
          map_json("names", published.names) + ir::list_json("signatures", signatures) + "\n}\n";
 }
 
-std::vector<std::string> broken_promises(const Published& before, const Published& after) {
-  std::vector<std::string> broken;
-  for (const auto& [c_name, name] : before.names) {
-    const auto now = after.names.find(c_name);
-    if (now == after.names.end()) {
-      broken.push_back(c_name + " is published as " + name + ", and would be gone");
-    } else if (now->second != name) {
-      broken.push_back(c_name + " is published as " + name + ", and would become " + now->second);
-    }
-  }
-  for (const auto& signature : before.signatures) {
-    if (!after.signatures.contains(signature)) {
-      broken.push_back("`" + signature + "` is published, and would change or be gone");
-    }
-  }
-  return broken;
-}
-
 }  // namespace cubind::spec

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "support/json.hpp"
 
@@ -21,8 +20,5 @@ struct Published {
 
 Published read_published(const Node& root);
 std::string to_json(const Published& published);
-
-/// One line for each promise of `before` that `after` does not keep.
-std::vector<std::string> broken_promises(const Published& before, const Published& after);
 
 }  // namespace cubind::spec

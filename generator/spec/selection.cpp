@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "spec/function_list.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -9,7 +10,7 @@ namespace cubind::spec {
 namespace {
 
 using history::History;
-using Specs = std::vector<const Library*>;
+using Libraries = std::vector<const Library*>;
 
 /// Calls `visit(name, range, meaning)` for all that a list may name.
 template <class Visit>
@@ -41,16 +42,15 @@ bool is_spelt_like(const Library& spec, std::string_view name) {
   return looks_like(name, spec.prefix);
 }
 
-ir::Release last_release(const History& history, const history::Range& range) {
+ir::Release last_release(const History& history, const ir::Range& range) {
   return *std::find_if(history.releases.rbegin(), history.releases.rend(),
                        [&](ir::Release release) { return range.contains(release); });
 }
 
 /// The function that the newest release calls `name`.
-std::optional<ChosenFunction> by_name(const History& history, const std::string& name) {
+std::optional<ChosenFunction> by_plain_name(const History& history, const std::string& name) {
   std::optional<ChosenFunction> found;
-  for (const auto& [function, range] : history.functions) {
-    if (function.name != name) continue;
+  for (const auto& [function, range] : forms_of(history.functions, name)) {
     const bool is_same = found && found->function.symbol == function.symbol;
     found = {name, function, is_same ? found->since : range.since, range.until};
   }
@@ -103,14 +103,15 @@ void add_missing_types(ir::Library& into, const ir::Library& older) {
 
 class Catalog {
  public:
-  explicit Catalog(const CatalogInputs& inputs) : inputs_(inputs), majors_(inputs.store.majors()) {
+  Catalog(const Specs& specs, const LoaderSpec& loader, int major)
+      : specs_(specs), loader_(loader), major_(major), majors_(specs.majors()) {
     std::reverse(majors_.begin(), majors_.end());
   }
 
   /// The libraries that a name is spelt like, and then the rest.
-  Specs by_likelihood(const std::string& name) const {
-    Specs specs;
-    for (const auto& spec : inputs_.specs) specs.push_back(&spec);
+  Libraries by_likelihood(const std::string& name) const {
+    Libraries specs;
+    for (const auto& spec : specs_.all()) specs.push_back(&spec);
     const auto rank = [&](const Library* spec) {
       return (is_spelt_like(*spec, name) ? 0 : 2) + (covers(*spec) ? 0 : 1);
     };
@@ -119,15 +120,15 @@ class Catalog {
     return specs;
   }
 
-  bool covers(const Library& spec) const { return inputs_.covered.contains(spec.library); }
+  bool covers(const Library& spec) const { return loader_.libraries.contains(spec.library); }
 
   /// In any library and major. A list of nothing but usable names reads only their histories.
   Meaning meaning(const std::string& word) {
     if (places_.empty()) {
       for (const auto* spec : by_likelihood(word)) {
-        const History* history = covers(*spec) ? load(inputs_.major, *spec) : nullptr;
+        const History* history = covers(*spec) ? load(major_, *spec) : nullptr;
         if (history == nullptr) continue;
-        if (by_name(*history, word) || by_symbol(*history, word)) return Meaning::function;
+        if (by_plain_name(*history, word) || by_symbol(*history, word)) return Meaning::function;
         if (declares_other(chosen(*spec).declared, word)) return Meaning::other;
       }
       index();
@@ -142,10 +143,10 @@ class Catalog {
   }
 
   bool choose(const std::string& name) {
-    Specs specs = by_likelihood(name);
+    Libraries specs = by_likelihood(name);
     std::erase_if(specs, [&](auto* spec) { return !covers(*spec); });
     for (const int major : majors_) {
-      if (major > inputs_.major) continue;
+      if (major > major_) continue;
       for (const auto* spec : specs) {
         if (choose_from(*spec, major, name)) return true;
       }
@@ -158,8 +159,7 @@ class Catalog {
     index();
     const auto known = places_.find(name);
     if (known == places_.end()) {
-      const std::string text =
-          "there is no \"" + name + "\" in CUDA " + std::to_string(inputs_.major);
+      const std::string text = "there is no \"" + name + "\" in CUDA " + std::to_string(major_);
       return text + (with_suggestion ? "; did you mean \"" + nearest(name) + "\"?"
                                      : "; correct it, or put # before it");
     }
@@ -174,18 +174,18 @@ class Catalog {
              "off the list and use cubind::" + spec->library + ", which also loads on first use";
     }
     const std::string range = first.text() + (first == last ? "" : " to " + last.text());
-    if (first.major <= inputs_.major && inputs_.major <= last.major) {
+    if (first.major <= major_ && major_ <= last.major) {
       return name + " is only in CUDA " + range + ", and a loader has the types of its major's " +
              "newest release; `cubind diff` shows what took its place";
     }
-    const int other = first.major > inputs_.major ? first.major : last.major;
-    return name + " is in CUDA " + range + ", and not in " + std::to_string(inputs_.major) +
+    const int other = first.major > major_ ? first.major : last.major;
+    return name + " is in CUDA " + range + ", and not in " + std::to_string(major_) +
            " (the nearest there is \"" + nearest(name) +
            "\"); take it off the list, or use --major " + std::to_string(other);
   }
 
   std::vector<Chosen> take_chosen() {
-    const auto& specs = inputs_.specs;
+    const auto& specs = specs_.all();
     std::vector<Chosen> taken;
     for (auto spec = specs.rbegin(); spec != specs.rend(); ++spec) {
       const auto& found = chosen_[spec->library];
@@ -207,16 +207,14 @@ class Catalog {
   };
 
   const History* load(int major, const Library& spec) {
-    const auto [entry, is_new] = histories_.try_emplace({major, spec.library});
-    if (is_new) entry->second = inputs_.store.load(major, spec.library);
-    return entry->second ? &*entry->second : nullptr;
+    return specs_.history(spec.library, major).get();
   }
 
   Chosen& chosen(const Library& spec) {
     Chosen& library = chosen_[spec.library];
     if (library.spec != nullptr) return library;
     library.spec = &spec;
-    if (const History* own = load(inputs_.major, spec)) {
+    if (const History* own = load(major_, spec)) {
       library.declared = history::extract(*own, own->releases.back());
     }
     return library;
@@ -224,10 +222,10 @@ class Catalog {
 
   bool choose_from(const Library& spec, int major, const std::string& name) {
     const History* history = load(major, spec);
-    if (history == nullptr || load(inputs_.major, spec) == nullptr) return false;
+    if (history == nullptr || load(major_, spec) == nullptr) return false;
     Chosen& library = chosen(spec);
-    const bool is_own_major = major == inputs_.major;
-    auto found = is_own_major ? by_name(*history, name) : std::nullopt;
+    const bool is_own_major = major == major_;
+    auto found = is_own_major ? by_plain_name(*history, name) : std::nullopt;
     if (!found) found = by_symbol(*history, name);
     if (found) {
       if (found->older == library.declared.release) found->older.reset();
@@ -259,25 +257,25 @@ class Catalog {
       for (const int major : majors_) {
         const History* history = load(major, *spec);
         if (history == nullptr) continue;
-        const bool is_usable = major == inputs_.major && covers(*spec);
-        for_each_name(
-            *history, [&](const std::string& name, const history::Range& range, Meaning is) {
-              const auto last = last_release(*history, range);
-              Place& place =
-                  places_.try_emplace(name, Place{spec, range.since, last, is}).first->second;
-              place.first = std::min(place.first, range.since);
-              place.last = std::max(place.last, last);
-              if (is_usable && !range.until) usable_.push_back(name);
-            });
+        const bool is_usable = major == major_ && covers(*spec);
+        for_each_name(*history, [&](const std::string& name, const ir::Range& range, Meaning is) {
+          const auto last = last_release(*history, range);
+          Place& place =
+              places_.try_emplace(name, Place{spec, range.since, last, is}).first->second;
+          place.first = std::min(place.first, range.since);
+          place.last = std::max(place.last, last);
+          if (is_usable && !range.until) usable_.push_back(name);
+        });
       }
     }
     std::sort(usable_.begin(), usable_.end());
     usable_.erase(std::unique(usable_.begin(), usable_.end()), usable_.end());
   }
 
-  const CatalogInputs& inputs_;
+  const Specs& specs_;
+  const LoaderSpec& loader_;
+  int major_;
   std::vector<int> majors_;  ///< Newest first.
-  std::map<std::pair<int, std::string>, std::optional<History>> histories_;
   std::map<std::string, Chosen> chosen_;
   std::map<std::string, Place> places_;
   std::vector<std::string> usable_;
@@ -285,10 +283,11 @@ class Catalog {
 
 }  // namespace
 
-Selection select(const CatalogInputs& inputs, const std::filesystem::path& file) {
-  Catalog catalog(inputs);
-  Vocabulary vocabulary{{}, [&](const std::string& word) { return catalog.meaning(word); }};
-  for (const auto& spec : inputs.specs) vocabulary.prefixes.push_back(spec.prefix);
+Selection select(const Specs& specs, const LoaderSpec& loader, int major,
+                 const std::filesystem::path& file) {
+  Catalog catalog(specs, loader, major);
+  Vocabulary vocabulary{specs.prefixes(),
+                        [&](const std::string& word) { return catalog.meaning(word); }};
   auto list = read_function_list(file, vocabulary);
   std::vector<std::string> errors;
   std::vector<std::string> left_out;

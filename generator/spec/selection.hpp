@@ -6,9 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "history/store.hpp"
-#include "spec/function_list.hpp"
-#include "spec/library.hpp"
+#include "spec/specs.hpp"
 
 namespace cubind::spec {
 
@@ -33,14 +31,8 @@ struct Selection {
   std::vector<std::string> notices;
 };
 
-struct CatalogInputs {
-  const std::vector<Library>& specs;  ///< Each after those it depends on.
-  const history::Store& store;
-  const std::map<std::string, std::string>& covered;  ///< Keyed by the libraries that may be used.
-  int major;
-};
-
 /// Reads a list. Throws InputError with every name that cannot be had.
-Selection select(const CatalogInputs& inputs, const std::filesystem::path& file);
+Selection select(const Specs& specs, const LoaderSpec& loader, int major,
+                 const std::filesystem::path& file);
 
 }  // namespace cubind::spec

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "support/files.hpp"
 #include "support/json.hpp"
 
 namespace cubind {

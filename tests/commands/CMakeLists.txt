@@ -4,3 +4,6 @@
 foreach(name IN ITEMS lists files templates names headers)
   cubind_python_test(commands_${name} test_${name}.py)
 endforeach()
+
+cubind_test(commands_test SOURCES calls_test.cpp output_test.cpp typed_files_test.cpp LINK cubind_commands)
+add_dependencies(commands_test cubind)

@@ -1,7 +1,6 @@
 // Reading lists of names, and finding the types that names reach.
 #include <gmock/gmock.h>
 
-#include "ir/reach.hpp"
 #include "spec/function_list.hpp"
 #include "support/error.hpp"
 #include "support/shell.hpp"
@@ -56,18 +55,6 @@ TEST(List, TakesANameFromAmongOtherWords) {
 TEST(List, RefusesWhatIsNoText) {
   EXPECT_THAT([] { parse_function_list(std::string("ELF\0", 4), "list", vocabulary); },
               testing::ThrowsMessage<cubind::InputError>(HasSubstr("nm -u")));
-}
-
-TEST(Reach, FollowsMembersCallbacksAndCycles) {
-  cubind::ir::Library library;
-  library.functions = {{.name = "f", .symbol = "f_v2", .parameters = {{.type = "const Node *"}}}};
-  library.enums = {{.name = "Kind"}, {.name = "Other", .enumerators = {{.name = "OTHER_ONE"}}}};
-  library.records = {
-      {.name = "Node",
-       .fields = {{.type = "Node *"}, {.type = "union", .fields = {{.type = "Done"}}}}}};
-  library.typedefs = {{"Done", "void (*)(Kind)"}, {"Unused", "int"}};
-  EXPECT_THAT(cubind::ir::reach({&library}, {"f_v2"}), ElementsAre("Done", "Kind", "Node"));
-  EXPECT_THAT(cubind::ir::reach({&library}, {"OTHER_ONE", "unknown"}), ElementsAre("Other"));
 }
 
 }  // namespace

@@ -3,26 +3,23 @@
 
 namespace cubind::plan {
 
-void plan_constants(Context& context) {
-  struct Merged {
-    Releases releases;
-    Type type;
-  };
-  std::map<std::string, Merged> merged;
-  for (const auto& [constant, range] : context.inputs.history.constants) {
-    const Type type = context.type_of(constant.type);
-    const auto [entry, is_new] = merged.try_emplace(constant.name, Merged{{}, type});
-    entry->second.releases |= context.releases(range);
-    if (!is_new && entry->second.type.cpp != type.cpp) entry->second.type.cpp.clear();
-  }
-  for (const auto& [c_name, entry] : merged) {
-    bool is_pointer = entry.type.kind == Type::pointer;
-    for (const auto& handle : context.plan.handles) {
-      is_pointer |= context.qualified(handle.name) == entry.type.cpp && handle.kind.empty();
-    }
-    context.plan.constants.push_back(
-        {context.claim("constants", c_name, context.naming.function(c_name), entry.releases),
-         c_name, context.guard(entry.releases), is_pointer ? "" : entry.type.cpp, is_pointer});
+void plan_constants(Draft& draft) {
+  for (const auto& forms : by_name(draft.history.constants)) {
+    const std::string& c_name = forms.front().declaration.name;
+    const Meaning& oldest = draft.symbols.meaning(forms.front().declaration.type);
+    const bool keeps_type = std::ranges::all_of(forms, [&](const auto& form) {
+      return draft.symbols.meaning(form.declaration.type).cpp == oldest.cpp;
+    });
+    const bool is_pointer =
+        oldest.kind == Meaning::pointer ||
+        (keeps_type && std::ranges::any_of(draft.plan.handles, [&](const Handle& handle) {
+           return handle.name == oldest.name && handle.kind.empty();
+         }));
+    const ir::Releases releases = releases_of(forms, draft.axis);
+    draft.plan.constants.push_back(
+        {draft.names.claim("constants", c_name, draft.naming.function(c_name), releases), c_name,
+         draft.axis.guard(releases), keeps_type && !is_pointer ? oldest.cpp : ir::Type(),
+         is_pointer});
   }
 }
 

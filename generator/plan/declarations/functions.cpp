@@ -2,12 +2,11 @@
 #include <algorithm>
 
 #include "plan/steps.hpp"
-#include "plan/wrappers/slot.hpp"
 
 namespace cubind::plan {
 namespace {
 
-using Entries = std::vector<const history::Versioned<ir::Function>*>;
+using Entries = history::Forms<ir::Function>;
 
 bool same_types(const ir::Function& left, const ir::Function& right) {
   return left.returns == right.returns &&
@@ -23,73 +22,78 @@ bool same_symbols(const ir::Function& left, const ir::Function& right) {
 }
 
 // A reworded comment or a renamed parameter makes no new form: the newest wording serves for all.
-std::vector<FunctionForm> forms_of(Context& context, const Entries& entries,
-                                   bool (*same)(const ir::Function&, const ir::Function&)) {
+std::vector<FunctionForm> distinct_forms(Draft& draft, Entries entries,
+                                         bool (*same)(const ir::Function&, const ir::Function&)) {
   std::vector<FunctionForm> forms;
-  for (const auto* entry : entries) {
-    const auto newest = std::find_if(entries.rbegin(), entries.rend(), [&](const auto* other) {
-      return same(other->declaration, entry->declaration);
+  for (const auto& entry : entries) {
+    const auto newest = std::find_if(entries.rbegin(), entries.rend(), [&](const auto& other) {
+      return same(other.declaration, entry.declaration);
     });
-    const ir::Function* function = &(*newest)->declaration;
-    const bool deprecated = entry->declaration.deprecated;
+    const ir::Function* function = &newest->declaration;
+    const bool deprecated = entry.declaration.deprecated;
     auto form = std::find_if(forms.begin(), forms.end(), [&](const auto& known) {
       return known.function == function && known.deprecated == deprecated;
     });
     if (form == forms.end()) form = forms.insert(form, {function, {}, deprecated, {}});
-    form->releases |= context.releases(entry->range);
+    form->releases |= draft.axis.within(entry.range);
   }
   for (auto& form : forms) {
     const std::string& c_name = form.function->name;
-    form.name = context.claim("", c_name, context.naming.function(c_name), form.releases);
+    form.name = draft.names.claim("", c_name, draft.naming.function(c_name), form.releases);
   }
   return forms;
 }
 
-RawFunction raw_function(const Context& context, const FunctionForm& form, ir::Release since) {
+RawFunction raw_function(const Draft& draft, const FunctionForm& form, ir::Release since) {
   const ir::Function& function = *form.function;
   const auto needs = [&](int abi_version) {
     // A library that was seen once, and has no version of its own, may be anyone's.
-    const bool is_dated = context.all().count() > 1 || !context.inputs.spec.version_macro.empty();
-    return abi_version != 0 ? abi_version : (is_dated ? since.number() : 0);
+    const bool is_dated = draft.axis.all().count() > 1 || !draft.source.spec.version_macro.empty();
+    return abi_version != 0 ? abi_version : (is_dated ? draft.axis.number(since) : 0);
   };
   return {.name = form.name,
           .c_name = function.name,
-          .guard = context.guard(form.releases),
-          .since = since.text(),
+          .guard = draft.axis.guard(form.releases),
+          .since = since,
           .symbol = function.symbol,
           .per_thread_symbol = function.per_thread_symbol,
           .needs = needs(function.abi_version),
           .per_thread_needs = needs(function.per_thread_abi_version),
           .driver_since = function.abi_version != 0
-                              ? ir::Release::from_number(function.abi_version).text()
-                              : "",
+                              ? std::optional(ir::Encoding{}.release(function.abi_version))
+                              : std::nullopt,
           .deprecated = form.deprecated,
           .returns = function.returns,
-          .parameters = c_arguments(context, function)};
+          .parameters = slots_of(draft, function)};
 }
 
 }  // namespace
 
-void plan_functions(Context& context) {
-  std::map<std::string, Entries> by_name;
-  for (const auto& entry : context.inputs.history.functions) {
-    by_name[entry.declaration.name].push_back(&entry);
-  }
-  for (const auto& [c_name, entries] : by_name) {
-    context.plan.counts.functions += 1;
-    if (entries.back()->declaration.variadic) {
-      context.plan.omissions.push_back({c_name, "a variadic function cannot be forwarded"});
+void plan_functions(Draft& draft) {
+  auto& planned = draft.plan.functions;
+  std::multimap<std::string, std::string> guards_by_symbol;
+  for (const Entries entries : by_name(draft.history.functions)) {
+    const std::string& c_name = entries.front().declaration.name;
+    draft.plan.counts.functions += 1;
+    if (entries.back().declaration.variadic) {
+      draft.plan.omissions.push_back({c_name, "a variadic function cannot be forwarded"});
       continue;
     }
-    for (const auto& form : forms_of(context, entries, same_symbols)) {
-      context.plan.functions.push_back(raw_function(context, form, entries.front()->range.since));
+    for (const auto& form : distinct_forms(draft, entries, same_symbols)) {
+      RawFunction& added =
+          planned.emplace_back(raw_function(draft, form, entries.front().range.since));
+      for (auto [earlier, end] = guards_by_symbol.equal_range(added.symbol); earlier != end;
+           ++earlier) {
+        added.repeats_symbol |= earlier->second == added.guard || earlier->second == "1";
+      }
+      guards_by_symbol.emplace(added.symbol, added.guard);
       if (!form.function->per_thread_symbol.empty()) {
-        context.plan.per_thread_macro = context.inputs.spec.per_thread_macro;
+        draft.plan.per_thread_macro = draft.source.spec.per_thread_macro;
       }
     }
     // A wrapper calls the raw function, so a new symbol alone needs no new wrapper.
-    for (auto& form : forms_of(context, entries, same_types)) {
-      context.functions.emplace(c_name, std::move(form));
+    for (auto& form : distinct_forms(draft, entries, same_types)) {
+      draft.symbols.functions.emplace(c_name, std::move(form));
     }
   }
 }

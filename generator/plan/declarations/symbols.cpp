@@ -1,46 +1,90 @@
 #include "plan/declarations/symbols.hpp"
 
-#include <algorithm>
-
-#include "ir/type_text.hpp"
-
 namespace cubind::plan {
 namespace {
 
-template <class List>
-bool lists(const List& sorted, const std::string& name) {
-  const auto found = std::partition_point(sorted.begin(), sorted.end(), [&](const auto& entry) {
-    return entry.declaration.name < name;
-  });
-  return found != sorted.end() && found->declaration.name == name;
+const Meaning& builtin_meaning(const ir::Type& type) {
+  static const Meaning unknown;
+  static const Meaning pointer{Meaning::pointer};
+  static const std::map<ir::Fundamental::Kind, Meaning> known{
+      {ir::Fundamental::nothing, {Meaning::nothing}},
+      {ir::Fundamental::character, {Meaning::character}},
+      {ir::Fundamental::integer, {Meaning::integer}},
+      {ir::Fundamental::floating, {Meaning::floating}}};
+  if (type.kind() == ir::Type::Kind::pointer || type.kind() == ir::Type::Kind::function)
+    return pointer;
+  const ir::Fundamental* found = fundamental(type);
+  return found != nullptr ? known.at(found->kind) : unknown;
 }
 
 }  // namespace
 
-bool may_be_macro(const history::History& history, const std::string& name) {
-  return lists(history.constants, name) || lists(history.skipped, name);
+Symbols::Symbols(const spec::LibrarySource& source) : source_(source) {
+  for (const auto& entry : source.history->typedefs) table_.add(entry.declaration);
+  for (const auto& [record, range] : source.history->records) {
+    table_.add(record);
+    if (!record.opaque) meanings_[record.name] = {.kind = Meaning::record, .fields = &record};
+  }
 }
 
-bool is_c_type(const history::History& history, const std::string& name) {
-  return lists(history.typedefs, name) || lists(history.enums, name) ||
-         lists(history.records, name);
+void Symbols::use(const Symbols& dependency) {
+  table_.merge(dependency.table_);
+  meanings_.insert(dependency.meanings_.begin(), dependency.meanings_.end());
 }
 
-bool is_c_value(const history::History& history, const std::string& name) {
-  const auto has_it = [&](const auto& entry) {
-    const auto& members = entry.declaration.enumerators;
-    return std::any_of(members.begin(), members.end(),
-                       [&](const auto& member) { return member.name == name; });
+void Symbols::define(const std::string& key, Meaning::Kind kind, const std::string& name,
+                     bool is_flags) {
+  meanings_[key] = {kind, name, ir::Type::named(source_.spec.library + "::" + name), is_flags};
+}
+
+const Meaning& Symbols::meaning(const ir::Type& type) const {
+  const ir::Type* at = &type;
+  for (int step = 0; step < ir::TypeTable::longest_chain; ++step) {
+    if (const auto known = meanings_.find(at->name()); known != meanings_.end())
+      return known->second;
+    const ir::Typedef* alias = table_.alias(at->name());
+    if (alias == nullptr) break;
+    at = &alias->type;
+  }
+  return builtin_meaning(*at);
+}
+
+const Meaning& Symbols::meaning(const std::string& name) const {
+  return meaning(ir::Type::parse(name));
+}
+
+const ir::Type* Symbols::pointee(const ir::Type& type) const { return type.pointee(); }
+
+bool Symbols::is_text(const ir::Type& type) const {
+  const ir::Type* target = pointee(type);
+  return target != nullptr && *target == ir::builtin::text_type.target();
+}
+
+ir::Type Symbols::cpp_type(const ir::Type& type) const {
+  const ir::Type& ours = meaning(type).cpp;
+  return ours.empty() ? type : ours;
+}
+
+const FunctionForm* Symbols::function(const std::string& c_name, ir::Releases releases) const {
+  const FunctionForm* found = nullptr;
+  for (auto [form, end] = functions.equal_range(c_name); form != end; ++form) {
+    if ((form->second.releases & releases).any()) found = &form->second;
+  }
+  return found;
+}
+
+ir::Releases Symbols::releases_of_function(const std::string& c_name) const {
+  if (!functions.contains(c_name)) return {};
+  return releases_of(forms_of(source_.history->functions, c_name), source_.axis);
+}
+
+ir::Releases Symbols::releases_of_type(const std::string& c_name) const {
+  const auto in = [&](const auto& list) {
+    return releases_of(forms_of(list, c_name), source_.axis);
   };
-  return lists(history.constants, name) ||
-         std::any_of(history.enums.begin(), history.enums.end(), has_it);
-}
-
-bool points_to_const(const history::History& history, const std::string& name) {
-  return std::any_of(history.typedefs.begin(), history.typedefs.end(), [&](const auto& entry) {
-    return entry.declaration.name == name &&
-           ir::is_const(ir::pointee(entry.declaration.type).value_or("void"));
-  });
+  const auto& history = *source_.history;
+  const ir::Releases found = in(history.enums) | in(history.records) | in(history.typedefs);
+  return found.any() ? found : source_.axis.all();
 }
 
 }  // namespace cubind::plan

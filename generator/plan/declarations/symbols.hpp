@@ -1,22 +1,77 @@
-// What a name means in a library's own headers, in any release of the major.
+// What the C names of a library, and of those that it depends on, have become so far.
 #pragma once
 
-#include <string>
+#include <map>
+#include <unordered_map>
 
-#include "history/history.hpp"
+#include "ir/type_table.hpp"
+#include "spec/source.hpp"
 
 namespace cubind::plan {
 
-/// Whether a macro may have this name, and would replace it wherever it stands.
-bool may_be_macro(const history::History& history, const std::string& name);
+/// What a C type is, once its typedefs are followed.
+struct Meaning {
+  enum Kind {
+    unknown,
+    nothing,
+    character,
+    integer,
+    floating,
+    enumeration,
+    handle,
+    record,
+    pointer
+  };
+  Kind kind = unknown;
+  std::string name;  ///< Of an enumeration or a handle, in C++.
+  ir::Type cpp;      ///< The same with its library; else empty.
+  bool is_flags = false;
+  bool is_to_const = false;            ///< A handle whose C type points to const.
+  const ir::Record* fields = nullptr;  ///< Of a record, in its newest form.
+};
 
-/// Whether a C type has this name, so that anything else of the name would hide it.
-bool is_c_type(const history::History& history, const std::string& name);
+/// One form of a function, with the comment facts of the newest release that has that form.
+struct FunctionForm {
+  const ir::Function* function;
+  ir::Releases releases;
+  bool deprecated;
+  std::string name;  ///< In C++, unqualified.
+};
 
-/// Whether a constant or an enumerator has this name.
-bool is_c_value(const history::History& history, const std::string& name);
+class Symbols {
+ public:
+  explicit Symbols(const spec::LibrarySource& source);
+  void use(const Symbols& dependency);
 
-/// Whether a typedef of this name is a pointer to const.
-bool points_to_const(const history::History& history, const std::string& name);
+  /// Says that the C type `key`, or a family of flags, is an enum or a handle of this library.
+  void define(const std::string& key, Meaning::Kind kind, const std::string& name,
+              bool is_flags = false);
+  void define(const std::string& key, const Meaning& same) { meanings_[key] = same; }
+  bool is_defined(const std::string& key) const { return meanings_.contains(key); }
+
+  const Meaning& meaning(const ir::Type& type) const;
+  const Meaning& meaning(const std::string& name) const;
+  bool is(Meaning::Kind kind, const ir::Type& type) const { return meaning(type).kind == kind; }
+  /// What a parameter of this type points to; null if it is no pointer to data, or is a handle.
+  const ir::Type* pointee(const ir::Type& type) const;
+  bool is_text(const ir::Type& type) const;  ///< `const char*`.
+  /// The type as the bindings write it.
+  ir::Type cpp_type(const ir::Type& type) const;
+  const ir::TypeTable& table() const { return table_; }
+
+  /// The form of a function that some of `releases` have, the newest if several do.
+  const FunctionForm* function(const std::string& c_name,
+                               ir::Releases releases = ~ir::Releases()) const;
+  ir::Releases releases_of_function(const std::string& c_name) const;
+  /// All of them for a type that is not the library's.
+  ir::Releases releases_of_type(const std::string& c_name) const;
+
+  std::multimap<std::string, FunctionForm> functions;  ///< By C name, oldest form first.
+
+ private:
+  const spec::LibrarySource& source_;
+  ir::TypeTable table_;
+  std::unordered_map<std::string, Meaning> meanings_;
+};
 
 }  // namespace cubind::plan

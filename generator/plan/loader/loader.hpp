@@ -1,26 +1,15 @@
 // The plan of a standalone loader: the chosen functions, and their types in the order to declare.
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <string>
-#include <vector>
-
+#include "plan/plan.hpp"
 #include "spec/selection.hpp"
 
 namespace cubind::plan {
 
-/// specs/loader.json.
-struct LoaderSpec {
-  std::map<std::string, std::string> system_types;
-  std::map<std::string, std::string> libraries;     ///< To the include guard of NVIDIA's header.
-  std::map<std::string, std::string> shared_types;  ///< To the guard around its definition.
-};
-LoaderSpec read_loader_spec(const Node& root);
-
 struct LoaderFunction {
   std::string name;  ///< In C++.
   spec::ChosenFunction chosen;
+  ir::Release since;     ///< The oldest library that has it.
   std::size_t file = 0;  ///< Which of the loader's shared libraries has it.
 };
 
@@ -38,13 +27,18 @@ struct LoaderRename {
   std::string per_thread_symbol;
 };
 
+struct LoaderRecord {
+  ir::Record record;
+  std::string guard;  ///< The macro by which other headers of NVIDIA's tell that it is defined.
+};
+
 struct LoaderLibrary {
   std::string name;
   std::string include_guard;
   bool is_main = false;  ///< Its names win where two libraries have the same.
   std::vector<ir::Enum> enums;
   std::vector<ir::Typedef> typedefs;  ///< Each after those it names.
-  std::vector<ir::Record> records;    ///< Each after those it holds.
+  std::vector<LoaderRecord> records;  ///< Each after those it holds.
   std::vector<LoaderConstant> constants;
   std::vector<LoaderFunction> functions;
   std::vector<LoaderRename> renames;
@@ -53,9 +47,7 @@ struct LoaderLibrary {
 /// A shared library to open.
 struct LoaderFile {
   std::string library;
-  std::vector<std::string> linux_names;
-  std::vector<std::string> windows_names;
-  bool system = false;
+  SharedLibrary file;
   std::string missing_library;  ///< A status, as a number.
   std::string missing_function;
   ir::Release oldest;     ///< The oldest release that has every function.
@@ -66,13 +58,12 @@ struct Loader {
   std::string name;
   ir::Release release;  ///< Whose types these are.
   std::string per_thread_macro;
-  std::map<std::string, std::string> shared_types;
   std::vector<LoaderLibrary> libraries;
   std::vector<LoaderFile> files;
 };
 
-/// `specs` is the folder with words.json and published/. The selection is not empty.
-Loader plan_loader(const std::string& name, spec::Selection selection, const LoaderSpec& spec,
-                   const std::filesystem::path& specs);
+/// The selection is not empty, and `sources` has one for each of its libraries, in their order.
+Loader plan_loader(const std::string& name, spec::Selection selection, const spec::LoaderSpec& spec,
+                   const std::vector<spec::LibrarySource>& sources);
 
 }  // namespace cubind::plan

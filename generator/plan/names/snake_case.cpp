@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
-#include "spec/annotations.hpp"
 #include "support/text.hpp"
 
 namespace cubind::plan {
 namespace {
-
-constexpr int format = 1;
 
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
@@ -158,23 +155,6 @@ std::string escaped(std::string name) {
 
 std::string unescaped(const std::string& name) {
   return name.substr(0, name.find_last_not_of('_') + 1);
-}
-
-std::vector<std::string> read_whole_words(const Node& root) {
-  root.check_format(format);
-  root.allow({"format", "whole_words"});
-  std::vector<std::string> words;
-  for (const auto& entry : root["whole_words"].items()) {
-    entry.allow({"reason", "words"});
-    spec::require_reason(entry);
-    for (const auto& word : entry["words"].items()) {
-      if (word.text().empty() || !is_identifier("_" + word.text())) {
-        word.fail("a word is made of letters and digits");
-      }
-      words.push_back(word.text());
-    }
-  }
-  return words;
 }
 
 }  // namespace cubind::plan

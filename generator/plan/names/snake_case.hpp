@@ -39,7 +39,4 @@ std::string escaped(std::string name);
 /// Without that underscore, which a name does not need behind a prefix such as `try_`.
 std::string unescaped(const std::string& name);
 
-/// Reads specs/words.json.
-std::vector<std::string> read_whole_words(const Node& root);
-
 }  // namespace cubind::plan

@@ -1,47 +1,29 @@
 #include "plan/owners/transfers.hpp"
 
-#include <algorithm>
-
-#include "plan/wrappers/fitting.hpp"
-#include "plan/wrappers/slot.hpp"
-#include "support/text.hpp"
-
 namespace cubind::plan {
 namespace {
 
-const Owner& planned(const Context& home, const std::string& name) {
-  return *std::find_if(home.plan.owners.begin(), home.plan.owners.end(),
-                       [&](const auto& owner) { return owner.name == name; });
-}
-
-// The owner named after the handle, which is the one for what a function "creates".
-std::string usual_owner(const Context& context, const Argument& argument) {
-  if (argument.conversion != "handle") return {};
-  const std::string name = "unique_" + argument.type.substr(argument.type.rfind(':') + 1);
-  return context.owners.contains(name) ? name : "";
-}
-
-bool can_be_released(const Context& context, const Argument& handle) {
-  return std::any_of(context.functions.begin(), context.functions.end(), [&](const auto& entry) {
+bool can_be_released(const Draft& draft, const Slot& handle) {
+  return std::ranges::any_of(draft.symbols.functions, [&](const auto& entry) {
     const auto& parameters = entry.second.function->parameters;
     return parameters.size() == 1 && parameters[0].type == handle.element &&
-           has_word(context.naming.stem(entry.first),
+           has_word(draft.naming.stem(entry.first),
                     {"destroy", "free", "release", "close", "unload", "unregister"});
   });
 }
 
-std::vector<std::string> owner_state(const Owner& owner, const Role& role, const Wrapper& wrapper) {
-  const Words given = role.has("with") ? split(role["with"], ',') : Words{};
-  std::vector<std::string> state;
-  for (const auto& kept : owner.arguments) {
-    if (kept.role != "value") continue;
-    const auto source =
-        std::find_if(wrapper.arguments.begin(), wrapper.arguments.end(), [&](const auto& argument) {
-          return state.size() < given.size() && argument.c_name == given[state.size()] &&
-                 argument.c_type == kept.c_type;
-        });
-    if (source == wrapper.arguments.end()) {
-      throw Misfit(owner.name + " needs with= to name a parameter of type " + kept.c_type);
+Words owner_state(const Owner& owner, const std::string& with, const Wrapper& wrapper) {
+  const Words given = with.empty() ? Words{} : split(with, ',');
+  Words state;
+  for (const Slot& kept : owner.arguments) {
+    if (!kept.is<roles::Value>()) continue;
+    const auto source = std::ranges::find_if(wrapper.slots, [&](const Slot& slot) {
+      return state.size() < given.size() && slot.c_name == given[state.size()] &&
+             slot.c_type == kept.c_type;
+    });
+    if (source == wrapper.slots.end()) {
+      throw Misfit(fmt::format("{} needs with= to name a parameter of type {}", owner.name,
+                               kept.c_type.spelling()));
     }
     state.push_back(source->name);
   }
@@ -52,73 +34,67 @@ std::vector<std::string> owner_state(const Owner& owner, const Role& role, const
 
 }  // namespace
 
-void plan_ownership(const Context& context, const FunctionForm& form, const Role& role,
-                    Argument& argument, Wrapper& wrapper) {
-  std::string name = role["owner"];
-  if (name.empty() && role.kind == "out" && !role.has("borrowed") &&
-      has_word(context.naming.stem(form.function->name), {"create"})) {
-    name = usual_owner(context, argument);
+void Fitting::own(const Ownership& ownership) {
+  if (!ownership.owner.empty()) return give_owner(ownership, slot);
+  // What a function creates goes to the owner that is named after its handle.
+  const std::string usual = "unique_" + meaning().name;
+  if (slot.conversion == Conversion::handle && draft_.owners.contains(usual) &&
+      has_word(draft_.naming.stem(wrapper_.c_name), {"create"})) {
+    give_owner({usual, ownership.with}, slot);
   }
-  if (name.empty()) {
-    wrapper.borrows |= role.has("borrowed") ||
-                       (argument.conversion == "handle" && has_word({role.kind}, {"out", "query"}));
-    return;
-  }
-  const auto known = context.owners.find(name);
-  if (known == context.owners.end()) throw Misfit("there is no owner \"" + name + "\"");
-  const Context& home = *known->second.second;
-  const Owner& owner = planned(home, name);
-  if (owner.holds != argument.type) {
-    throw Misfit(name + " holds a " + owner.holds + ", and " + argument.c_name + " is a " +
-                 argument.type);
-  }
-  Argument* result = &argument;
-  if (role.kind == "value") {
-    // The function changes the state of something that the caller gave; the owner undoes that.
-    result = &wrapper.arguments.emplace_back(Argument{
-        .role = "adopted", .name = argument.name, .type = argument.type, .is_passed = false});
-  }
-  result->owner = home.qualified(name);
-  result->owner_state = owner_state(owner, role, wrapper);
-  wrapper.released_by = owner.c_release;
-  wrapper.per_mode |= owner.per_mode;
 }
 
-bool is_ownership_open(const Context& context, const FunctionForm& form, const Role& role,
-                       const Argument& argument) {
-  if (role.kind != "out" || role.has("borrowed") || !argument.owner.empty() ||
-      has_word(context.naming.stem(form.function->name), {"get"})) {
-    return false;
+void Fitting::adopt(const Ownership& ownership) {
+  give_owner(ownership,
+             wrapper_.slots.emplace_back(Slot{
+                 {.name = slot.name, .is_passed = false, .type = slot.type}, roles::Adopted{}}));
+}
+
+void Fitting::give_owner(const Ownership& ownership, Shape& result) {
+  const auto known = draft_.owners.find(ownership.owner);
+  if (known == draft_.owners.end())
+    throw Misfit(fmt::format(R"(there is no owner "{}")", ownership.owner));
+  const Owner& owner = *known->second;
+  if (owner.holds != slot.type) {
+    throw Misfit(fmt::format("{} holds a {}, and {} is a {}", owner.name, owner.holds.declare(),
+                             slot.c_name, slot.type.declare()));
   }
-  const bool has_owner =
-      std::any_of(context.owners.begin(), context.owners.end(), [&](const auto& entry) {
-        return planned(*entry.second.second, entry.first).holds == argument.type;
-      });
+  result.owner = owner.qualified_name;
+  result.owner_state = owner_state(owner, ownership.with, wrapper_);
+  wrapper_.released_by = owner.c_release;
+  wrapper_.per_mode |= owner.per_mode;
+}
+
+bool is_ownership_open(const Draft& draft, const std::string& function, const Slot& slot) {
+  const auto* out = std::get_if<roles::Out>(&slot.role);
+  if (out == nullptr || out->is_borrowed || !slot.owner.empty()) return false;
+  const Words verbs = draft.naming.stem(function);
+  if (has_word(verbs, {"get"})) return false;
+  const bool has_owner = std::ranges::any_of(
+      draft.owners, [&](const auto& entry) { return entry.second->holds == slot.type; });
   // What is added to something, as a node is to a graph, belongs to that.
-  const Words verbs = context.naming.stem(form.function->name);
   const bool acquires = !has_word(verbs, {"add"}) &&
                         has_word(verbs, {"create", "alloc", "open", "load", "register", "retain"});
   return has_owner ||
-         (acquires && argument.conversion == "handle" && can_be_released(context, argument));
+         (acquires && slot.conversion == Conversion::handle && can_be_released(draft, slot));
 }
 
-void plan_release(const Context& context, const Roles& noted, Wrapper& wrapper) {
-  const auto symbol_of = [&](const std::string& c_name) -> const std::string& {
-    return context.function(c_name, context.all())->function->symbol;
-  };
-  for (const Owner& owner : context.plan.owners) {
-    if (symbol_of(owner.c_release) != symbol_of(wrapper.c_name) || !owner.member.empty() ||
-        owner.arguments.size() != noted.size()) {
+void plan_release(const Draft& draft, const std::vector<const spec::RoleNote*>& noted,
+                  Wrapper& wrapper) {
+  const std::string& symbol = draft.symbols.function(wrapper.c_name)->function->symbol;
+  for (const Owner& owner : draft.plan.owners) {
+    if (owner.arguments.size() != noted.size() || !owner.member.empty() ||
+        draft.symbols.function(owner.c_release)->function->symbol != symbol) {
       continue;
     }
     for (std::size_t i = 0; i < noted.size(); ++i) {
-      const Argument& held = owner.arguments[i];
-      Argument& argument = wrapper.arguments[i];
-      if (held.role == "value" || !noted[i].kind.empty() || held.c_type != argument.c_type)
+      const auto* held = std::get_if<roles::Held>(&owner.arguments[i].role);
+      Slot& slot = wrapper.slots[i];
+      if (held == nullptr || noted[i] != nullptr || owner.arguments[i].c_type != slot.c_type)
         continue;
-      argument.role = held.role == "held" ? "released" : "released_in_place";
-      set_value(context, argument, held.element);
-      argument.releases.push_back(context.qualified(owner.name));
+      if (!slot.is<roles::Released>()) slot.role = roles::Released{held->is_in_place};
+      std::get<roles::Released>(slot.role).owners.push_back(owner.qualified_name);
+      hold(draft, slot, owner.arguments[i].element);
     }
   }
 }

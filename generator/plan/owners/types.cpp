@@ -1,115 +1,112 @@
 // Owners: the types that release what a function has created.
-#include <algorithm>
 #include <set>
 
-#include "ir/type_text.hpp"
 #include "plan/steps.hpp"
-#include "plan/wrappers/slot.hpp"
-#include "support/text.hpp"
 
 namespace cubind::plan {
 namespace {
 
 // The general rule: a handle that some function creates, and that exactly one function with a
 // releasing verb takes as its only parameter.
-std::vector<spec::OwnerNote> owners_by_rule(const Context& context) {
-  std::map<std::string, Words> releases;
-  Words created;
+std::vector<spec::OwnerNote> owners_by_rule(const Draft& draft) {
+  std::map<std::string, Words> releases;  // By the handle's C name.
+  std::set<std::string> created;
   std::set<std::string> symbols;
-  for (const auto& [c_name, form] : context.functions) {
-    const Words words = context.naming.stem(c_name);
+  for (const auto& [c_name, form] : draft.symbols.functions) {
+    const Words words = draft.naming.stem(c_name);
     const auto& parameters = form.function->parameters;
     for (const auto& parameter : parameters) {
-      const auto target = ir::pointee(parameter.type);
-      const std::string held = ir::without_const(target.value_or(parameter.type));
-      if (context.type_of(held).kind != Type::handle) continue;
-      if (target && has_word(words, {"create"})) created.push_back(held);
+      const ir::Type* target = draft.symbols.pointee(parameter.type);
+      const ir::Type& held = target != nullptr ? *target : parameter.type;
+      if (!draft.symbols.is(Meaning::handle, held)) continue;
+      if (target != nullptr && has_word(words, {"create"})) created.insert(held.name());
       // A second name for one symbol is no second way to release.
       if (parameters.size() == 1 && has_word(words, {"destroy", "free"}) &&
-          !has_word(releases[held], {c_name}) && symbols.insert(form.function->symbol).second) {
-        releases[held].push_back(c_name);
+          !has_word(releases[held.name()], {c_name}) &&
+          symbols.insert(form.function->symbol).second) {
+        releases[held.name()].push_back(c_name);
       }
     }
   }
   std::vector<spec::OwnerNote> notes;
   for (const auto& [held, functions] : releases) {
-    const bool is_taken = std::any_of(
-        context.inputs.annotations.owners.begin(), context.inputs.annotations.owners.end(),
-        [&, &names = functions](const auto& note) { return has_word(names, {note.release}); });
-    if (functions.size() != 1 || is_taken || !has_word(created, {held})) continue;
-    const std::string& handle = context.type_of(held).cpp;
-    notes.push_back({"unique_" + handle.substr(handle.rfind(':') + 1), held, functions[0]});
+    if (functions.size() != 1 || !created.contains(held) ||
+        std::ranges::count(draft.source.annotations.owners, functions[0],
+                           &spec::OwnerNote::release) != 0) {
+      continue;
+    }
+    notes.push_back(
+        {"unique_" + draft.symbols.meaning(held).name, ir::Type::named(held), functions[0]});
   }
   return notes;
 }
 
 // Gives the release function's parameters their roles. False if they do not fit the note.
-bool assign_roles(const Context& context, const spec::OwnerNote& note, Owner& owner) {
-  const Type holds = context.type_of(note.holds);
-  std::string released = note.holds;
+bool assign_roles(const Draft& draft, const spec::OwnerNote& note, Owner& owner) {
+  ir::Type released = note.holds;
   if (!note.member.empty()) {
-    if (holds.kind != Type::record) return false;
-    const auto& fields = holds.fields->fields;
-    const auto field = std::find_if(fields.begin(), fields.end(),
-                                    [&](const auto& known) { return known.name == note.member; });
-    if (field == fields.end()) return false;
+    const ir::Record* record = draft.symbols.meaning(note.holds).fields;
+    if (record == nullptr) return false;
+    const auto field = std::ranges::find(record->fields, note.member, &ir::Field::name);
+    if (field == record->fields.end()) return false;
     released = field->type;
   }
   bool found = false;
-  for (Argument& argument : owner.arguments) {
-    const bool by_address = ir::pointee(argument.c_type) == released;
-    if (!found && (by_address || ir::without_const(argument.c_type) == released)) {
+  for (Slot& slot : owner.arguments) {
+    const ir::Type* target = draft.symbols.pointee(slot.c_type);
+    const bool is_in_place = target != nullptr && *target == released;
+    if (!found && (is_in_place || slot.c_type.without_const() == released)) {
       found = true;
-      argument.role = by_address ? "held_in_place" : "held";
-      argument.name = note.member.empty() ? "held" : "held." + note.member;
-      set_value(context, argument, released);
-    } else if (ir::pointee(argument.c_type)) {
+      slot.role = roles::Held{is_in_place};
+      slot.name = note.member.empty() ? "held" : "held." + note.member;
+      hold(draft, slot, released);
+    } else if (slot.c_type.pointee() != nullptr) {
       return false;
     } else {
-      argument.role = "value";
-      set_value(context, argument, argument.c_type);
+      slot.role = roles::Value{};
+      hold(draft, slot, slot.c_type);
     }
   }
   return !owner.arguments.empty();
 }
 
-void plan_owner(Context& context, const spec::OwnerNote& note) {
-  const FunctionForm* release = context.function(note.release, context.all());
-  if (release == nullptr) return context.report_gone(note.release, *note.source);
-  Releases releases;
-  for (auto [form, end] = context.functions.equal_range(note.release); form != end; ++form) {
+void plan_owner(Draft& draft, const spec::OwnerNote& note) {
+  const FunctionForm* release = draft.symbols.function(note.release);
+  if (release == nullptr) return draft.findings.gone(note.release, note.source.value());
+  ir::Releases releases;
+  for (auto [form, end] = draft.symbols.functions.equal_range(note.release); form != end; ++form) {
     if (form->second.function == release->function) releases |= form->second.releases;
   }
-  Argument held;
-  set_value(context, held, note.holds);
-  Owner owner{.guard = context.guard(releases),
-              .holds = held.type,
+  Owner owner{.guard = draft.axis.guard(releases),
+              .holds = draft.symbols.cpp_type(note.holds.without_const()),
               .member = note.member,
-              .release = context.qualified("raw::" + release->name),
+              .release = draft.names.qualified("raw::" + release->name),
               .c_release = note.release,
               .per_mode = !release->function->per_thread_symbol.empty(),
               .zero_is_valid = note.zero_is_valid,
-              .arguments = c_arguments(context, *release->function)};
-  if (!assign_roles(context, note, owner)) {
-    context.plan.findings.push_back({note.release, "cannot release a " + note.holds +
-                                                       ", so the owner at " + note.source->place() +
-                                                       " is not applied"});
-    return;
+              .arguments = slots_of(draft, *release->function)};
+  if (!assign_roles(draft, note, owner)) {
+    const std::string which = note.source ? "the owner at " + note.source->place() : note.name;
+    return draft.findings.misfit(
+        note.release,
+        fmt::format("cannot release a {}, so {} is not applied", note.holds.spelling(), which));
   }
-  owner.name = context.claim("", note.name, note.name, releases);
-  context.owners[owner.name] = {note, &context};
-  context.plan.owners.push_back(std::move(owner));
+  owner.name = draft.names.claim("", note.name, note.name, releases);
+  owner.qualified_name = draft.names.qualified(owner.name);
+  draft.plan.owners.push_back(std::move(owner));
 }
 
 }  // namespace
 
-void plan_owners(Context& context) {
-  auto notes = owners_by_rule(context);
-  const auto& noted = context.inputs.annotations.owners;
+void plan_owners(Draft& draft) {
+  auto notes = owners_by_rule(draft);
+  const auto& noted = draft.source.annotations.owners;
   notes.insert(notes.end(), noted.begin(), noted.end());
-  std::stable_sort(notes.begin(), notes.end(),
-                   [](const auto& left, const auto& right) { return left.name < right.name; });
-  for (const auto& note : notes) plan_owner(context, note);
+  std::ranges::stable_sort(notes, {}, &spec::OwnerNote::name);
+  for (const auto& note : notes) plan_owner(draft, note);
+  for (const Owner& owner : draft.plan.owners) draft.owners.emplace(owner.name, &owner);
+  for (const Draft* dependency : draft.dependencies)
+    draft.owners.insert(dependency->owners.begin(), dependency->owners.end());
 }
 
 }  // namespace cubind::plan

@@ -1,11 +1,9 @@
 // Gives each subject of a family its accessors and its share of the family's attributes.
-#include "plan/properties/subjects.hpp"
-
 #include <algorithm>
 #include <set>
 
-#include "ir/type_text.hpp"
 #include "plan/properties/values.hpp"
+#include "plan/steps.hpp"
 #include "support/text.hpp"
 
 namespace cubind::plan {
@@ -13,13 +11,18 @@ namespace {
 
 class SubjectPlanner {
  public:
-  SubjectPlanner(Context& context, const spec::FamilyNote& family, const spec::SubjectNote& note)
-      : context_(context),
+  SubjectPlanner(Draft& draft, const spec::FamilyNote& family, const spec::SubjectNote& note)
+      : draft_(draft),
         family_(family),
         note_(note),
-        releases_(releases_of_type(context, family.enumeration) &
-                  releases_of_type(context, family.record)),
-        subject_{.kind = note.kind, .name = note.name, .record = family.record, .via = note.via} {}
+        releases_(draft.symbols.releases_of_type(family.enumeration) &
+                  draft.symbols.releases_of_type(family.record)),
+        subject_{.kind = note.kind,
+                 .name = note.name,
+                 .family = family.title,
+                 .record = family.record,
+                 .via = note.via,
+                 .set = {.writes = true}} {}
 
   /// Nothing, with a finding, where the note does not fit this major.
   std::optional<Subject> plan(const std::vector<Attribute>& attributes) {
@@ -27,16 +30,17 @@ class SubjectPlanner {
         !plan_call(note_.set, subject_.set)) {
       return std::nullopt;
     }
-    if (note_.kind != "handle") {
-      subject_.name = context_.claim("", "subject." + note_.name, note_.name, releases_);
+    if (note_.kind != spec::SubjectKind::handle) {
+      subject_.name = draft_.names.claim("", "subject." + note_.name, note_.name, releases_);
     }
-    subject_.tags = context_.claim("", "tags." + note_.tags, note_.tags, releases_);
-    subject_.guard = context_.guard(releases_);
+    subject_.tags = draft_.names.claim("", "tags." + note_.tags, note_.tags, releases_);
+    subject_.guard = draft_.axis.guard(releases_);
     for (const std::string ours : {"get", "set", "try_get", "try_set", "native"}) {
-      context_.claim(subject_.name, "cubind's method " + ours, ours, releases_);
+      draft_.names.claim(subject_.name, "cubind's method " + ours, ours, releases_);
     }
     if (!subject_.via.empty()) {
-      subject_.via = context_.claim(subject_.via_handle, "via." + note_.name, note_.via, releases_);
+      subject_.via =
+          draft_.names.claim(subject_.via_handle, "via." + note_.name, note_.via, releases_);
     }
     for (const auto& attribute : attributes) {
       if (attribute.note.omitted.empty()) add_property(attribute);
@@ -47,67 +51,73 @@ class SubjectPlanner {
 
  private:
   bool misfit(const std::string& c_name, const std::string& why) {
-    context_.report("the properties of " + note_.name,
-                    "are left out: " + c_name + " " + why + ", unlike at " + note_.source.place());
+    draft_.findings.doubt(
+        "the properties of " + note_.name,
+        "are left out: " + c_name + " " + why + ", unlike at " + note_.source.place());
     return false;
   }
 
-  // Without the library's name; empty if the type is no handle.
-  std::string handle_name(const std::string& c_type) const {
-    const Type type = context_.type_of(c_type);
-    return type.kind == Type::handle ? type.cpp.substr(type.cpp.rfind(':') + 1) : "";
+  // Empty if the type is no handle.
+  std::string handle_name(const ir::Type& c_type) const {
+    const Meaning& type = draft_.symbols.meaning(c_type);
+    return type.kind == Meaning::handle ? type.name : "";
   }
 
   bool plan_parts() {
-    if (note_.kind == "handle") {
-      subject_.name = handle_name(note_.name);
+    if (note_.kind == spec::SubjectKind::handle) {
+      subject_.name = handle_name(ir::Type::named(note_.name));
       return !subject_.name.empty() || misfit(note_.name, "is no handle");
     }
     for (const auto& part : note_.parts) {
-      const Type type = context_.type_of(part.type);
-      if (type.kind == Type::unknown) {
-        context_.report_gone(part.type, note_.source);
+      const Meaning& type = draft_.symbols.meaning(part.type);
+      if (type.kind == Meaning::unknown) {
+        draft_.findings.gone(part.type.spelling(), note_.source);
         return false;
       }
-      releases_ &= releases_of_type(context_, part.type);
-      subject_.parts.push_back(
-          {part.name, type.cpp.empty() ? ir::declare(part.type, "") : type.cpp});
+      releases_ &= draft_.symbols.releases_of_type(part.type.name());
+      subject_.parts.push_back({part.name, draft_.symbols.cpp_type(part.type)});
     }
     if (note_.via.empty()) return true;
     subject_.via_handle = handle_name(note_.parts[0].type);
-    return !subject_.via_handle.empty() || misfit(note_.parts[0].type, "is no handle");
+    return !subject_.via_handle.empty() || misfit(note_.parts[0].type.spelling(), "is no handle");
   }
 
   // Says what the parameter is given; false if it cannot take that.
-  bool plan_argument(const std::string& given, const std::string& c_type, Call& call) const {
-    const auto target = ir::pointee(c_type);
-    const Type type = context_.type_of(target.value_or(c_type));
-    CallArgument& argument = call.arguments.emplace_back(
-        CallArgument{given, given, ir::declare(c_type, ""), target.has_value(), given == "self"});
-    if (given == "id") return !target && type.cpp == context_.type_of(family_.enumeration).cpp;
-    if (given == "size") return type.kind == Type::integer;
+  bool plan_argument(const std::string& given, const ir::Type& c_type, Call& call) const {
+    const ir::Type& held = c_type.pointee() ? c_type.target() : c_type;
+    const Meaning& type = draft_.symbols.meaning(held);
+    const auto add = [&](CallArgument::Kind kind, bool is_handle = false) {
+      call.arguments.push_back({kind, given, c_type, is_handle});
+    };
+    if (given == "id") {
+      add(CallArgument::id);
+      return !c_type.pointee() && type.cpp == draft_.symbols.meaning(family_.enumeration).cpp;
+    }
+    if (given == "size") {
+      add(CallArgument::size);
+      return type.kind == Meaning::integer;
+    }
     if (given == "value") {
-      call.takes_record = type.kind == Type::record;
-      if (type.kind == Type::integer) call.storage = ir::without_const(target.value_or(c_type));
-      return call.takes_record ? target && type.fields == context_.type_of(family_.record).fields
-                               : type.kind == Type::integer || type.kind == Type::nothing;
+      add(CallArgument::value);
+      call.takes_record = type.kind == Meaning::record;
+      if (type.kind == Meaning::integer) call.storage = held.without_const();
+      return call.takes_record
+                 ? c_type.pointee() && type.fields == draft_.symbols.meaning(family_.record).fields
+                 : type.kind == Meaning::integer || type.kind == Meaning::nothing;
     }
-    std::string held = note_.name;
-    for (const auto& part : note_.parts) {
-      if (part.name != given) continue;
-      held = part.type;
-      argument.role = "part";
-      argument.is_handle = !handle_name(held).empty();
-    }
+    const auto part = std::ranges::find(note_.parts, given, &spec::PartNote::name);
+    const bool is_self = part == note_.parts.end();
+    const ir::Type ours = is_self ? ir::Type::named(note_.name) : part->type;
+    add(is_self ? CallArgument::self : CallArgument::part, !handle_name(ours).empty());
     // A handle that specs/ makes of a plain type is named by no C type.
-    return held == c_type || held == handle_name(held);
+    return ours == c_type || (!ours.name().empty() && ours.name() == handle_name(ours));
   }
 
   bool plan_call(const spec::CallNote& note, Call& call) {
     if (note.function.empty()) return true;
-    const FunctionForm* form = context_.function(note.function, context_.all());
+    const FunctionForm* form = draft_.symbols.function(note.function, draft_.axis.all());
     if (form == nullptr) {
-      context_.report_gone(note.function, note_.source);
+      draft_.findings.gone(note.function, note_.source);
       return false;
     }
     const auto& parameters = form->function->parameters;
@@ -123,25 +133,22 @@ class SubjectPlanner {
     call.function = form->name;
     call.c_name = note.function;
     subject_.per_mode = subject_.per_mode || !form->function->per_thread_symbol.empty();
-    Releases declared;
-    for (const auto& [function, range] : context_.inputs.history.functions) {
-      if (function.name != note.function) continue;
-      declared |= context_.releases(range);
+    for (const auto& [function, range] : forms_of(draft_.history.functions, note.function)) {
       if (&note == &note_.set) settable_.insert(function.lists.begin(), function.lists.end());
     }
-    releases_ &= declared;
+    releases_ &= draft_.symbols.releases_of_function(note.function);
     return true;
   }
 
   bool is_writable(const Attribute& attribute) const {
-    if (note_.kind == "builder") return true;
+    if (note_.kind == spec::SubjectKind::builder) return true;
     if (note_.set.function.empty() || !attribute.has_id) return false;
     return subject_.set.takes_record || attribute.note.writable ||
            settable_.contains(attribute.c_name);
   }
 
   void add_property(const Attribute& attribute) {
-    const Releases releases = attribute.releases & releases_;
+    const ir::Releases releases = attribute.releases & releases_;
     const bool readable = !note_.get.function.empty();
     const bool writable = is_writable(attribute);
     if (releases.none() || (!readable && !writable)) return;
@@ -151,21 +158,24 @@ class SubjectPlanner {
       subject_.omissions.push_back({attribute.c_name, note_.reason});
       return;
     }
-    auto property = typed_property(context_, family_, attribute,
+    auto property = typed_property(draft_, family_, attribute,
                                    (readable ? subject_.get : subject_.set).storage);
     if (!property) return;
-    property->name = context_.claim(subject_.name, subject_.name + "." + attribute.c_name,
-                                    property->name, releases);
-    property->guard = context_.guard(releases, releases_);
+    property->name = draft_.names.claim(subject_.name, subject_.name + "." + attribute.c_name,
+                                        property->name, releases);
+    property->guard = draft_.axis.guard(releases, releases_);
     property->readable = readable;
     property->writable = writable;
     property->fixed = attribute.note.fixed;
     if (property->fixed.empty()) {
       property->fixed = writable || family_.fixed.empty() ? "run_time" : family_.fixed;
     }
-    const std::string& type = property->type.empty() ? property->kind : property->type;
-    const std::string scope = context_.qualified(subject_.name) + "::";
-    auto& signatures = context_.published.signatures;
+    // A type that C has no name for is published by its kind.
+    const bool is_nameless = property->kind >= ValueKind::dimensions &&
+                             !draft_.symbols.is(Meaning::record, property->type);
+    const std::string type = is_nameless ? word_of(property->kind) : property->type.declare();
+    const std::string scope = draft_.names.qualified(subject_.name) + "::";
+    auto& signatures = draft_.names.published.signatures;
     if (readable) signatures.insert(type + " " + scope + property->name + "()");
     if (writable) signatures.insert(scope + property->name + " takes " + type);
     subject_.properties.push_back(std::move(*property));
@@ -185,14 +195,14 @@ class SubjectPlanner {
       return;
     }
     triple.name =
-        context_.claim(subject_.name, subject_.name + "." + note.name, note.name, releases_);
+        draft_.names.claim(subject_.name, subject_.name + "." + note.name, note.name, releases_);
     subject_.triples.push_back(std::move(triple));
   }
 
-  Context& context_;
+  Draft& draft_;
   const spec::FamilyNote& family_;
   const spec::SubjectNote& note_;
-  Releases releases_;
+  ir::Releases releases_;
   Subject subject_;
   std::set<std::string> settable_;  // What the setter's comment lists, in any release.
 };
@@ -204,18 +214,18 @@ bool is_typed(const Family& family, const std::string& c_name) {
   });
 }
 
-void plan_family(Context& context, const spec::FamilyNote& note, Properties& planned) {
+void plan_family(Draft& draft, const spec::FamilyNote& note, Properties& planned) {
   for (const auto& c_type : {note.enumeration, note.record}) {
-    if (!c_type.empty() && !context.types.contains(c_type)) {
-      return context.report_gone(c_type, note.source);
+    if (!c_type.empty() && !draft.symbols.is_defined(c_type)) {
+      return draft.findings.gone(c_type, note.source);
     }
   }
-  const auto attributes = gather_attributes(context, note);
+  const auto attributes = gather_attributes(draft, note);
   Family family{.title = note.title,
                 .c_name = note.enumeration.empty() ? note.record : note.enumeration,
                 .attributes = static_cast<int>(attributes.size())};
   for (const auto& subject_note : note.subjects) {
-    auto subject = SubjectPlanner(context, note, subject_note).plan(attributes);
+    auto subject = SubjectPlanner(draft, note, subject_note).plan(attributes);
     if (subject) family.subjects.push_back(std::move(*subject));
   }
   for (const auto& attribute : attributes) {
@@ -232,16 +242,13 @@ void plan_family(Context& context, const spec::FamilyNote& note, Properties& pla
 
 }  // namespace
 
-Properties plan_properties(Context& context, const spec::PropertySpec& spec) {
-  if (!spec.source) return {};
-  const FunctionForm* version = context.function(spec.driver_version, context.all());
-  if (version == nullptr) {
-    context.report_gone(spec.driver_version, *spec.source);
-    return {};
-  }
-  Properties planned{version->name, spec.compiled_in_status, {}};
-  for (const auto& family : spec.families) plan_family(context, family, planned);
-  return planned;
+void plan_properties(Draft& draft) {
+  const spec::PropertySpec& spec = draft.source.properties;
+  if (!spec.source) return;
+  const FunctionForm* version = draft.symbols.function(spec.driver_version);
+  if (version == nullptr) return draft.findings.gone(spec.driver_version, *spec.source);
+  draft.plan.properties = {version->name, spec.compiled_in_status, {}};
+  for (const auto& family : spec.families) plan_family(draft, family, draft.plan.properties);
 }
 
 }  // namespace cubind::plan

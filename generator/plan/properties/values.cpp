@@ -2,20 +2,19 @@
 
 #include <algorithm>
 
-#include "ir/type_text.hpp"
 #include "support/text.hpp"
 
 namespace cubind::plan {
 namespace {
 
-struct Member {
+struct Field {
   std::string name;
-  std::string type;  // Empty where it is defined in place.
-  Releases releases;
+  ir::Type type;  // Empty where it is defined in place.
+  ir::Releases releases;
 };
 
-void add_members(const std::vector<ir::Field>& fields, Releases releases,
-                 std::vector<Member>& members) {
+void add_members(const std::vector<ir::Field>& fields, ir::Releases releases,
+                 std::vector<Field>& members) {
   for (const auto& field : fields) {
     if (field.name.empty()) {
       add_members(field.fields, releases, members);
@@ -24,40 +23,37 @@ void add_members(const std::vector<ir::Field>& fields, Releases releases,
     auto known = std::find_if(members.begin(), members.end(),
                               [&](const auto& other) { return other.name == field.name; });
     if (known == members.end()) known = members.insert(known, {field.name});
-    known->type = field.fields.empty() ? field.type : "";
+    known->type = field.fields.empty() ? field.type : ir::Type();
     known->releases |= releases;
   }
 }
 
-std::vector<Member> members_of(const Context& context, const std::string& record) {
-  std::vector<Member> members;
-  for (const auto& [declaration, range] : context.inputs.history.records) {
-    if (declaration.name == record) {
-      add_members(declaration.fields, context.releases(range), members);
-    }
+std::vector<Field> members_of(const Draft& draft, const std::string& record) {
+  std::vector<Field> members;
+  for (const auto& [declaration, range] : forms_of(draft.history.records, record)) {
+    add_members(declaration.fields, draft.axis.within(range), members);
   }
   return members;
 }
 
-std::string snake_case(const Context& context, const std::string& c_name) {
-  return escaped(join(context.naming.words(c_name), "_"));
+std::string snake_case(const Draft& draft, const std::string& c_name) {
+  return escaped(join(draft.naming.words(c_name), "_"));
 }
 
-std::vector<Attribute> enumerators_of(const Context& context, const spec::FamilyNote& family) {
+std::vector<Attribute> enumerators_of(const Draft& draft, const spec::FamilyNote& family) {
   std::map<std::string, Attribute> found;
-  for (const auto& [declaration, range] : context.inputs.history.enums) {
-    if (declaration.name != family.enumeration) continue;
+  for (const auto& [declaration, range] : forms_of(draft.history.enums, family.enumeration)) {
     for (const auto& enumerator : declaration.enumerators) {
       Attribute& attribute = found[enumerator.name];
       attribute.c_name = enumerator.name;
       attribute.value = enumerator.value;
       attribute.deprecated = enumerator.deprecated;
-      attribute.releases |= context.releases(range);
+      attribute.releases |= draft.axis.within(range);
       attribute.note.add({.storage = enumerator.value_type, .member = enumerator.value_member});
     }
   }
   std::vector<Attribute> attributes;
-  for (const auto& planned : context.plan.enums) {
+  for (const auto& planned : draft.plan.enums) {
     if (planned.c_name.empty() || planned.c_name != family.enumeration) continue;
     for (const auto& enumerator : planned.enumerators) {
       if (!found.contains(enumerator.c_name)) continue;
@@ -81,11 +77,11 @@ void apply_exceptions(const spec::FamilyNote& family, Attribute& attribute) {
 }
 
 // Ties each enumerator to its member, and adds the members of a struct that are left over.
-void join_members(Context& context, const spec::FamilyNote& family,
+void join_members(Draft& draft, const spec::FamilyNote& family,
                   std::vector<Attribute>& attributes) {
-  const ir::Record* record = context.type_of(family.record).fields;
-  for (const auto& member : members_of(context, family.record)) {
-    const std::string name = snake_case(context, member.name);
+  const ir::Record* record = draft.symbols.meaning(family.record).fields;
+  for (const auto& member : members_of(draft, family.record)) {
+    const std::string name = snake_case(draft, member.name);
     bool is_taken = false;
     for (auto& attribute : attributes) {
       spec::AttributeNote& note = attribute.note;
@@ -100,7 +96,7 @@ void join_members(Context& context, const spec::FamilyNote& family,
                                           .has_id = false,
                                           .releases = member.releases,
                                           .note = {.name = name, .member = member.name}});
-    context.published.names[added.c_name] = name;
+    draft.names.published.names[added.c_name] = name;
     apply_exceptions(family, added);
   }
 }
@@ -118,84 +114,77 @@ void mark_aliases(std::vector<Attribute>& attributes) {
   }
 }
 
-// Fills in the kind and the C++ type; false if the C type is none that a property can have.
-bool classify(const Context& context, const std::string& c_type, Property& property) {
-  const Type type = context.type_of(c_type);
-  property.type = type.cpp.empty() ? ir::declare(c_type, "") : type.cpp;
+// Nothing if the C type is none that a property can have.
+std::optional<ValueKind> kind_of(const Draft& draft, const ir::Type& c_type) {
+  const Meaning& type = draft.symbols.meaning(c_type);
   switch (type.kind) {
-    case Type::integer:
-      property.kind = c_type == "bool" ? "boolean" : c_type == "size_t" ? "size" : "integer";
-      return true;
-    case Type::enumeration:
-      property.kind = type.is_flags ? "flags" : "enumeration";
-      return true;
-    case Type::floating:
-      property.kind = "floating";
-      return true;
-    case Type::handle:
-      property.kind = "handle";
-      return true;
-    case Type::record:
-      property.kind = "record";
-      return true;
-    case Type::pointer:
-      property.kind = "pointer";
-      return true;
+    case Meaning::integer:
+      if (c_type == ir::builtin::bool_type) return ValueKind::boolean;
+      return c_type == ir::builtin::size_type ? ValueKind::size : ValueKind::integer;
+    case Meaning::enumeration:
+      return type.is_flags ? ValueKind::flags : ValueKind::enumeration;
+    case Meaning::floating:
+      return ValueKind::floating;
+    case Meaning::handle:
+      return ValueKind::handle;
+    case Meaning::record:
+      return ValueKind::record;
+    case Meaning::pointer:
+      return ValueKind::pointer;
     default:
-      return false;
+      return std::nullopt;
   }
 }
 
-bool classify_noted(const Context& context, const Attribute& attribute, Property& property) {
-  const spec::AttributeNote& note = attribute.note;
-  if (has_word({note.type}, {"text", "list", "dimensions"})) {
-    property.kind = note.type;
-    property.type.clear();
-    return note.type != "list" || !note.until.empty();
-  }
-  const bool exists = (attribute.releases & ~releases_of_type(context, note.type)).none();
-  if (!exists || !classify(context, note.type, property)) return false;
-  if (note.flags && property.kind == "enumeration") property.kind = "flags";
+bool set_type(ValueKind kind, const ir::Type& type, Property& property) {
+  property.kind = kind;
+  property.type = type;
   return true;
 }
 
-void report_unknown_width(Context& context, const spec::FamilyNote& family,
+// False if the note's type cannot be had.
+bool retype(const Draft& draft, const Attribute& attribute, Property& property) {
+  const spec::AttributeNote& note = attribute.note;
+  if (note.type == "text")
+    return set_type(ValueKind::text, ir::Type::named("std::string"), property);
+  if (note.type == "dimensions")
+    return set_type(ValueKind::dimensions, ir::Type::named("cubind::dimensions"), property);
+  if (note.type == "list") {
+    const auto vector = ir::Type::named(fmt::format("std::vector<{}>", property.storage.declare()));
+    return !note.until.empty() && set_type(ValueKind::list, vector, property);
+  }
+  const ir::Type c_type = ir::Type::parse(note.type);
+  const auto kind = kind_of(draft, c_type);
+  if (!kind || (attribute.releases & ~draft.symbols.releases_of_type(note.type)).any())
+    return false;
+  const bool are_flags = note.flags && kind == ValueKind::enumeration;
+  return set_type(are_flags ? ValueKind::flags : *kind, draft.symbols.cpp_type(c_type), property);
+}
+
+void report_unknown_width(Draft& draft, const spec::FamilyNote& family,
                           const Attribute& attribute) {
   const char* missing = family.record.empty() ? R"("storage": "C_TYPE")" : R"("member": "NAME")";
-  context.report(
+  draft.findings.doubt(
       "the property " + attribute.c_name,
-      "has a value of unknown width, so it gets no accessor; add an exception to the "
-      "family \"" +
-          family.title + "\" in specs/properties/" + context.plan.name + ".json",
-      R"({ "attributes": [")" + attribute.c_name + "\"], " + missing + R"(, "reason": "..." })");
+      fmt::format("has a value of unknown width, so it gets no accessor; add an exception to the "
+                  R"(family "{}" in specs/properties/{}.json)",
+                  family.title, draft.plan.name),
+      fmt::format(R"({{ "attributes": ["{}"], {}, "reason": "..." }})", attribute.c_name, missing));
 }
 
 }  // namespace
 
-Releases releases_of_type(const Context& context, const std::string& c_type) {
-  Releases found;
-  const auto search = [&](const auto& entries) {
-    for (const auto& [declaration, range] : entries) {
-      if (declaration.name == c_type) found |= context.releases(range);
-    }
-  };
-  search(context.inputs.history.enums);
-  search(context.inputs.history.records);
-  search(context.inputs.history.typedefs);
-  return found.any() ? found : context.all();
-}
-
-std::vector<Attribute> gather_attributes(Context& context, const spec::FamilyNote& family) {
-  auto attributes = enumerators_of(context, family);
+std::vector<Attribute> gather_attributes(Draft& draft, const spec::FamilyNote& family) {
+  auto attributes = enumerators_of(draft, family);
   for (auto& attribute : attributes) apply_exceptions(family, attribute);
   mark_aliases(attributes);
-  join_members(context, family, attributes);
+  join_members(draft, family, attributes);
 
   const auto report_unused = [&](const std::vector<std::string>& patterns, const Node& note) {
     for (const auto& pattern : patterns) {
       if (std::none_of(attributes.begin(), attributes.end(),
                        [&](const auto& found) { return matches(pattern, found.c_name); })) {
-        context.report_gone(pattern, note);
+        draft.findings.gone(pattern, note);
       }
     }
   };
@@ -205,14 +194,12 @@ std::vector<Attribute> gather_attributes(Context& context, const spec::FamilyNot
   return attributes;
 }
 
-std::optional<Property> typed_property(Context& context, const spec::FamilyNote& family,
-                                       const Attribute& attribute, const std::string& storage) {
+std::optional<Property> typed_property(Draft& draft, const spec::FamilyNote& family,
+                                       const Attribute& attribute, const ir::Type& storage) {
   const spec::AttributeNote& note = attribute.note;
-  const ir::Release since = context.since(attribute.releases);
   Property property{.name = note.name,
                     .c_name = attribute.c_name,
-                    .since = since.text(),
-                    .since_version = since.number(),
+                    .since = draft.axis.first(attribute.releases),
                     .has_id = attribute.has_id,
                     .deprecated = attribute.deprecated,
                     .storage = storage.empty() ? note.storage : storage,
@@ -220,27 +207,33 @@ std::optional<Property> typed_property(Context& context, const spec::FamilyNote&
                     .other_route = note.other_route,
                     .wins = note.wins.empty() ? "only_route" : note.wins};
   if (!family.record.empty()) {
-    property.storage.clear();
-    for (const auto& member : members_of(context, family.record)) {
+    property.storage = {};
+    for (const auto& member : members_of(draft, family.record)) {
       if (member.name != note.member) continue;
       property.member = member.name;
       property.storage = member.type;
     }
   }
+  const bool is_text_buffer = note.type == "text" &&
+                              property.storage.kind() == ir::Type::Kind::array &&
+                              property.storage.target() == ir::builtin::char_type;
   if (!property.member.empty() && property.storage.empty()) {
-    property.kind = "record";
-  } else if (!classify(context, property.storage, property) &&
-             (note.type != "text" || !property.storage.starts_with("char["))) {
-    report_unknown_width(context, family, attribute);
+    // A struct that is defined in place has no other name.
+    property.storage =
+        ir::Type::named(fmt::format("decltype({}::{})", family.record, property.member));
+    set_type(ValueKind::record, property.storage, property);
+  } else if (const auto kind = kind_of(draft, property.storage)) {
+    set_type(*kind, draft.symbols.cpp_type(property.storage), property);
+  } else if (!is_text_buffer) {
+    report_unknown_width(draft, family, attribute);
     return std::nullopt;
   }
-  if (Property retyped = property; !note.type.empty()) {
-    if (classify_noted(context, attribute, retyped)) return retyped;
-    context.report("the property " + attribute.c_name,
-                   "cannot have the type " + note.type + " in every release of CUDA " +
-                       std::to_string(context.plan.major) +
-                       ", so that exception in the family at " + family.source.place() +
-                       " is not applied");
+  if (!note.type.empty() && !retype(draft, attribute, property)) {
+    draft.findings.doubt(
+        "the property " + attribute.c_name,
+        fmt::format("cannot have the type {} in every release of CUDA {}, so that exception in the "
+                    "family at {} is not applied",
+                    note.type, draft.axis.major(), family.source.place()));
   }
   return property;
 }

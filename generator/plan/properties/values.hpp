@@ -1,13 +1,7 @@
 // The attributes of one family: what the headers and specs/ say of each, and so its type.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "plan/context.hpp"
-#include "plan/properties/subjects.hpp"
-#include "spec/properties.hpp"
+#include "plan/draft.hpp"
 
 namespace cubind::plan {
 
@@ -16,20 +10,17 @@ struct Attribute {
   bool has_id = true;
   std::int64_t value = 0;
   bool deprecated = false;
-  Releases releases;
+  ir::Releases releases;
   spec::AttributeNote note;  ///< Filled from the headers first, then from the exceptions.
 };
 
 /// Every enumerator of the family, then every member of its struct that none stands for. Aliases
 /// come back marked as omitted.
-std::vector<Attribute> gather_attributes(Context& context, const spec::FamilyNote& family);
+std::vector<Attribute> gather_attributes(Draft& draft, const spec::FamilyNote& family);
 
 /// `storage` is what the accessors' prototypes say. Where the width is unknown, reports that and
 /// gives nothing.
-std::optional<Property> typed_property(Context& context, const spec::FamilyNote& family,
-                                       const Attribute& attribute, const std::string& storage);
-
-/// The releases that declare a type; all of them for one that is not the library's.
-Releases releases_of_type(const Context& context, const std::string& c_type);
+std::optional<Property> typed_property(Draft& draft, const spec::FamilyNote& family,
+                                       const Attribute& attribute, const ir::Type& storage);
 
 }  // namespace cubind::plan

@@ -4,21 +4,16 @@
 // one pointer of a function is in doubt, all that no annotation covers stay as they are.
 #pragma once
 
-#include "plan/context.hpp"
+#include "plan/draft.hpp"
 
 namespace cubind::plan {
 
-using Role = spec::RoleNote;
-
-/// One for each C parameter; an empty kind means that nothing has been said of it.
-using Roles = std::vector<Role>;
-
-/// Gives a role to every parameter that has none and is not another's count. With
-/// `trust_pointers` false, or in doubt, a pointer gets the role "unclassified".
-void apply_rules(const Context& context, const FunctionForm& form, bool trust_pointers,
-                 Roles& roles);
+/// Gives a role to every slot that has none. With `trust_pointers` false, or in doubt, pointers are
+/// unclassified.
+void infer_roles(const Draft& draft, const FunctionForm& form, bool trust_pointers,
+                 std::vector<Slot>& slots);
 
 /// An integer, or a pointer to one, that is called flags.
-bool is_plain_flags(const Context& context, const ir::Parameter& parameter);
+bool is_plain_flags(const Draft& draft, const Slot& slot);
 
 }  // namespace cubind::plan

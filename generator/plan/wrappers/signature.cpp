@@ -1,103 +1,84 @@
 #include "plan/wrappers/signature.hpp"
 
-#include <algorithm>
-
-#include "plan/wrappers/fitting.hpp"
-#include "plan/wrappers/slot.hpp"
-#include "support/text.hpp"
-
 namespace cubind::plan {
 namespace {
 
-bool is_result(const Argument& argument) {
-  return has_word({argument.role}, {"out", "out_record", "exchange", "array", "array_up_to", "text",
-                                    "query", "query_text", "view", "adopted", "returned"});
-}
-
-bool is_parameter(const Argument& argument) {
-  return argument.role == "exchange" ||
-         !(is_result(argument) || has_word({argument.role}, {"count", "count_of", "too_small"}));
-}
-
-std::string describe(const Wrapper& wrapper, const std::vector<std::size_t>& indices) {
-  Words parts;
-  for (const auto index : indices) {
-    const Argument& argument = wrapper.arguments[index];
-    const bool is_as_in_c =
-        has_word({argument.role}, {"value", "reserved", "untyped", "unclassified"});
-    parts.push_back((is_as_in_c ? "" : argument.role + " ") +
-                    (argument.owner.empty() ? argument.type : argument.owner));
-  }
-  return join(parts, ", ");
+// As specs/published writes it.
+std::string promised(const Slot& slot) {
+  const std::string& type = slot.owner.empty() ? slot.type.declare() : slot.owner;
+  return slot.flow() == Flow::as_in_c ? type : fmt::format("{} {}", slot.key(), type);
 }
 
 // NVIDIA may respell a parameter; a member of a result keeps the name that it was published with.
-void pin_members(Context& context, Wrapper& wrapper) {
-  for (const auto index : wrapper.results) {
-    Argument& member = wrapper.arguments[index];
-    const std::string key = wrapper.c_name + "." + std::to_string(index) + "." + member.role;
-    const auto published = context.inputs.published.names.find(key);
-    if (published != context.inputs.published.names.end()) member.member = published->second;
-    member.member = context.published.names.emplace(key, member.member).first->second;
+void pin_members(Draft& draft, Wrapper& wrapper) {
+  const auto& published = draft.source.promises.own.names;
+  for (auto& [slot, member] : wrapper.results) {
+    const std::string key =
+        fmt::format("{}.{}.{}", wrapper.c_name, slot, wrapper.slots[slot].key());
+    if (published.contains(key)) member = published.at(key);
+    member = draft.names.published.names.emplace(key, member).first->second;
+  }
+}
+
+// With the optional ones last, a call reads the same where a newer major has added one. Reserved
+// flags that end the C list stay behind them, or an integer meant for one would land there.
+void order_parameters(Wrapper& wrapper) {
+  auto& slots = wrapper.slots;
+  auto end = wrapper.parameters.end();
+  while (end != wrapper.parameters.begin() && slots[end[-1]].is<roles::Reserved>()) --end;
+  std::stable_partition(wrapper.parameters.begin(), end,
+                        [&](std::size_t i) { return !slots[i].goes_last; });
+  bool is_trailing = true;
+  for (auto i = wrapper.parameters.rbegin(); i != wrapper.parameters.rend(); ++i) {
+    is_trailing = is_trailing && slots[*i].default_value;
+    if (!is_trailing) slots[*i].default_value.reset();
   }
 }
 
 }  // namespace
 
-void plan_signature(const Context& context, const FunctionForm& form, Wrapper& wrapper) {
-  auto& arguments = wrapper.arguments;
-  const std::string& returns = form.function->returns;
-  wrapper.returns_status = returns == context.plan.status.c_type;
-  if (!wrapper.returns_status && returns != "void") {
-    Argument returned{.role = "returned", .name = "returned", .is_passed = false};
-    set_value(context, returned, returns);
-    if (returned.element == "const char *") {
-      returned.conversion = "text";
-      returned.type = "std::string";
-    }
-    arguments.push_back(std::move(returned));
+void plan_signature(const Draft& draft, const FunctionForm& form, Wrapper& wrapper) {
+  const ir::Type& returns = form.function->returns;
+  wrapper.returns_status = returns == draft.plan.status.c_type;
+  if (!wrapper.returns_status && !draft.symbols.is(Meaning::nothing, returns)) {
+    Slot& returned = wrapper.slots.emplace_back(
+        Slot{{.name = "returned", .is_passed = false}, roles::Returned{}});
+    hold(draft, returned, returns);
+    if (draft.symbols.is_text(returns)) returned.copy_text();
   }
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].role == "c")
-      throw Misfit("the count " + arguments[i].c_name + " counts nothing");
-    if (is_parameter(arguments[i])) wrapper.parameters.push_back(i);
-    if (is_result(arguments[i])) {
-      wrapper.results.push_back(i);
-      arguments[i].member = arguments[i].name;
-    }
+  for (std::size_t i = 0; i < wrapper.slots.size(); ++i) {
+    const Flow flow = wrapper.slots[i].flow();
+    if (flow != Flow::returned && flow != Flow::internal) wrapper.parameters.push_back(i);
+    if (flow == Flow::returned || flow == Flow::given_and_returned)
+      wrapper.results.push_back({i, wrapper.slots[i].name});
   }
   if (!wrapper.not_ready.empty() && (!wrapper.results.empty() || !wrapper.returns_status)) {
-    throw Misfit("\"not_ready\" is for a function that returns nothing but a status");
+    throw Misfit(R"("not_ready" is for a function that returns nothing but a status)");
   }
-  // With the optional ones last, a call reads the same where a newer major has added one.
-  // Reserved flags that end the C list stay behind them, or an integer meant for one would land
-  // there.
-  auto end = wrapper.parameters.end();
-  while (end != wrapper.parameters.begin() && arguments[end[-1]].role == "reserved") --end;
-  std::stable_partition(wrapper.parameters.begin(), end,
-                        [&](std::size_t i) { return !arguments[i].goes_last; });
-  bool is_trailing = true;
-  for (auto i = wrapper.parameters.rbegin(); i != wrapper.parameters.rend(); ++i) {
-    is_trailing = arguments[*i].has_default = is_trailing && arguments[*i].has_default;
-  }
+  order_parameters(wrapper);
 }
 
-void publish_signature(Context& context, const FunctionForm& form,
-                       const std::vector<Wrapper>& earlier, Wrapper& wrapper) {
+void publish_signature(Draft& draft, const FunctionForm& form, const std::vector<Wrapper>& earlier,
+                       Wrapper& wrapper) {
   if (wrapper.results.size() > 1) {
-    pin_members(context, wrapper);
+    pin_members(draft, wrapper);
     wrapper.result_struct = wrapper.name + "_result";
-    context.claim("", "the result of " + wrapper.c_name, wrapper.result_struct, form.releases);
+    draft.names.claim("", "the result of " + wrapper.c_name, wrapper.result_struct, form.releases);
     wrapper.declares_result_struct = earlier.empty() || earlier.back().guard != wrapper.guard ||
                                      earlier.back().result_struct != wrapper.result_struct;
   }
+  Words results;
+  for (const auto& result : wrapper.results)
+    results.push_back(promised(wrapper.slots[result.slot]));
+  if (!wrapper.not_ready.empty()) results = {"bool"};
   // Each shorter call that defaults allow is a promise too.
-  const std::string results =
-      wrapper.not_ready.empty() ? describe(wrapper, wrapper.results) : "bool";
-  for (auto given = wrapper.parameters;; given.pop_back()) {
-    context.published.signatures.insert(wrapper.name + "(" + describe(wrapper, given) + ")" +
-                                        (results.empty() ? "" : " -> " + results));
-    if (given.empty() || !wrapper.arguments[given.back()].has_default) break;
+  Words given;
+  for (const auto slot : wrapper.parameters) given.push_back(promised(wrapper.slots[slot]));
+  for (;; given.pop_back()) {
+    draft.names.published.signatures.insert(
+        fmt::format("{}({}){}{}", wrapper.name, join(given, ", "), results.empty() ? "" : " -> ",
+                    join(results, ", ")));
+    if (given.empty() || !wrapper.slots[wrapper.parameters[given.size() - 1]].default_value) break;
   }
 }
 

@@ -1,44 +1,40 @@
 #include "plan/wrappers/slot.hpp"
 
-#include <algorithm>
-
-#include "ir/type_text.hpp"
-#include "plan/declarations/symbols.hpp"
+#include "plan/draft.hpp"
 
 namespace cubind::plan {
 
-std::vector<Argument> c_arguments(const Context& context, const ir::Function& function) {
-  std::vector<Argument> arguments;
-  arguments.reserve(function.parameters.size() + 1);
+std::vector<Slot> slots_of(const Draft& draft, const ir::Function& function) {
+  std::vector<Slot> slots;
+  slots.reserve(function.parameters.size());
   for (const auto& parameter : function.parameters) {
-    const std::string position = std::to_string(arguments.size() + 1);
+    const std::string position = std::to_string(slots.size() + 1);
     std::string name =
-        parameter.name.empty() ? "argument" + position : context.naming.parameter(parameter.name);
+        parameter.name.empty() ? "argument" + position : draft.naming.parameter(parameter.name);
     // A parameter that hid a C type would break the ones after it.
     while (has_word({name}, {"c_status", "c_attempt", "held", "returned"}) ||
-           context.type_of(name).kind == Type::record || is_c_type(context.inputs.history, name) ||
-           may_be_macro(context.inputs.history, name) ||
-           std::any_of(arguments.begin(), arguments.end(),
-                       [&](const auto& other) { return other.name == name; })) {
+           draft.symbols.table().record(name) != nullptr || draft.history.has_type(name) ||
+           draft.history.may_have_macro(name) ||
+           std::ranges::count(slots, name, &Slot::name) != 0) {
       name += position;
     }
-    arguments.push_back(
-        {.role = "c", .name = name, .c_name = parameter.name, .c_type = parameter.type});
+    slots.push_back(
+        {{.name = std::move(name), .c_name = parameter.name, .c_type = parameter.type}});
   }
-  return arguments;
+  return slots;
 }
 
-void set_value(const Context& context, Argument& argument, const std::string& element) {
-  argument.element = ir::without_const(element);
-  Type type = context.type_of(argument.element);
-  for (const auto& note : context.inputs.annotations.handles) {
-    if (note.type == argument.element && has_word(note.parameters, {argument.c_name})) {
-      type = context.type_of(note.name);
-    }
+void hold(const Draft& draft, Shape& slot, const ir::Type& element) {
+  slot.element = element.without_const();
+  const Meaning* meaning = &draft.symbols.meaning(slot.element);
+  for (const auto& note : draft.source.annotations.handles) {
+    if (has_word(note.parameters, {slot.c_name}) && note.type == slot.element)
+      meaning = &draft.symbols.meaning(note.name);
   }
-  argument.type = type.cpp.empty() ? ir::declare(argument.element, "") : type.cpp;
-  argument.conversion =
-      type.kind == Type::handle ? "handle" : (type.kind == Type::enumeration ? "enum" : "plain");
+  slot.type = meaning->cpp.empty() ? slot.element : meaning->cpp;
+  slot.conversion = Conversion::plain;
+  if (meaning->kind == Meaning::handle) slot.conversion = Conversion::handle;
+  if (meaning->kind == Meaning::enumeration) slot.conversion = Conversion::enumeration;
 }
 
 }  // namespace cubind::plan

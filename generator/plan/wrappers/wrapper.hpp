@@ -1,47 +1,49 @@
 // The plan of one checked wrapper. templates/roles.json holds the text that each role stands for.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <vector>
+#include "plan/wrappers/slot.hpp"
 
 namespace cubind::plan {
-
-/// One parameter of the C function, or a value that the wrapper needs beside them.
-struct Argument {
-  std::string role;
-  std::string name;
-  std::string c_name;
-  std::string c_type;
-
-  // The value that it is, or points to.
-  std::string conversion = "plain";  ///< Or "handle", "enum", "boolean", "text".
-  std::string type;                  ///< In C++.
-  std::string element;               ///< In C.
-
-  /// For an array, how many elements; for a count, where it comes from. An expression.
-  std::string length;
-  bool checks_length = false;
-  bool needs_cast = false;  ///< The C++ pointer is not of the C type.
-  bool by_address = false;  ///< A count that the C function takes by pointer.
-  bool is_passed = true;
-
-  bool has_default = false;
-  std::string default_value;  ///< A C expression; empty for the type's own zero.
-  bool goes_last = false;     ///< Optional, so it follows the parameters that are not.
-
-  std::string member;                    ///< Its name in a result struct.
-  std::string owner;                     ///< The type that owns this result.
-  std::vector<std::string> owner_state;  ///< What that owner keeps for releasing.
-  std::vector<std::string> releases;     ///< For role `released`: the owners that it takes.
-};
 
 /// The call that asks how much there is, before the call that fetches it.
 struct Probe {
   std::string function;
-  std::vector<std::size_t> arguments;  ///< Indices into the wrapper's.
-  std::size_t count = 0;               ///< The index of the one that it fills in.
+  std::vector<std::size_t> arguments;  ///< Indices of slots.
+  std::size_t count = 0;               ///< The slot that it fills in.
+  bool returns_status = true;
+  std::string too_small;  ///< The status by which either call asks for more room.
+};
+
+/// The moments at which a role may add a statement to the body.
+enum class Phase { count, local, resize, finish };
+
+struct Step {
+  enum Kind {
+    statements,    ///< Those of every slot, for `phase`.
+    check_length,  ///< Refuses the array in `slot` if its length is wrong.
+    require,       ///< Fails if the library lacks a function that has no status to say so.
+    call,          ///< Keeps nothing.
+    call_for_value,
+    call_for_status,
+    call_again,       ///< For a status, after a call that gave one.
+    answer_false,     ///< If the status is `status`.
+    check_status,     ///< Fails, unless it is success or `status`.
+    return_if_empty,  ///< If the count in `slot` is zero.
+    repeat,           ///< Its `steps`, until they return.
+    retry,            ///< If the status is `status`: makes the count in `slot` larger, and repeats.
+    return_results
+  };
+  Kind kind;
+  bool is_probe = false;  ///< It is about the probe's function, and not the wrapper's.
+  Phase phase = {};
+  std::optional<std::size_t> slot;
+  std::string status;
+  std::vector<Step> steps;
+};
+
+struct Result {
+  std::size_t slot;
+  std::string member;  ///< Its name in a result struct.
 };
 
 struct Wrapper {
@@ -49,23 +51,25 @@ struct Wrapper {
   std::string c_name;
   std::string function;  ///< The raw function.
   std::string guard;
-  std::string since;
-  std::string until;  ///< Empty if the newest release has it.
+  ir::Range range;
   bool deprecated = false;
   bool per_mode = false;  ///< Depends on the default stream mode.
 
-  std::vector<Argument> arguments;      ///< In the C order; those that are not passed come last.
-  std::vector<std::size_t> parameters;  ///< Indices of those that the caller gives, in C++ order.
-  std::vector<std::size_t> results;     ///< Indices of those that are returned.
+  std::vector<Slot> slots;              ///< In the C order; those that are not passed come last.
+  std::vector<std::size_t> parameters;  ///< The slots that the caller gives, in C++ order.
+  std::vector<Result> results;
   std::optional<Probe> probe;
+  std::vector<Step> body;
 
-  bool returns_status = true;  ///< If not, the last argument stands for what it does return.
-  std::string not_ready;       ///< The status that means `false` and is no failure.
-  std::string result_struct;   ///< Where there are several results.
+  bool returns_status = true;
+  std::string not_ready;      ///< The status that means `false` and is no failure.
+  std::string result_struct;  ///< Where there are several results.
   bool declares_result_struct = false;
 
   std::string released_by;  ///< The C function that releases an owned result.
   bool borrows = false;     ///< It returns a handle or a view that it does not own.
+
+  bool returns_value() const { return !slots.empty() && slots.back().is<roles::Returned>(); }
 };
 
 }  // namespace cubind::plan

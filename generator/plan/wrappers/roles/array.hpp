@@ -1,0 +1,39 @@
+// A returned array whose length is known before the call.
+#pragma once
+
+#include "plan/wrappers/fitting.hpp"
+
+namespace cubind::plan::roles {
+
+struct Array {
+  static constexpr std::string_view word = "array";
+  static constexpr std::string_view options = "count= length= type= name=";
+
+  std::string count;
+  std::string length;
+  std::string type;
+  bool may_be_shorter = false;  ///< The function writes back how much it filled.
+
+  static Array read(const spec::RoleNote& note) {
+    return {note["count"], note["length"], note["type"]};
+  }
+  std::string_view key() const { return may_be_shorter ? "array_up_to" : word; }
+  static Flow flow() { return Flow::returned; }
+
+  void fit(Fitting& fitting) {
+    Shape& slot = fitting.slot;
+    fitting.take_room();
+    if (!type.empty()) {
+      fitting.retype(type);
+      fitting.require(
+          slot.conversion == Conversion::enumeration && slot.element == ir::builtin::unsigned_type,
+          "flags");
+      slot.needs_cast = true;
+    }
+    fitting.require(!count.empty() || !length.empty(), "given a count");
+    slot.length = fitting.expression(length);
+    if (!count.empty()) may_be_shorter = fitting.caller_sets(count).by_address;
+  }
+};
+
+}  // namespace cubind::plan::roles

@@ -1,0 +1,41 @@
+// All that planning reads of one library in one major, whether it is cubind's or a user's.
+#pragma once
+
+#include <memory>
+
+#include "history/history.hpp"
+#include "spec/annotations.hpp"
+#include "spec/library.hpp"
+#include "spec/properties.hpp"
+#include "spec/published.hpp"
+#include "spec/trampolines.hpp"
+#include "support/text.hpp"
+
+namespace cubind::spec {
+
+/// What programs may rely on.
+struct Promises {
+  Published own;      ///< Of this major; empty for one that is new.
+  Published others;   ///< Of the other majors, merged, the nearest winning.
+  Published nearest;  ///< Of the nearest other major, if this one is new.
+  std::string file;   ///< Where `own` is kept.
+
+  bool is_new_major() const { return own.names.empty(); }
+  /// Whether any release of cubind has had this library.
+  bool is_released() const { return !own.names.empty() || !others.names.empty(); }
+};
+
+struct LibrarySource {
+  Library spec;
+  std::shared_ptr<const history::History> history;
+  ir::ReleaseAxis axis;
+  Annotations annotations;
+  PropertySpec properties;
+  std::vector<TrampolineNote> trampolines;
+  Words whole_words;
+  Promises promises;
+  bool has_kit = false;  ///< runtime/kit adds to it.
+  bool is_mocked = false;
+};
+
+}  // namespace cubind::spec

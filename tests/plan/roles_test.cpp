@@ -1,0 +1,127 @@
+// Each role that an annotation can give: the signature that it makes, and what it does not fit.
+#include "plan/small.hpp"
+#include "support/error.hpp"
+
+namespace cubind::plan {
+
+/// The signature of `abStatus abDo(PARAMETERS)`, or else what is reported of it.
+std::string with_roles(const std::string& parameters, const std::string& roles) {
+  const Small small(fmt::format("abStatus abDo({});", parameters), roles);
+  return small.review().empty() ? small.signature() : small.review();
+}
+
+using testing::HasSubstr;
+
+TEST(Roles, Value) {
+  EXPECT_EQ(with_roles("int on", R"("on": "value type=bool default=1")"),
+            "void (bool on = 1 != 0)");
+  EXPECT_THAT(with_roles("float on", R"("on": "value type=bool")"), HasSubstr("is not an integer"));
+}
+
+TEST(Roles, Reserved) {
+  EXPECT_EQ(with_roles("int flags", R"("flags": "reserved")"), "void (int flags = {})");
+  EXPECT_THAT(with_roles("abThing flags", R"("flags": "reserved")"),
+              HasSubstr("is not an integer"));
+}
+
+TEST(Roles, Untyped) {
+  EXPECT_EQ(with_roles("int* any", R"("any": "untyped default=NULL")"), "void (int* any = {})");
+}
+
+TEST(Roles, String) {
+  EXPECT_EQ(with_roles("const char* tag", R"("tag": "string optional")"),
+            "void (cubind::c_string tag = {})");
+  EXPECT_THAT(with_roles("char* tag", R"("tag": "string")"), HasSubstr("is not text"));
+}
+
+TEST(Roles, In) {
+  EXPECT_EQ(with_roles("int* limit", R"("limit": "in")"), "void (const int& limit)");
+  EXPECT_THAT(with_roles("void* limit", R"("limit": "in")"), HasSubstr("to a known type"));
+}
+
+TEST(Roles, Inout) {
+  EXPECT_EQ(with_roles("abInfo* info", R"("info": "inout")"), "void (abInfo& info)");
+  EXPECT_THAT(with_roles("const abInfo* info", R"("info": "inout")"), HasSubstr("can be written"));
+}
+
+TEST(Roles, Report) {
+  EXPECT_EQ(with_roles("int* line", R"("line": "report")"),
+            "void (cubind::optional_ref<int> line = {})");
+}
+
+TEST(Roles, Exchange) {
+  EXPECT_EQ(with_roles("abThing* thing", R"("thing": "exchange")"), "ab::thing (ab::thing thing)");
+}
+
+TEST(Roles, Out) {
+  EXPECT_EQ(with_roles("int* on", R"("on": "out type=bool")"), "bool ()");
+  EXPECT_EQ(with_roles("void* any", R"("any": "out element=char*")"), "char* ()");
+  EXPECT_EQ(with_roles("const char** tag", R"("tag": "out")"), "std::string ()");
+  EXPECT_THAT(with_roles("int on", R"("on": "out")"), HasSubstr("is not a pointer"));
+}
+
+TEST(Roles, Span) {
+  EXPECT_EQ(with_roles("int n, int* items", R"("items": "span count=n mutable")"),
+            "void (cubind::span<int> items)");
+  EXPECT_EQ(with_roles("int n, const int* items", R"("items": "span length=n*2")"),
+            "void (int n, cubind::span<const int> items)");
+  EXPECT_THAT(with_roles("int* n, int* items", R"("items": "span count=n")"),
+              HasSubstr("a count by value"));
+}
+
+TEST(Roles, Bytes) {
+  EXPECT_EQ(with_roles("const void* data, size_t n", R"("data": "bytes count=n")"),
+            "void (cubind::const_bytes data)");
+  EXPECT_THAT(with_roles("int* data, size_t n", R"("data": "bytes count=n")"),
+              HasSubstr("a void pointer"));
+}
+
+TEST(Roles, Array) {
+  EXPECT_EQ(with_roles("float* items, int n", R"("items": "array count=n")"),
+            "std::vector<float> (int n)");
+  EXPECT_EQ(with_roles("float* items, const int* keys, int n",
+                       R"("items": "array count=n", "keys": "span count=n")"),
+            "std::vector<float> (cubind::span<const int> keys)");
+  EXPECT_THAT(with_roles("float* items", R"("items": "array")"), HasSubstr("given a count"));
+}
+
+TEST(Roles, Text) {
+  EXPECT_EQ(with_roles("char* tag, int n", R"("tag": "text count=n length=64")"), "std::string ()");
+  EXPECT_THAT(with_roles("int* tag", R"("tag": "text length=64")"), HasSubstr("a char buffer"));
+}
+
+TEST(Roles, Query) {
+  EXPECT_EQ(with_roles("abThing* items, int* n", R"("items": "query count=n")"),
+            "std::vector<ab::thing> ()");
+  EXPECT_THAT(with_roles("int* items, int n", R"("items": "query count=n")"),
+              HasSubstr("int n is not a pointer"));
+  EXPECT_THAT(with_roles("int* items", R"("items": "query size=abAbsent")"),
+              HasSubstr("there is no abAbsent"));
+}
+
+TEST(Roles, View) {
+  EXPECT_EQ(with_roles("const int** items, int* n", R"("items": "view count=n")"),
+            "cubind::span<const int> ()");
+  EXPECT_THAT(with_roles("int* items, int* n", R"("items": "view count=n")"),
+              HasSubstr("to a pointer"));
+}
+
+TEST(Roles, AnUnknownOptionIsRefusedWithTheNearest) {
+  EXPECT_THAT([] { with_roles("int* items", R"("items": "array lenght=3")"); },
+              testing::ThrowsMessage<InputError>(HasSubstr(R"(did you mean "length="?)")));
+}
+
+template <class... Roles>
+void expect_each_is_tested(const std::variant<Roles...>& /*any*/) {
+  const std::string tests = lower(support::read_file(__FILE__));
+  for (const std::string_view word : {Roles::word...}) {
+    if (word.empty()) continue;
+    const std::string name = replace_all(std::string(word), "_", "");
+    EXPECT_TRUE(tests.find(fmt::format("test(roles, {})", name)) != std::string::npos)
+        << "add a test of the role " << word << " to this file";
+  }
+}
+
+TEST(Roles, EachHasATestHere) { expect_each_is_tested(Role()); }
+
+}  // namespace cubind::plan
