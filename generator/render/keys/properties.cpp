@@ -27,6 +27,9 @@ static void describe(const plan::Property& property, Keys& key) {
   key("deprecated", property.deprecated);
   key("readable", property.readable);
   key("writable", property.writable);
+  key("access",
+      property.writable ? (property.readable ? "read_write" : "write_only") : "read_only");
+  key("id", property.has_id ? std::string_view(property.c_name) : "-1");
   key("member", property.member);
   key("until", property.until);
   key("fixed", property.fixed);
