@@ -351,8 +351,7 @@ class Expansion : public inja::NodeVisitor {
 
   void visit(const inja::TextNode& node) override {
     const auto text = std::string_view(source_->tree.content).substr(node.pos, node.length);
-    print(node,
-          text.substr(std::exchange(skips_line_end_, false) && text.starts_with('\n') ? 1 : 0));
+    print(node, text.substr(std::exchange(skips_line_end_, false) ? 1 : 0));
   }
 
   void visit(const inja::ExpressionListNode& node) override {
@@ -439,7 +438,8 @@ class Expansion : public inja::NodeVisitor {
     if (source.substr(source.rfind('\n', node.pos) + 1).starts_with("%%")) return;
     const std::size_t line = start == 0 ? 0 : output_.rfind('\n', start - 1) + 1;
     const std::string indent = output_.substr(line, start - line);
-    const bool is_alone = !indent.empty() && trim(indent).empty();
+    const auto after = source.substr(std::min(source.find("%>", node.pos) + 2, source.size()));
+    const bool is_alone = !indent.empty() && trim(indent).empty() && after.starts_with('\n');
     if (output_.size() == start && is_alone) {
       output_.resize(line);
       skips_line_end_ = true;

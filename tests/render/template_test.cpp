@@ -30,6 +30,7 @@ TEST(Include, WithinALineLosesItsLineEnd) {
 TEST(Include, AloneOnAnIndentedLineIsIndentedOrGone) {
   EXPECT_EQ(expand("{\n  <% include \"part\" %>\n}\n", "a\n  b\n"), "{\n  a\n    b\n}\n");
   EXPECT_EQ(expand("{\n  <% include \"part\" %>\n}\n", ""), "{\n}\n");
+  EXPECT_EQ(expand("  <% include \"part\" %>a\n", ""), "  a\n");
 }
 
 TEST(Include, KeepsItsVariablesToItself) {

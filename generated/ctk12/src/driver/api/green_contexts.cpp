@@ -79,13 +79,13 @@ cubind::result<dev_sm_resource_split_by_count_result> try_dev_sm_resource_split_
     unsigned int min_count) {
   unsigned int nb_groups = 0;
   auto remainder = cubind::zeroed<CUdevResource>();
-  if (const auto c_status = driver::raw::dev_sm_resource_split_by_count(nullptr, &nb_groups, &input,
-      &remainder, static_cast<unsigned int>(use_flags), min_count); c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::dev_sm_resource_split_by_count, c_status);
-  }
+  auto c_status = driver::raw::dev_sm_resource_split_by_count(nullptr, &nb_groups, &input,
+      &remainder, static_cast<unsigned int>(use_flags), min_count);
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::dev_sm_resource_split_by_count,
+      c_status);
   std::vector<CUdevResource> groups(detail::length(nb_groups));
-  const auto c_status = driver::raw::dev_sm_resource_split_by_count(detail::data_or_null(groups),
-      &nb_groups, &input, &remainder, static_cast<unsigned int>(use_flags), min_count);
+  c_status = driver::raw::dev_sm_resource_split_by_count(detail::data_or_null(groups), &nb_groups,
+      &input, &remainder, static_cast<unsigned int>(use_flags), min_count);
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::dev_sm_resource_split_by_count,
       c_status);
   detail::keep_first(groups, nb_groups);

@@ -113,13 +113,12 @@ CUBIND_FLATTEN void link_destroy(cubind::released<driver::link_state,
 #if CUDA_VERSION >= 12040
 cubind::result<std::vector<driver::function>> try_module_enumerate_functions(driver::module mod) {
   unsigned int num_functions = 0;
-  if (const auto c_status = driver::raw::module_get_function_count(&num_functions, mod.native());
-      c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::module_get_function_count, c_status);
-  }
+  auto c_status = driver::raw::module_get_function_count(&num_functions, mod.native());
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::module_get_function_count,
+      c_status);
   if (num_functions == 0) return std::vector<driver::function>();
   std::vector<driver::function> functions(detail::length(num_functions));
-  const auto c_status = driver::raw::module_enumerate_functions(
+  c_status = driver::raw::module_enumerate_functions(
       detail::as<CUfunction*>(detail::data_or_null(functions)), num_functions, mod.native());
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::module_enumerate_functions,
       c_status);

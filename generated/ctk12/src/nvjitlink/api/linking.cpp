@@ -78,13 +78,12 @@ CUBIND_FLATTEN void destroy(cubind::released<nvjitlink::handle,
 
 cubind::result<std::string> try_get_error_log(nvjitlink::handle handle) {
   size_t log_size = 0;
-  if (const auto c_status = nvjitlink::raw::get_error_log_size(handle.native(), &log_size);
-      c_status != NVJITLINK_SUCCESS) {
-    return detail::fail(nvjitlink::raw::get_error_log_size, c_status);
-  }
+  auto c_status = nvjitlink::raw::get_error_log_size(handle.native(), &log_size);
+  if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_error_log_size,
+      c_status);
   if (log_size == 0) return std::string();
   std::string log(detail::length(log_size), '\0');
-  const auto c_status = nvjitlink::raw::get_error_log(handle.native(), log.data());
+  c_status = nvjitlink::raw::get_error_log(handle.native(), log.data());
   if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_error_log, c_status);
   detail::cut_at_nul(log);
   return {std::move(log)};
@@ -108,13 +107,12 @@ CUBIND_FLATTEN size_t get_error_log_size(nvjitlink::handle handle) {
 
 cubind::result<std::string> try_get_info_log(nvjitlink::handle handle) {
   size_t log_size = 0;
-  if (const auto c_status = nvjitlink::raw::get_info_log_size(handle.native(), &log_size);
-      c_status != NVJITLINK_SUCCESS) {
-    return detail::fail(nvjitlink::raw::get_info_log_size, c_status);
-  }
+  auto c_status = nvjitlink::raw::get_info_log_size(handle.native(), &log_size);
+  if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_info_log_size,
+      c_status);
   if (log_size == 0) return std::string();
   std::string log(detail::length(log_size), '\0');
-  const auto c_status = nvjitlink::raw::get_info_log(handle.native(), log.data());
+  c_status = nvjitlink::raw::get_info_log(handle.native(), log.data());
   if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_info_log, c_status);
   detail::cut_at_nul(log);
   return {std::move(log)};
@@ -138,14 +136,12 @@ CUBIND_FLATTEN size_t get_info_log_size(nvjitlink::handle handle) {
 
 cubind::result<std::vector<char>> try_get_linked_cubin(nvjitlink::handle handle) {
   size_t cubin_size = 0;
-  if (const auto c_status = nvjitlink::raw::get_linked_cubin_size(handle.native(), &cubin_size);
-      c_status != NVJITLINK_SUCCESS) {
-    return detail::fail(nvjitlink::raw::get_linked_cubin_size, c_status);
-  }
+  auto c_status = nvjitlink::raw::get_linked_cubin_size(handle.native(), &cubin_size);
+  if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_linked_cubin_size,
+      c_status);
   if (cubin_size == 0) return std::vector<char>();
   std::vector<char> cubin(detail::length(cubin_size));
-  const auto c_status = nvjitlink::raw::get_linked_cubin(handle.native(),
-      detail::data_or_null(cubin));
+  c_status = nvjitlink::raw::get_linked_cubin(handle.native(), detail::data_or_null(cubin));
   if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_linked_cubin,
       c_status);
   detail::keep_first(cubin, cubin_size);
@@ -170,13 +166,12 @@ CUBIND_FLATTEN size_t get_linked_cubin_size(nvjitlink::handle handle) {
 
 cubind::result<std::string> try_get_linked_ptx(nvjitlink::handle handle) {
   size_t ptx_size = 0;
-  if (const auto c_status = nvjitlink::raw::get_linked_ptx_size(handle.native(), &ptx_size);
-      c_status != NVJITLINK_SUCCESS) {
-    return detail::fail(nvjitlink::raw::get_linked_ptx_size, c_status);
-  }
+  auto c_status = nvjitlink::raw::get_linked_ptx_size(handle.native(), &ptx_size);
+  if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_linked_ptx_size,
+      c_status);
   if (ptx_size == 0) return std::string();
   std::string ptx(detail::length(ptx_size), '\0');
-  const auto c_status = nvjitlink::raw::get_linked_ptx(handle.native(), ptx.data());
+  c_status = nvjitlink::raw::get_linked_ptx(handle.native(), ptx.data());
   if (c_status != NVJITLINK_SUCCESS) return detail::fail(nvjitlink::raw::get_linked_ptx, c_status);
   detail::cut_at_nul(ptx);
   return {std::move(ptx)};

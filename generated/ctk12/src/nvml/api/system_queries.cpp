@@ -112,12 +112,11 @@ std::string system_get_process_name(unsigned int pid) {
 
 cubind::result<std::vector<nvml::device>> try_system_get_topology_gpu_set(unsigned int cpu_number) {
   unsigned int count = 0;
-  if (const auto c_status = nvml::raw::system_get_topology_gpu_set(cpu_number, &count, nullptr);
-      c_status != NVML_SUCCESS) {
-    return detail::fail(nvml::raw::system_get_topology_gpu_set, c_status);
-  }
+  auto c_status = nvml::raw::system_get_topology_gpu_set(cpu_number, &count, nullptr);
+  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_topology_gpu_set,
+      c_status);
   std::vector<nvml::device> device_array(detail::length(count));
-  const auto c_status = nvml::raw::system_get_topology_gpu_set(cpu_number, &count,
+  c_status = nvml::raw::system_get_topology_gpu_set(cpu_number, &count,
       detail::as<nvmlDevice_t*>(detail::data_or_null(device_array)));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::system_get_topology_gpu_set,
       c_status);

@@ -819,13 +819,11 @@ CUBIND_FLATTEN void graph_external_semaphores_wait_node_set_params(runtime::grap
 
 cubind::result<graph_get_edges_result> try_graph_get_edges(runtime::graph graph) {
   size_t num_edges = 0;
-  if (const auto c_status = runtime::raw::graph_get_edges(graph.native(), nullptr, nullptr,
-      &num_edges); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_get_edges, c_status);
-  }
+  auto c_status = runtime::raw::graph_get_edges(graph.native(), nullptr, nullptr, &num_edges);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_edges, c_status);
   std::vector<runtime::graph_node> from(detail::length(num_edges));
   std::vector<runtime::graph_node> to(detail::length(num_edges));
-  const auto c_status = runtime::raw::graph_get_edges(graph.native(),
+  c_status = runtime::raw::graph_get_edges(graph.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(from)),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(to)), &num_edges);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_edges, c_status);
@@ -842,14 +840,13 @@ graph_get_edges_result graph_get_edges(runtime::graph graph) {
 cubind::result<graph_get_edges_v2_result> try_graph_get_edges_v2(runtime::graph graph,
     cubind::optional_ref<std::vector<cudaGraphEdgeData>> edge_data) {
   size_t num_edges = 0;
-  if (const auto c_status = runtime::raw::graph_get_edges_v2(graph.native(), nullptr, nullptr,
-      nullptr, &num_edges); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_get_edges_v2, c_status);
-  }
+  auto c_status = runtime::raw::graph_get_edges_v2(graph.native(), nullptr, nullptr, nullptr,
+      &num_edges);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_edges_v2, c_status);
   std::vector<runtime::graph_node> from(detail::length(num_edges));
   std::vector<runtime::graph_node> to(detail::length(num_edges));
   if (edge_data) edge_data->assign(detail::length(num_edges), {});
-  const auto c_status = runtime::raw::graph_get_edges_v2(graph.native(),
+  c_status = runtime::raw::graph_get_edges_v2(graph.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(from)),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(to)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_edges);
@@ -868,12 +865,10 @@ graph_get_edges_v2_result graph_get_edges_v2(runtime::graph graph,
 
 cubind::result<std::vector<runtime::graph_node>> try_graph_get_nodes(runtime::graph graph) {
   size_t num_nodes = 0;
-  if (const auto c_status = runtime::raw::graph_get_nodes(graph.native(), nullptr, &num_nodes);
-      c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_get_nodes, c_status);
-  }
+  auto c_status = runtime::raw::graph_get_nodes(graph.native(), nullptr, &num_nodes);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_nodes, c_status);
   std::vector<runtime::graph_node> nodes(detail::length(num_nodes));
-  const auto c_status = runtime::raw::graph_get_nodes(graph.native(),
+  c_status = runtime::raw::graph_get_nodes(graph.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(nodes)), &num_nodes);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_nodes, c_status);
   detail::keep_first(nodes, num_nodes);
@@ -886,12 +881,10 @@ std::vector<runtime::graph_node> graph_get_nodes(runtime::graph graph) {
 
 cubind::result<std::vector<runtime::graph_node>> try_graph_get_root_nodes(runtime::graph graph) {
   size_t num_root_nodes = 0;
-  if (const auto c_status = runtime::raw::graph_get_root_nodes(graph.native(), nullptr,
-      &num_root_nodes); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_get_root_nodes, c_status);
-  }
+  auto c_status = runtime::raw::graph_get_root_nodes(graph.native(), nullptr, &num_root_nodes);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_root_nodes, c_status);
   std::vector<runtime::graph_node> root_nodes(detail::length(num_root_nodes));
-  const auto c_status = runtime::raw::graph_get_root_nodes(graph.native(),
+  c_status = runtime::raw::graph_get_root_nodes(graph.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(root_nodes)), &num_root_nodes);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_root_nodes, c_status);
   detail::keep_first(root_nodes, num_root_nodes);
@@ -1157,12 +1150,12 @@ CUBIND_FLATTEN runtime::graph_node graph_node_find_in_clone(runtime::graph_node 
 cubind::result<std::vector<runtime::graph_node>> try_graph_node_get_dependencies(
     runtime::graph_node node) {
   size_t num_dependencies = 0;
-  if (const auto c_status = runtime::raw::graph_node_get_dependencies(node.native(), nullptr,
-      &num_dependencies); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_node_get_dependencies, c_status);
-  }
+  auto c_status = runtime::raw::graph_node_get_dependencies(node.native(), nullptr,
+      &num_dependencies);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependencies,
+      c_status);
   std::vector<runtime::graph_node> dependencies(detail::length(num_dependencies));
-  const auto c_status = runtime::raw::graph_node_get_dependencies(node.native(),
+  c_status = runtime::raw::graph_node_get_dependencies(node.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(dependencies)), &num_dependencies);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependencies,
       c_status);
@@ -1178,13 +1171,13 @@ std::vector<runtime::graph_node> graph_node_get_dependencies(runtime::graph_node
 cubind::result<std::vector<runtime::graph_node>> try_graph_node_get_dependencies_v2(
     runtime::graph_node node, cubind::optional_ref<std::vector<cudaGraphEdgeData>> edge_data) {
   size_t num_dependencies = 0;
-  if (const auto c_status = runtime::raw::graph_node_get_dependencies_v2(node.native(), nullptr,
-      nullptr, &num_dependencies); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_node_get_dependencies_v2, c_status);
-  }
+  auto c_status = runtime::raw::graph_node_get_dependencies_v2(node.native(), nullptr, nullptr,
+      &num_dependencies);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependencies_v2,
+      c_status);
   std::vector<runtime::graph_node> dependencies(detail::length(num_dependencies));
   if (edge_data) edge_data->assign(detail::length(num_dependencies), {});
-  const auto c_status = runtime::raw::graph_node_get_dependencies_v2(node.native(),
+  c_status = runtime::raw::graph_node_get_dependencies_v2(node.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(dependencies)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_dependencies);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependencies_v2,
@@ -1203,12 +1196,12 @@ std::vector<runtime::graph_node> graph_node_get_dependencies_v2(runtime::graph_n
 cubind::result<std::vector<runtime::graph_node>> try_graph_node_get_dependent_nodes(
     runtime::graph_node node) {
   size_t num_dependent_nodes = 0;
-  if (const auto c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(), nullptr,
-      &num_dependent_nodes); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_node_get_dependent_nodes, c_status);
-  }
+  auto c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(), nullptr,
+      &num_dependent_nodes);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependent_nodes,
+      c_status);
   std::vector<runtime::graph_node> dependent_nodes(detail::length(num_dependent_nodes));
-  const auto c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(),
+  c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(dependent_nodes)), &num_dependent_nodes);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependent_nodes,
       c_status);
@@ -1224,13 +1217,13 @@ std::vector<runtime::graph_node> graph_node_get_dependent_nodes(runtime::graph_n
 cubind::result<std::vector<runtime::graph_node>> try_graph_node_get_dependent_nodes_v2(
     runtime::graph_node node, cubind::optional_ref<std::vector<cudaGraphEdgeData>> edge_data) {
   size_t num_dependent_nodes = 0;
-  if (const auto c_status = runtime::raw::graph_node_get_dependent_nodes_v2(node.native(), nullptr,
-      nullptr, &num_dependent_nodes); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_node_get_dependent_nodes_v2, c_status);
-  }
+  auto c_status = runtime::raw::graph_node_get_dependent_nodes_v2(node.native(), nullptr, nullptr,
+      &num_dependent_nodes);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependent_nodes_v2,
+      c_status);
   std::vector<runtime::graph_node> dependent_nodes(detail::length(num_dependent_nodes));
   if (edge_data) edge_data->assign(detail::length(num_dependent_nodes), {});
-  const auto c_status = runtime::raw::graph_node_get_dependent_nodes_v2(node.native(),
+  c_status = runtime::raw::graph_node_get_dependent_nodes_v2(node.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(dependent_nodes)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_dependent_nodes);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependent_nodes_v2,

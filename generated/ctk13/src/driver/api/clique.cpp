@@ -23,14 +23,12 @@ CUBIND_FLATTEN size_t device_get_clique_count(driver::device dev) {
 
 cubind::result<std::vector<CUcliqueInfo>> try_device_get_clique_info(driver::device dev) {
   size_t count = 0;
-  if (const auto c_status = driver::raw::device_get_clique_count(&count, dev.native());
-      c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::device_get_clique_count, c_status);
-  }
+  auto c_status = driver::raw::device_get_clique_count(&count, dev.native());
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::device_get_clique_count, c_status);
   if (count == 0) return std::vector<CUcliqueInfo>();
   std::vector<CUcliqueInfo> clique_info(detail::length(count));
-  const auto c_status = driver::raw::device_get_clique_info(detail::data_or_null(clique_info),
-      &count, dev.native());
+  c_status = driver::raw::device_get_clique_info(detail::data_or_null(clique_info), &count,
+      dev.native());
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::device_get_clique_info, c_status);
   detail::keep_first(clique_info, count);
   return {std::move(clique_info)};

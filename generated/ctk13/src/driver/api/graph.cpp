@@ -771,14 +771,13 @@ CUBIND_FLATTEN void graph_external_semaphores_wait_node_set_params(driver::graph
 cubind::result<graph_get_edges_result> try_graph_get_edges(driver::graph graph,
     cubind::optional_ref<std::vector<CUgraphEdgeData>> edge_data) {
   size_t num_edges = 0;
-  if (const auto c_status = driver::raw::graph_get_edges(graph.native(), nullptr, nullptr, nullptr,
-      &num_edges); c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::graph_get_edges, c_status);
-  }
+  auto c_status = driver::raw::graph_get_edges(graph.native(), nullptr, nullptr, nullptr,
+      &num_edges);
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_get_edges, c_status);
   std::vector<driver::graph_node> from(detail::length(num_edges));
   std::vector<driver::graph_node> to(detail::length(num_edges));
   if (edge_data) edge_data->assign(detail::length(num_edges), {});
-  const auto c_status = driver::raw::graph_get_edges(graph.native(),
+  c_status = driver::raw::graph_get_edges(graph.native(),
       detail::as<CUgraphNode*>(detail::data_or_null(from)),
       detail::as<CUgraphNode*>(detail::data_or_null(to)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_edges);
@@ -809,12 +808,10 @@ CUBIND_FLATTEN unsigned int graph_get_id(driver::graph graph) {
 
 cubind::result<std::vector<driver::graph_node>> try_graph_get_nodes(driver::graph graph) {
   size_t num_nodes = 0;
-  if (const auto c_status = driver::raw::graph_get_nodes(graph.native(), nullptr, &num_nodes);
-      c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::graph_get_nodes, c_status);
-  }
+  auto c_status = driver::raw::graph_get_nodes(graph.native(), nullptr, &num_nodes);
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_get_nodes, c_status);
   std::vector<driver::graph_node> nodes(detail::length(num_nodes));
-  const auto c_status = driver::raw::graph_get_nodes(graph.native(),
+  c_status = driver::raw::graph_get_nodes(graph.native(),
       detail::as<CUgraphNode*>(detail::data_or_null(nodes)), &num_nodes);
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_get_nodes, c_status);
   detail::keep_first(nodes, num_nodes);
@@ -827,12 +824,10 @@ std::vector<driver::graph_node> graph_get_nodes(driver::graph graph) {
 
 cubind::result<std::vector<driver::graph_node>> try_graph_get_root_nodes(driver::graph graph) {
   size_t num_root_nodes = 0;
-  if (const auto c_status = driver::raw::graph_get_root_nodes(graph.native(), nullptr,
-      &num_root_nodes); c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::graph_get_root_nodes, c_status);
-  }
+  auto c_status = driver::raw::graph_get_root_nodes(graph.native(), nullptr, &num_root_nodes);
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_get_root_nodes, c_status);
   std::vector<driver::graph_node> root_nodes(detail::length(num_root_nodes));
-  const auto c_status = driver::raw::graph_get_root_nodes(graph.native(),
+  c_status = driver::raw::graph_get_root_nodes(graph.native(),
       detail::as<CUgraphNode*>(detail::data_or_null(root_nodes)), &num_root_nodes);
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_get_root_nodes, c_status);
   detail::keep_first(root_nodes, num_root_nodes);
@@ -1056,13 +1051,13 @@ CUBIND_FLATTEN driver::graph graph_node_get_containing_graph(driver::graph_node 
 cubind::result<std::vector<driver::graph_node>> try_graph_node_get_dependencies(
     driver::graph_node node, cubind::optional_ref<std::vector<CUgraphEdgeData>> edge_data) {
   size_t num_dependencies = 0;
-  if (const auto c_status = driver::raw::graph_node_get_dependencies(node.native(), nullptr,
-      nullptr, &num_dependencies); c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::graph_node_get_dependencies, c_status);
-  }
+  auto c_status = driver::raw::graph_node_get_dependencies(node.native(), nullptr, nullptr,
+      &num_dependencies);
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_node_get_dependencies,
+      c_status);
   std::vector<driver::graph_node> dependencies(detail::length(num_dependencies));
   if (edge_data) edge_data->assign(detail::length(num_dependencies), {});
-  const auto c_status = driver::raw::graph_node_get_dependencies(node.native(),
+  c_status = driver::raw::graph_node_get_dependencies(node.native(),
       detail::as<CUgraphNode*>(detail::data_or_null(dependencies)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_dependencies);
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_node_get_dependencies,
@@ -1080,13 +1075,13 @@ std::vector<driver::graph_node> graph_node_get_dependencies(driver::graph_node n
 cubind::result<std::vector<driver::graph_node>> try_graph_node_get_dependent_nodes(
     driver::graph_node node, cubind::optional_ref<std::vector<CUgraphEdgeData>> edge_data) {
   size_t num_dependent_nodes = 0;
-  if (const auto c_status = driver::raw::graph_node_get_dependent_nodes(node.native(), nullptr,
-      nullptr, &num_dependent_nodes); c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::graph_node_get_dependent_nodes, c_status);
-  }
+  auto c_status = driver::raw::graph_node_get_dependent_nodes(node.native(), nullptr, nullptr,
+      &num_dependent_nodes);
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_node_get_dependent_nodes,
+      c_status);
   std::vector<driver::graph_node> dependent_nodes(detail::length(num_dependent_nodes));
   if (edge_data) edge_data->assign(detail::length(num_dependent_nodes), {});
-  const auto c_status = driver::raw::graph_node_get_dependent_nodes(node.native(),
+  c_status = driver::raw::graph_node_get_dependent_nodes(node.native(),
       detail::as<CUgraphNode*>(detail::data_or_null(dependent_nodes)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_dependent_nodes);
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::graph_node_get_dependent_nodes,

@@ -112,13 +112,12 @@ CUBIND_FLATTEN void kernel_set_cache_config(driver::kernel kernel, driver::func_
 
 cubind::result<std::vector<driver::kernel>> try_library_enumerate_kernels(driver::library lib) {
   unsigned int num_kernels = 0;
-  if (const auto c_status = driver::raw::library_get_kernel_count(&num_kernels, lib.native());
-      c_status != CUDA_SUCCESS) {
-    return detail::fail(driver::raw::library_get_kernel_count, c_status);
-  }
+  auto c_status = driver::raw::library_get_kernel_count(&num_kernels, lib.native());
+  if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::library_get_kernel_count,
+      c_status);
   if (num_kernels == 0) return std::vector<driver::kernel>();
   std::vector<driver::kernel> kernels(detail::length(num_kernels));
-  const auto c_status = driver::raw::library_enumerate_kernels(
+  c_status = driver::raw::library_enumerate_kernels(
       detail::as<CUkernel*>(detail::data_or_null(kernels)), num_kernels, lib.native());
   if (c_status != CUDA_SUCCESS) return detail::fail(driver::raw::library_enumerate_kernels,
       c_status);

@@ -120,13 +120,11 @@ CUBIND_FLATTEN void destroy(cubind::released<nvfatbin::handle,
 
 cubind::result<std::vector<char>> try_get(nvfatbin::handle handle) {
   size_t buffer_size = 0;
-  if (const auto c_status = nvfatbin::raw::size(handle.native(), &buffer_size);
-      c_status != NVFATBIN_SUCCESS) {
-    return detail::fail(nvfatbin::raw::size, c_status);
-  }
+  auto c_status = nvfatbin::raw::size(handle.native(), &buffer_size);
+  if (c_status != NVFATBIN_SUCCESS) return detail::fail(nvfatbin::raw::size, c_status);
   if (buffer_size == 0) return std::vector<char>();
   std::vector<char> buffer(detail::length(buffer_size));
-  const auto c_status = nvfatbin::raw::get(handle.native(), detail::data_or_null(buffer));
+  c_status = nvfatbin::raw::get(handle.native(), detail::data_or_null(buffer));
   if (c_status != NVFATBIN_SUCCESS) return detail::fail(nvfatbin::raw::get, c_status);
   detail::keep_first(buffer, buffer_size);
   return {std::move(buffer)};

@@ -2120,15 +2120,13 @@ cubind::result<device_get_samples_result> try_device_get_samples(nvml::device de
     nvml::sampling_type type, unsigned long long last_seen_time_stamp) {
   unsigned int sample_count = 0;
   nvmlValueType_t value_type{};
-  if (const auto c_status = nvml::raw::device_get_samples(device.native(),
+  auto c_status = nvml::raw::device_get_samples(device.native(),
       static_cast<nvmlSamplingType_t>(type), last_seen_time_stamp, &value_type, &sample_count,
-      nullptr); c_status != NVML_SUCCESS) {
-    return detail::fail(nvml::raw::device_get_samples, c_status);
-  }
+      nullptr);
+  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_samples, c_status);
   std::vector<nvmlSample_t> samples(detail::length(sample_count));
-  const auto c_status = nvml::raw::device_get_samples(device.native(),
-      static_cast<nvmlSamplingType_t>(type), last_seen_time_stamp, &value_type, &sample_count,
-      detail::data_or_null(samples));
+  c_status = nvml::raw::device_get_samples(device.native(), static_cast<nvmlSamplingType_t>(type),
+      last_seen_time_stamp, &value_type, &sample_count, detail::data_or_null(samples));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_samples, c_status);
   detail::keep_first(samples, sample_count);
   return device_get_samples_result{static_cast<nvml::value_type>(value_type), std::move(samples)};
@@ -2395,12 +2393,12 @@ CUBIND_FLATTEN nvml::gpu_topology_level device_get_topology_common_ancestor(nvml
 cubind::result<std::vector<nvml::device>> try_device_get_topology_nearest_gpus(nvml::device device,
     nvml::gpu_topology_level level) {
   unsigned int count = 0;
-  if (const auto c_status = nvml::raw::device_get_topology_nearest_gpus(device.native(),
-      static_cast<nvmlGpuTopologyLevel_t>(level), &count, nullptr); c_status != NVML_SUCCESS) {
-    return detail::fail(nvml::raw::device_get_topology_nearest_gpus, c_status);
-  }
+  auto c_status = nvml::raw::device_get_topology_nearest_gpus(device.native(),
+      static_cast<nvmlGpuTopologyLevel_t>(level), &count, nullptr);
+  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_topology_nearest_gpus,
+      c_status);
   std::vector<nvml::device> device_array(detail::length(count));
-  const auto c_status = nvml::raw::device_get_topology_nearest_gpus(device.native(),
+  c_status = nvml::raw::device_get_topology_nearest_gpus(device.native(),
       static_cast<nvmlGpuTopologyLevel_t>(level), &count,
       detail::as<nvmlDevice_t*>(detail::data_or_null(device_array)));
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_topology_nearest_gpus,

@@ -132,13 +132,12 @@ CUBIND_FLATTEN unsigned int device_get_gpu_instance_id(nvml::device device) {
 
 cubind::result<std::vector<nvmlGpuInstancePlacement_t>> try_device_get_gpu_instance_possible_placements(nvml::device device, unsigned int profile_id) {
   unsigned int count = 0;
-  if (const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements(device.native(),
-      profile_id, nullptr, &count); c_status != NVML_SUCCESS) {
-    return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements, c_status);
-  }
+  auto c_status = nvml::raw::device_get_gpu_instance_possible_placements(device.native(),
+      profile_id, nullptr, &count);
+  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements, c_status);
   std::vector<nvmlGpuInstancePlacement_t> placements(detail::length(count));
-  const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements(device.native(),
-      profile_id, detail::data_or_null(placements), &count);
+  c_status = nvml::raw::device_get_gpu_instance_possible_placements(device.native(), profile_id,
+      detail::data_or_null(placements), &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements, c_status);
   detail::keep_first(placements, count);
   return {std::move(placements)};
@@ -151,12 +150,12 @@ std::vector<nvmlGpuInstancePlacement_t> device_get_gpu_instance_possible_placeme
 
 cubind::result<std::vector<nvmlGpuInstancePlacement_t>> try_device_get_gpu_instance_possible_placements_v2(nvml::device device, unsigned int profile_id) {
   unsigned int count = 0;
-  if (const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements_v2(device.native(), profile_id, nullptr, &count); c_status != NVML_SUCCESS) {
-    return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements_v2, c_status);
-  }
+  auto c_status = nvml::raw::device_get_gpu_instance_possible_placements_v2(device.native(),
+      profile_id, nullptr, &count);
+  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements_v2, c_status);
   std::vector<nvmlGpuInstancePlacement_t> placements(detail::length(count));
-  const auto c_status = nvml::raw::device_get_gpu_instance_possible_placements_v2(device.native(),
-      profile_id, detail::data_or_null(placements), &count);
+  c_status = nvml::raw::device_get_gpu_instance_possible_placements_v2(device.native(), profile_id,
+      detail::data_or_null(placements), &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::device_get_gpu_instance_possible_placements_v2, c_status);
   detail::keep_first(placements, count);
   return {std::move(placements)};
@@ -356,12 +355,12 @@ CUBIND_FLATTEN nvml::compute_instance gpu_instance_get_compute_instance_by_id(
 
 cubind::result<std::vector<nvmlComputeInstancePlacement_t>> try_gpu_instance_get_compute_instance_possible_placements(nvml::gpu_instance gpu_instance, unsigned int profile_id) {
   unsigned int count = 0;
-  if (const auto c_status = nvml::raw::gpu_instance_get_compute_instance_possible_placements(gpu_instance.native(), profile_id, nullptr, &count); c_status != NVML_SUCCESS) {
-    return detail::fail(nvml::raw::gpu_instance_get_compute_instance_possible_placements, c_status);
-  }
+  auto c_status = nvml::raw::gpu_instance_get_compute_instance_possible_placements(
+      gpu_instance.native(), profile_id, nullptr, &count);
+  if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::gpu_instance_get_compute_instance_possible_placements, c_status);
   std::vector<nvmlComputeInstancePlacement_t> placements(detail::length(count));
-  const auto c_status = nvml::raw::gpu_instance_get_compute_instance_possible_placements(
-      gpu_instance.native(), profile_id, detail::data_or_null(placements), &count);
+  c_status = nvml::raw::gpu_instance_get_compute_instance_possible_placements(gpu_instance.native(),
+      profile_id, detail::data_or_null(placements), &count);
   if (c_status != NVML_SUCCESS) return detail::fail(nvml::raw::gpu_instance_get_compute_instance_possible_placements, c_status);
   detail::keep_first(placements, count);
   return {std::move(placements)};

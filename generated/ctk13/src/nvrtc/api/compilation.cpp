@@ -76,13 +76,11 @@ CUBIND_FLATTEN void destroy_program(cubind::released<nvrtc::program,
 
 cubind::result<std::vector<char>> try_get_cubin(nvrtc::program prog) {
   size_t cubin_size = 0;
-  if (const auto c_status = nvrtc::raw::get_cubin_size(prog.native(), &cubin_size);
-      c_status != NVRTC_SUCCESS) {
-    return detail::fail(nvrtc::raw::get_cubin_size, c_status);
-  }
+  auto c_status = nvrtc::raw::get_cubin_size(prog.native(), &cubin_size);
+  if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_cubin_size, c_status);
   if (cubin_size == 0) return std::vector<char>();
   std::vector<char> cubin(detail::length(cubin_size));
-  const auto c_status = nvrtc::raw::get_cubin(prog.native(), detail::data_or_null(cubin));
+  c_status = nvrtc::raw::get_cubin(prog.native(), detail::data_or_null(cubin));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_cubin, c_status);
   detail::keep_first(cubin, cubin_size);
   return {std::move(cubin)};
@@ -105,13 +103,11 @@ CUBIND_FLATTEN size_t get_cubin_size(nvrtc::program prog) {
 
 cubind::result<std::vector<char>> try_get_ltoir(nvrtc::program prog) {
   size_t ltoir_size = 0;
-  if (const auto c_status = nvrtc::raw::get_ltoir_size(prog.native(), &ltoir_size);
-      c_status != NVRTC_SUCCESS) {
-    return detail::fail(nvrtc::raw::get_ltoir_size, c_status);
-  }
+  auto c_status = nvrtc::raw::get_ltoir_size(prog.native(), &ltoir_size);
+  if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_ltoir_size, c_status);
   if (ltoir_size == 0) return std::vector<char>();
   std::vector<char> ltoir(detail::length(ltoir_size));
-  const auto c_status = nvrtc::raw::get_ltoir(prog.native(), detail::data_or_null(ltoir));
+  c_status = nvrtc::raw::get_ltoir(prog.native(), detail::data_or_null(ltoir));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_ltoir, c_status);
   detail::keep_first(ltoir, ltoir_size);
   return {std::move(ltoir)};
@@ -147,13 +143,11 @@ std::string get_lowered_name(nvrtc::program prog, cubind::c_string name_expressi
 
 cubind::result<std::vector<char>> try_get_optix_ir(nvrtc::program prog) {
   size_t optixir_size = 0;
-  if (const auto c_status = nvrtc::raw::get_optix_ir_size(prog.native(), &optixir_size);
-      c_status != NVRTC_SUCCESS) {
-    return detail::fail(nvrtc::raw::get_optix_ir_size, c_status);
-  }
+  auto c_status = nvrtc::raw::get_optix_ir_size(prog.native(), &optixir_size);
+  if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_optix_ir_size, c_status);
   if (optixir_size == 0) return std::vector<char>();
   std::vector<char> optixir(detail::length(optixir_size));
-  const auto c_status = nvrtc::raw::get_optix_ir(prog.native(), detail::data_or_null(optixir));
+  c_status = nvrtc::raw::get_optix_ir(prog.native(), detail::data_or_null(optixir));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_optix_ir, c_status);
   detail::keep_first(optixir, optixir_size);
   return {std::move(optixir)};
@@ -176,13 +170,11 @@ CUBIND_FLATTEN size_t get_optix_ir_size(nvrtc::program prog) {
 
 cubind::result<std::string> try_get_ptx(nvrtc::program prog) {
   size_t ptx_size = 0;
-  if (const auto c_status = nvrtc::raw::get_ptx_size(prog.native(), &ptx_size);
-      c_status != NVRTC_SUCCESS) {
-    return detail::fail(nvrtc::raw::get_ptx_size, c_status);
-  }
+  auto c_status = nvrtc::raw::get_ptx_size(prog.native(), &ptx_size);
+  if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_ptx_size, c_status);
   if (ptx_size == 0) return std::string();
   std::string ptx(detail::length(ptx_size), '\0');
-  const auto c_status = nvrtc::raw::get_ptx(prog.native(), ptx.data());
+  c_status = nvrtc::raw::get_ptx(prog.native(), ptx.data());
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_ptx, c_status);
   detail::cut_at_nul(ptx);
   return {std::move(ptx)};
@@ -205,13 +197,11 @@ CUBIND_FLATTEN size_t get_ptx_size(nvrtc::program prog) {
 
 cubind::result<std::string> try_get_program_log(nvrtc::program prog) {
   size_t log_size = 0;
-  if (const auto c_status = nvrtc::raw::get_program_log_size(prog.native(), &log_size);
-      c_status != NVRTC_SUCCESS) {
-    return detail::fail(nvrtc::raw::get_program_log_size, c_status);
-  }
+  auto c_status = nvrtc::raw::get_program_log_size(prog.native(), &log_size);
+  if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_program_log_size, c_status);
   if (log_size == 0) return std::string();
   std::string log(detail::length(log_size), '\0');
-  const auto c_status = nvrtc::raw::get_program_log(prog.native(), log.data());
+  c_status = nvrtc::raw::get_program_log(prog.native(), log.data());
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_program_log, c_status);
   detail::cut_at_nul(log);
   return {std::move(log)};
@@ -235,13 +225,11 @@ CUBIND_FLATTEN size_t get_program_log_size(nvrtc::program prog) {
 #if CUDA_VERSION >= 13020
 cubind::result<std::vector<char>> try_get_tile_ir(nvrtc::program prog) {
   size_t tile_ir_size = 0;
-  if (const auto c_status = nvrtc::raw::get_tile_ir_size(prog.native(), &tile_ir_size);
-      c_status != NVRTC_SUCCESS) {
-    return detail::fail(nvrtc::raw::get_tile_ir_size, c_status);
-  }
+  auto c_status = nvrtc::raw::get_tile_ir_size(prog.native(), &tile_ir_size);
+  if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_tile_ir_size, c_status);
   if (tile_ir_size == 0) return std::vector<char>();
   std::vector<char> tile_ir(detail::length(tile_ir_size));
-  const auto c_status = nvrtc::raw::get_tile_ir(prog.native(), detail::data_or_null(tile_ir));
+  c_status = nvrtc::raw::get_tile_ir(prog.native(), detail::data_or_null(tile_ir));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_tile_ir, c_status);
   detail::keep_first(tile_ir, tile_ir_size);
   return {std::move(tile_ir)};

@@ -22,13 +22,11 @@ CUBIND_FLATTEN int get_num_supported_archs() {
 
 cubind::result<std::vector<int>> try_get_supported_archs() {
   int supported_archs_size = 0;
-  if (const auto c_status = nvrtc::raw::get_num_supported_archs(&supported_archs_size);
-      c_status != NVRTC_SUCCESS) {
-    return detail::fail(nvrtc::raw::get_num_supported_archs, c_status);
-  }
+  auto c_status = nvrtc::raw::get_num_supported_archs(&supported_archs_size);
+  if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_num_supported_archs, c_status);
   if (supported_archs_size == 0) return std::vector<int>();
   std::vector<int> supported_archs(detail::length(supported_archs_size));
-  const auto c_status = nvrtc::raw::get_supported_archs(detail::data_or_null(supported_archs));
+  c_status = nvrtc::raw::get_supported_archs(detail::data_or_null(supported_archs));
   if (c_status != NVRTC_SUCCESS) return detail::fail(nvrtc::raw::get_supported_archs, c_status);
   detail::keep_first(supported_archs, supported_archs_size);
   return {std::move(supported_archs)};

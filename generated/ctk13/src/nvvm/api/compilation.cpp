@@ -66,13 +66,11 @@ CUBIND_FLATTEN void destroy_program(cubind::released<nvvm::program,
 
 cubind::result<std::vector<char>> try_get_compiled_result(nvvm::program prog) {
   size_t buffer_size = 0;
-  if (const auto c_status = nvvm::raw::get_compiled_result_size(prog.native(), &buffer_size);
-      c_status != NVVM_SUCCESS) {
-    return detail::fail(nvvm::raw::get_compiled_result_size, c_status);
-  }
+  auto c_status = nvvm::raw::get_compiled_result_size(prog.native(), &buffer_size);
+  if (c_status != NVVM_SUCCESS) return detail::fail(nvvm::raw::get_compiled_result_size, c_status);
   if (buffer_size == 0) return std::vector<char>();
   std::vector<char> buffer(detail::length(buffer_size));
-  const auto c_status = nvvm::raw::get_compiled_result(prog.native(), detail::data_or_null(buffer));
+  c_status = nvvm::raw::get_compiled_result(prog.native(), detail::data_or_null(buffer));
   if (c_status != NVVM_SUCCESS) return detail::fail(nvvm::raw::get_compiled_result, c_status);
   detail::keep_first(buffer, buffer_size);
   return {std::move(buffer)};
@@ -95,13 +93,11 @@ CUBIND_FLATTEN size_t get_compiled_result_size(nvvm::program prog) {
 
 cubind::result<std::string> try_get_program_log(nvvm::program prog) {
   size_t buffer_size = 0;
-  if (const auto c_status = nvvm::raw::get_program_log_size(prog.native(), &buffer_size);
-      c_status != NVVM_SUCCESS) {
-    return detail::fail(nvvm::raw::get_program_log_size, c_status);
-  }
+  auto c_status = nvvm::raw::get_program_log_size(prog.native(), &buffer_size);
+  if (c_status != NVVM_SUCCESS) return detail::fail(nvvm::raw::get_program_log_size, c_status);
   if (buffer_size == 0) return std::string();
   std::string buffer(detail::length(buffer_size), '\0');
-  const auto c_status = nvvm::raw::get_program_log(prog.native(), buffer.data());
+  c_status = nvvm::raw::get_program_log(prog.native(), buffer.data());
   if (c_status != NVVM_SUCCESS) return detail::fail(nvvm::raw::get_program_log, c_status);
   detail::cut_at_nul(buffer);
   return {std::move(buffer)};

@@ -806,14 +806,13 @@ CUBIND_FLATTEN void graph_external_semaphores_wait_node_set_params(runtime::grap
 cubind::result<graph_get_edges_result> try_graph_get_edges(runtime::graph graph,
     cubind::optional_ref<std::vector<cudaGraphEdgeData>> edge_data) {
   size_t num_edges = 0;
-  if (const auto c_status = runtime::raw::graph_get_edges(graph.native(), nullptr, nullptr, nullptr,
-      &num_edges); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_get_edges, c_status);
-  }
+  auto c_status = runtime::raw::graph_get_edges(graph.native(), nullptr, nullptr, nullptr,
+      &num_edges);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_edges, c_status);
   std::vector<runtime::graph_node> from(detail::length(num_edges));
   std::vector<runtime::graph_node> to(detail::length(num_edges));
   if (edge_data) edge_data->assign(detail::length(num_edges), {});
-  const auto c_status = runtime::raw::graph_get_edges(graph.native(),
+  c_status = runtime::raw::graph_get_edges(graph.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(from)),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(to)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_edges);
@@ -844,12 +843,10 @@ CUBIND_FLATTEN unsigned int graph_get_id(runtime::graph graph) {
 
 cubind::result<std::vector<runtime::graph_node>> try_graph_get_nodes(runtime::graph graph) {
   size_t num_nodes = 0;
-  if (const auto c_status = runtime::raw::graph_get_nodes(graph.native(), nullptr, &num_nodes);
-      c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_get_nodes, c_status);
-  }
+  auto c_status = runtime::raw::graph_get_nodes(graph.native(), nullptr, &num_nodes);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_nodes, c_status);
   std::vector<runtime::graph_node> nodes(detail::length(num_nodes));
-  const auto c_status = runtime::raw::graph_get_nodes(graph.native(),
+  c_status = runtime::raw::graph_get_nodes(graph.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(nodes)), &num_nodes);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_nodes, c_status);
   detail::keep_first(nodes, num_nodes);
@@ -862,12 +859,10 @@ std::vector<runtime::graph_node> graph_get_nodes(runtime::graph graph) {
 
 cubind::result<std::vector<runtime::graph_node>> try_graph_get_root_nodes(runtime::graph graph) {
   size_t num_root_nodes = 0;
-  if (const auto c_status = runtime::raw::graph_get_root_nodes(graph.native(), nullptr,
-      &num_root_nodes); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_get_root_nodes, c_status);
-  }
+  auto c_status = runtime::raw::graph_get_root_nodes(graph.native(), nullptr, &num_root_nodes);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_root_nodes, c_status);
   std::vector<runtime::graph_node> root_nodes(detail::length(num_root_nodes));
-  const auto c_status = runtime::raw::graph_get_root_nodes(graph.native(),
+  c_status = runtime::raw::graph_get_root_nodes(graph.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(root_nodes)), &num_root_nodes);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_get_root_nodes, c_status);
   detail::keep_first(root_nodes, num_root_nodes);
@@ -1147,13 +1142,13 @@ CUBIND_FLATTEN runtime::graph graph_node_get_containing_graph(runtime::graph_nod
 cubind::result<std::vector<runtime::graph_node>> try_graph_node_get_dependencies(
     runtime::graph_node node, cubind::optional_ref<std::vector<cudaGraphEdgeData>> edge_data) {
   size_t num_dependencies = 0;
-  if (const auto c_status = runtime::raw::graph_node_get_dependencies(node.native(), nullptr,
-      nullptr, &num_dependencies); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_node_get_dependencies, c_status);
-  }
+  auto c_status = runtime::raw::graph_node_get_dependencies(node.native(), nullptr, nullptr,
+      &num_dependencies);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependencies,
+      c_status);
   std::vector<runtime::graph_node> dependencies(detail::length(num_dependencies));
   if (edge_data) edge_data->assign(detail::length(num_dependencies), {});
-  const auto c_status = runtime::raw::graph_node_get_dependencies(node.native(),
+  c_status = runtime::raw::graph_node_get_dependencies(node.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(dependencies)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_dependencies);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependencies,
@@ -1171,13 +1166,13 @@ std::vector<runtime::graph_node> graph_node_get_dependencies(runtime::graph_node
 cubind::result<std::vector<runtime::graph_node>> try_graph_node_get_dependent_nodes(
     runtime::graph_node node, cubind::optional_ref<std::vector<cudaGraphEdgeData>> edge_data) {
   size_t num_dependent_nodes = 0;
-  if (const auto c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(), nullptr,
-      nullptr, &num_dependent_nodes); c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::graph_node_get_dependent_nodes, c_status);
-  }
+  auto c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(), nullptr, nullptr,
+      &num_dependent_nodes);
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependent_nodes,
+      c_status);
   std::vector<runtime::graph_node> dependent_nodes(detail::length(num_dependent_nodes));
   if (edge_data) edge_data->assign(detail::length(num_dependent_nodes), {});
-  const auto c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(),
+  c_status = runtime::raw::graph_node_get_dependent_nodes(node.native(),
       detail::as<cudaGraphNode_t*>(detail::data_or_null(dependent_nodes)),
       edge_data ? detail::data_or_null(*edge_data.get()) : nullptr, &num_dependent_nodes);
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::graph_node_get_dependent_nodes,

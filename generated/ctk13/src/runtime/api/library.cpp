@@ -25,13 +25,12 @@ CUBIND_FLATTEN void kernel_set_attribute_for_device(runtime::kernel kernel,
 
 cubind::result<std::vector<runtime::kernel>> try_library_enumerate_kernels(runtime::library lib) {
   unsigned int num_kernels = 0;
-  if (const auto c_status = runtime::raw::library_get_kernel_count(&num_kernels, lib.native());
-      c_status != cudaSuccess) {
-    return detail::fail(runtime::raw::library_get_kernel_count, c_status);
-  }
+  auto c_status = runtime::raw::library_get_kernel_count(&num_kernels, lib.native());
+  if (c_status != cudaSuccess) return detail::fail(runtime::raw::library_get_kernel_count,
+      c_status);
   if (num_kernels == 0) return std::vector<runtime::kernel>();
   std::vector<runtime::kernel> kernels(detail::length(num_kernels));
-  const auto c_status = runtime::raw::library_enumerate_kernels(
+  c_status = runtime::raw::library_enumerate_kernels(
       detail::as<cudaKernel_t*>(detail::data_or_null(kernels)), num_kernels, lib.native());
   if (c_status != cudaSuccess) return detail::fail(runtime::raw::library_enumerate_kernels,
       c_status);
