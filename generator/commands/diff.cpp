@@ -6,6 +6,7 @@
 #include "commands/comparison.hpp"
 #include "commands/project.hpp"
 #include "ir/format.hpp"
+#include "ir/names.hpp"
 #include "ir/reach.hpp"
 #include "spec/function_list.hpp"
 #include "support/error.hpp"
@@ -120,16 +121,17 @@ std::vector<std::string> resolve_list(const Project& project, const DiffOptions&
     const std::string place = list.place(listed) + listed.name;
     const bool looks_ours =
         std::any_of(project.specs.wanted().begin(), project.specs.wanted().end(),
-                    [&](const auto& spec) { return spec::looks_like(listed.name, spec.prefix); });
+                    [&](const auto& spec) { return ir::looks_like(listed.name, spec.prefix); });
     if (found == nullptr && !looks_ours && !options.libraries.empty()) {
       list.notices.push_back(place + " is outside --library, and is not compared");
     } else if (found == nullptr && !listed.stands_alone) {
       list.pass_over(listed);
     } else if (found == nullptr) {
-      problems.push_back(place + " is in neither release; " +
-                         (problems.size() < spec::most_suggestions
-                              ? "did you mean " + nearest(listed.name, known) + "?"
-                              : "correct it, or put # before it"));
+      problems.push_back(
+          place + " is in neither release; " +
+          (problems.size() < spec::most_suggestions
+               ? "did you mean " + nearest(listed.name, known) + "? If not, put # before it"
+               : "correct it, or put # before it"));
     } else if (has_word(report.not_compared, {found->library})) {
       problems.push_back(fmt::format("{} is of {}, which only one side has; add its headers", place,
                                      found->library));

@@ -5,9 +5,9 @@
 
 #include "commands/commands.hpp"
 #include "commands/project.hpp"
+#include "ir/names.hpp"
 #include "parse/compile.hpp"
 #include "plan/names/snake_case.hpp"
-#include "spec/function_list.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -29,7 +29,7 @@ std::string fault_of_name(const Project& project, const std::string& name, bool 
     return "is taken";
   }
   for (const auto& spec : project.specs.wanted()) {
-    if (spec::looks_like(name, spec.prefix) || name == spec.status.type.name()) {
+    if (ir::looks_like(name, spec.prefix) || name == spec.status.type.name()) {
       return "could clash with NVIDIA's names";
     }
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "ir/names.hpp"
 #include "parse/layout.hpp"
 #include "parse/source.hpp"
 #include "parse/types.hpp"
@@ -19,10 +20,10 @@ using Versions = std::map<std::string, std::set<int, std::greater<>>>;
 std::pair<std::string, int> family_and_version(const std::string& name) {
   for (const std::string suffix : {"_ptds", "_ptsz"}) {
     if (!name.ends_with(suffix)) continue;
-    const auto [base, version] = split_version(name.substr(0, name.size() - suffix.size()));
+    const auto [base, version] = ir::split_version(name.substr(0, name.size() - suffix.size()));
     return {base + suffix, version};
   }
-  return split_version(name);
+  return ir::split_version(name);
 }
 
 // Read from the text, because older versions stand in a branch that users do not compile.

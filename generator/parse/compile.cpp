@@ -14,7 +14,8 @@ const std::string output_folder = "/cubind-output/";  // It exists only in memor
 std::optional<CompileError> first_error(const std::map<std::string, std::string>& files,
                                         const std::vector<std::string>& sources,
                                         const std::vector<std::filesystem::path>& folders) {
-  std::vector<VirtualFile> all{{output_folder + "unit.cpp", ""}};
+  std::vector<VirtualFile> all{
+      {output_folder + "unit.cpp", "#include <assert.h>\n#include <errno.h>\n"}};
   for (const auto& source : sources) all[0].text += "#include \"" + source + "\"\n";
   for (const auto& [name, text] : files) all.push_back({output_folder + name, text});
   std::vector<std::string> arguments{"-I" + output_folder + "include"};

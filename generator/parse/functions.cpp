@@ -60,9 +60,10 @@ void apply_note(const ParameterNote& note, CXType type, ir::Parameter& parameter
   parameter.zero = note.zero && is_integer(type);
   if (canonical.kind != CXType_Pointer && !is_array(canonical)) return;
   parameter.nullable = note.nullable;
-  if (type.kind != CXType_Pointer && !is_array(canonical)) return;  // A handle.
-  const CXType target =
-      is_array(canonical) ? canonical : clang_getCanonicalType(clang_getPointeeType(type));
+  const CXType target = is_array(canonical) ? canonical : clang_getPointeeType(canonical);
+  const bool is_handle_or_callback =
+      clang_Type_getSizeOf(target) < 0 || target.kind == CXType_FunctionProto;
+  if (type.kind != CXType_Pointer && !is_array(canonical) && is_handle_or_callback) return;
   if (note.direction == "in" || clang_isConstQualifiedType(target) == 0) {
     parameter.direction = note.direction;
   }

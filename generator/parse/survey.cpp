@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/names.hpp"
 #include "parse/layout.hpp"
 #include "support/text.hpp"
 
@@ -118,12 +119,6 @@ bool is_claimed_by(const spec::Library& spec, const Header& header) {
 
 }  // namespace
 
-bool has_prefix(std::string_view name, std::string_view prefix) {
-  name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
-  return name.size() > prefix.size() && name.starts_with(prefix) &&
-         (prefix.ends_with('_') || !is_lower_case(name[prefix.size()]));
-}
-
 bool is_external_function(CXCursor cursor) {
   return cursor.kind == CXCursor_FunctionDecl && clang_Cursor_isFunctionInlined(cursor) == 0 &&
          clang_getCursorLinkage(cursor) == CXLinkage_External;
@@ -233,8 +228,8 @@ void Survey::decide_ownership(const Job& job) {
     // A family of libraries may keep its status in a common header, under a shorter prefix.
     const bool is_status =
         job.spec.depends.empty() && declaration.name == job.spec.status.type.name();
-    const bool is_function =
-        has_prefix(declaration.name, job.spec.prefix) && is_external_function(declaration.cursor);
+    const bool is_function = ir::has_prefix(declaration.name, job.spec.prefix) &&
+                             is_external_function(declaration.cursor);
     if (declaration.header->in_toolkit && (is_status || is_function)) {
       adopted.insert(declaration.header);
     }

@@ -77,9 +77,6 @@ class Survey {
   std::unordered_map<std::string, CXCursor> probes_;
 };
 
-/// Whether `name` starts with `prefix` as a whole word: `cuInit` does with `cu`, `cudaFree` not.
-bool has_prefix(std::string_view name, std::string_view prefix);
-
 /// Whether it is a function that some library must define.
 bool is_external_function(CXCursor cursor);
 

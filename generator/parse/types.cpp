@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/names.hpp"
 #include "support/text.hpp"
 
 namespace cubind::parse {
@@ -43,8 +44,8 @@ bool is_function_type(CXType type) {
 }
 
 std::string without_version(const std::string& name) {
-  if (!name.ends_with("_t")) return split_version(name).first;
-  return split_version(name.substr(0, name.size() - 2)).first + "_t";
+  if (!name.ends_with("_t")) return ir::split_version(name).first;
+  return ir::split_version(name.substr(0, name.size() - 2)).first + "_t";
 }
 
 // The struct, union or enum that a typedef names without qualifiers; otherwise a null cursor.
@@ -83,15 +84,6 @@ bool is_unsigned(CXType type) {
 
 CXType without_keyword(CXType type) {
   return type.kind == CXType_Elaborated ? clang_Type_getNamedType(type) : type;
-}
-
-std::pair<std::string, int> split_version(const std::string& name) {
-  constexpr std::size_t most_digits = 9;
-  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
-  const std::size_t count = name.size() - digits;
-  if (count == 0 || count > most_digits || !name.substr(0, digits).ends_with("_v"))
-    return {name, 1};
-  return {name.substr(0, digits - 2), std::stoi(name.substr(digits))};
 }
 
 std::string tag_of(CXCursor tag) {

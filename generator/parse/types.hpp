@@ -57,7 +57,4 @@ bool is_unsigned(CXType type);
 /// Without the `struct` or `enum` keyword that may have been written before it.
 CXType without_keyword(CXType type);
 
-/// `name` without a last `_v` and digits, and their value: 1 where there are none.
-std::pair<std::string, int> split_version(const std::string& name);
-
 }  // namespace cubind::parse

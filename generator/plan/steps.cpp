@@ -21,6 +21,7 @@ void run_steps(Draft& draft, Depth depth) {
   plan_wrappers(draft);
   plan_trampolines(draft);
   plan_properties(draft);
+  report_unused_names(draft);
   keep_promises(draft);
 }
 

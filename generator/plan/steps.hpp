@@ -16,6 +16,7 @@ void plan_owners(Draft& draft);
 void plan_wrappers(Draft& draft);
 void plan_trampolines(Draft& draft);
 void plan_properties(Draft& draft);
+void report_unused_names(Draft& draft);
 void keep_promises(Draft& draft);
 
 }  // namespace cubind::plan

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "ir/names.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -40,6 +41,12 @@ class Reader {
       const bool in_comment = at >= code_size;
       at += std::max<std::size_t>(1, word.size());
       if (in_comment && !is_spelt_as_function(word)) continue;
+      if (!in_comment && line.substr(std::min(at, line.size())).starts_with("[...]") &&
+          starts_as_ours(word)) {
+        throw InputError(fmt::format(
+            "{}:{}: the name {} is cut short; list the symbols again with `readelf -W` or `nm -u`",
+            list_.file, number, word));
+      }
       ListedName name = name_in(word);
       name.line = number;
       if (name.name.empty()) {
@@ -86,8 +93,9 @@ class Reader {
   }
 
   bool is_spelt_as_function(std::string_view word) const {
-    return std::ranges::any_of(vocabulary_.prefixes,
-                               [&](const std::string& prefix) { return looks_like(word, prefix); });
+    return std::ranges::any_of(vocabulary_.prefixes, [&](const std::string& prefix) {
+      return ir::looks_like(word, prefix);
+    });
   }
 
   // The name is empty for a word of another kind.
@@ -147,11 +155,6 @@ FunctionList parse_function_list(std::string text, const std::string& file,
 
 FunctionList read_function_list(const std::filesystem::path& path, const Vocabulary& vocabulary) {
   return parse_function_list(read_text(path), path.string(), vocabulary);
-}
-
-bool looks_like(std::string_view name, std::string_view prefix) {
-  return name.size() > prefix.size() && name.starts_with(prefix) && name[prefix.size()] >= 'A' &&
-         name[prefix.size()] <= 'Z';
 }
 
 }  // namespace cubind::spec

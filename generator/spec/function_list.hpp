@@ -49,8 +49,4 @@ FunctionList parse_function_list(std::string text, const std::string& file,
 /// Finding the nearest name takes milliseconds, and a wrong file may have a million lines.
 inline constexpr std::size_t most_suggestions = 20;
 
-/// Whether `name` is spelt like a function of the library with this prefix: "cu" takes `cuFoo`, and
-/// leaves `curl_easy_init`, `cublasCreate` and `cudaFoo`.
-bool looks_like(std::string_view name, std::string_view prefix);
-
 }  // namespace cubind::spec

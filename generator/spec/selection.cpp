@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/names.hpp"
 #include "spec/function_list.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -32,14 +33,9 @@ void for_each_name(const History& history, Visit visit) {
   }
 }
 
-bool has_version_suffix(std::string_view name) {
-  const auto stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  return stem.size() < name.size() && stem.ends_with("_v");
-}
-
 bool is_spelt_like(const Library& spec, std::string_view name) {
   name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
-  return looks_like(name, spec.prefix);
+  return ir::looks_like(name, spec.prefix);
 }
 
 ir::Release last_release(const History& history, const ir::Range& range) {
@@ -63,7 +59,7 @@ std::optional<ChosenFunction> by_symbol(const History& history, const std::strin
   for (const auto& [function, range] : history.functions) {
     const bool is_per_thread = function.per_thread_symbol == symbol;
     if (!is_per_thread && function.symbol != symbol) continue;
-    if (function.name == symbol && !has_version_suffix(symbol)) continue;
+    if (function.name == symbol && ir::split_version(symbol).first == symbol) continue;
     const auto since = found ? std::min(found->since, range.since) : range.since;
     const auto last = last_release(history, range);
     if (!found || *found->older < last) {
@@ -160,8 +156,9 @@ class Catalog {
     const auto known = places_.find(name);
     if (known == places_.end()) {
       const std::string text = "there is no \"" + name + "\" in CUDA " + std::to_string(major_);
-      return text + (with_suggestion ? "; did you mean \"" + nearest(name) + "\"?"
-                                     : "; correct it, or put # before it");
+      return text + (with_suggestion
+                         ? "; did you mean \"" + nearest(name) + "\"? If not, put # before it"
+                         : "; correct it, or put # before it");
     }
     const auto& [spec, first, last, is] = known->second;
     if (spec->always_linked) {

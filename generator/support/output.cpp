@@ -265,8 +265,12 @@ std::vector<fs::path> write_outputs(const std::vector<Output>& outputs) {
     }
   }
   std::list<std::pair<Staging, Changes>> work;
+  std::set<fs::path, std::greater<>> new_folders;  // Inner ones first.
   try {
     for (const auto& [folder, output] : ordered) {
+      for (auto outer = folder; !fs::exists(outer) && outer.has_parent_path();
+           outer = outer.parent_path())
+        new_folders.insert(outer);
       auto& [staging, changes] =
           work.emplace_back(std::piecewise_construct, std::tie(output->folder), std::tuple());
       changes = compare(*output);
@@ -276,6 +280,9 @@ std::vector<fs::path> write_outputs(const std::vector<Output>& outputs) {
   } catch (const fs::filesystem_error& error) {
     bool is_undone = true;
     for (auto& [staging, changes] : work) is_undone = staging.undo() && is_undone;
+    work.clear();
+    std::error_code not_empty;
+    for (const auto& folder : new_folders) fs::remove(folder, not_empty);
     fail(error.path1(), "cannot be written: " + error.code().message() +
                             (is_undone ? "; nothing was changed" : "; the output is half updated") +
                             ", so mend that and run again");

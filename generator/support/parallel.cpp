@@ -8,7 +8,8 @@
 
 namespace cubind {
 
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job) {
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job,
+                 std::size_t most_threads) {
   std::vector<std::exception_ptr> failures(count);
   std::atomic<std::size_t> next{0};
   const auto work = [&] {
@@ -22,7 +23,6 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job)
     }
   };
   {
-    constexpr std::size_t most_threads = 4;  // Each may hold a parsed header in memory.
     const auto threads =
         std::min({count, most_threads, std::size_t{std::thread::hardware_concurrency()}});
     std::vector<std::jthread> others;

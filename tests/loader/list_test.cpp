@@ -52,6 +52,13 @@ TEST(List, TakesANameFromAmongOtherWords) {
                   "list: 3 line(s) name nothing of these libraries, and are passed over: 1, 4, 7"));
 }
 
+TEST(List, RefusesANameThatAToolCutShort) {
+  EXPECT_THAT(
+      [] { parse_function_list("cuInit\n 7: 0 FUNC UND cuMemAlloc[...]\n", "list", vocabulary); },
+      testing::ThrowsMessage<cubind::InputError>(
+          HasSubstr("list:2: the name cuMemAlloc is cut short")));
+}
+
 TEST(List, RefusesWhatIsNoText) {
   EXPECT_THAT([] { parse_function_list(std::string("ELF\0", 4), "list", vocabulary); },
               testing::ThrowsMessage<cubind::InputError>(HasSubstr("nm -u")));

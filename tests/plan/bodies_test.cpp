@@ -15,4 +15,56 @@ TEST(Bodies, AListThatGrowsBetweenTwoCallsIsFetchedAgain) {
   EXPECT_EQ(small.output_of(list, R"(std::printf("%d", ab::list().at(39));)"), "39");
 }
 
+TEST(Bodies, AQueryWorksWhateverItsFunctionReturns) {
+  const char* query = R"("items": "query count=n")";
+  const std::string body = "(int* items, int* n) { if (items != nullptr) items[2] = 7; *n = 3; ";
+  EXPECT_EQ(Small("void abList(int* items, int* n);", query)
+                .output_of("void abList" + body + "}", R"(std::printf("%d", ab::list().at(2));)"),
+            "7");
+  EXPECT_EQ(
+      Small("int abList(int* items, int* n);", query)
+          .output_of(
+              "int abList" + body + "return 5; }",
+              R"(const auto all = ab::list(); std::printf("%d %d", all.items.at(2), all.returned);)"),
+      "7 5");
+}
+
+TEST(Bodies, EitherCallOfAQueryMayAnswerNotReady) {
+  const Small small("abStatus abPoll(int busyAt, int* items, int* n);",
+                    R"("items": "query count=n too_small=AB_TOO_SMALL optional")",
+                    R"("not_ready": "AB_BUSY",)");
+  const char* poll = R"(abStatus abPoll(int busy_at, int* items, int* n) {
+    if (busy_at == (items == nullptr ? 1 : 2)) return AB_BUSY;
+    *n = 3;
+    return items == nullptr ? AB_TOO_SMALL : AB_SUCCESS;
+  })";
+  EXPECT_EQ(small.output_of(poll, R"(std::vector<int> items;
+    for (int busy_at : {1, 2, 0}) std::printf("%d", ab::poll(busy_at, items));
+    std::printf(" %zu", items.size());)"),
+            "001 3");
+}
+
+TEST(Bodies, WhatCannotWorkIsReportedAndNotApplied) {
+  const char* too_small = R"("items": "query count=n too_small=AB_BUSY optional")";
+  using testing::HasSubstr;
+  EXPECT_THAT(Small("int abList(int* items, int* n);", too_small).review(),
+              HasSubstr("returns a status"));
+  EXPECT_THAT(Small("abStatus abList(int* items, int* n);", too_small, R"("not_ready": "AB_BUSY",)")
+                  .review(),
+              HasSubstr("cannot mean both"));
+  EXPECT_THAT(
+      Small("int abCount(void);\nabStatus abList(int* items);", R"("items": "query size=abCount")")
+          .review(),
+      HasSubstr("no pointer for the size"));
+  EXPECT_THAT(Small("abStatus abCount(int* n);\nabStatus abList(int* a, int* b);",
+                    R"("a": "query size=abCount", "b": "query size=abCount")")
+                  .review(),
+              HasSubstr("one first call"));
+}
+
+TEST(Bodies, AMissingLibraryIsNeverTakenForNotReady) {
+  const Small small("abStatus abPoll(void);", "", R"("not_ready": "AB_LAST",)");
+  EXPECT_EQ(small.plan.status.missing_library, "6");
+}
+
 }  // namespace cubind::plan

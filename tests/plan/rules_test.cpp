@@ -1,4 +1,6 @@
 // The general rules: the role that a parameter gets where no annotation gives it one.
+#include <regex>
+
 #include "plan/small.hpp"
 
 namespace cubind::plan {
@@ -37,6 +39,13 @@ const Ruled doubtful[] = {
     {"abStatus abGetData(void* data, size_t* size);", "value unclassified"},
     {"abStatus abGetWidth(int rows, int* width, int step);", "value unclassified value"},
     {"abStatus abSet(int corner[3]);", "unclassified"},
+    {"abStatus abGetMask(unsigned maskSize, unsigned* mask);", "value unclassified"},
+    {"abStatus abGetMask(size_t size, abThing thing, unsigned* mask);", "value value unclassified"},
+    {"abStatus abGetMask(unsigned* mask, abThing thing, size_t maskBytes);",
+     "unclassified value value"},
+    {"abStatus abGetMask(unsigned* mask, size_t* maskSize);", "unclassified unclassified"},
+    {"#include <sys/types.h>\nabStatus abGetOrder(int* order, ssize_t count);",
+     "unclassified value"},
     // One pointer in doubt keeps the others as they are.
     {"abStatus abGetWidth(int* width, const int* limit, const char* unit);",
      "unclassified unclassified string"},
@@ -56,6 +65,41 @@ TEST(Rules, KeepTheCPointerInDoubtAndSaySo) {
     EXPECT_EQ(small.roles(), roles) << declarations;
     EXPECT_THAT(small.review(), testing::HasSubstr("no rule is sure of")) << declarations;
   }
+}
+
+// `const abInfo* info` becomes `pointer1 info`, by way of two typedefs.
+std::string with_typedefs(std::string declarations) {
+  const std::regex pointer(R"(([(,] ?)((const )?\w+)\* )");
+  std::string typedefs;
+  std::smatch found;
+  for (int n = 0; std::regex_search(declarations, found, pointer); ++n) {
+    typedefs += fmt::format(
+        "typedef {0} target{1};\ntypedef {2}* inner{1};\ntypedef inner{1} pointer{1};\n",
+        found.str(2), n,
+        found.str(2).starts_with("const") ? fmt::format("target{}", n) : found.str(2));
+    declarations = fmt::format("{}{}pointer{} {}", found.prefix().str(), found.str(1), n,
+                               found.suffix().str());
+  }
+  return declarations.insert(declarations.starts_with("typedef") ? declarations.find('\n') + 1 : 0,
+                             typedefs);
+}
+
+TEST(Rules, SeeThroughTypedefsOfPointers) {
+  std::vector<Ruled> all(std::begin(sure), std::end(sure));
+  all.insert(all.end(), std::begin(doubtful), std::end(doubtful));
+  for (const auto& [declarations, roles] : all) {
+    EXPECT_EQ(Small(with_typedefs(declarations)).roles(), roles) << with_typedefs(declarations);
+  }
+  EXPECT_EQ(Small("typedef size_t* sizePtr;\nabStatus abGetOrder(int* order, sizePtr count);")
+                .signature(),
+            "void (int* order, sizePtr count)");
+}
+
+TEST(Rules, APointerThatTheLibraryHandsOutIsAValue) {
+  const std::string uses =
+      "abStatus abOpen(abFile* file);\nabStatus abGetSize(abFile file, size_t* size);";
+  EXPECT_EQ(Small("typedef void* abFile;\n" + uses).signature(), "size_t (abFile file)");
+  EXPECT_EQ(Small("typedef abInfo* abFile;\n" + uses).signature(), "size_t (abFile file)");
 }
 
 TEST(Rules, WhatIsCreatedIsOwnedIfOneFunctionDestroysIt) {

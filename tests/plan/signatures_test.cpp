@@ -16,6 +16,12 @@ TEST(Signatures, OnlyTrailingParametersKeepTheirDefaults) {
   EXPECT_EQ(small.signature(), "void (int flags, int width, int depth = 2)");
 }
 
+TEST(Signatures, ADefaultThatCannotStandIsReported) {
+  EXPECT_THAT(
+      Small("abStatus abDo(int width, int depth);", R"("width": "value default=1")").review(),
+      testing::HasSubstr("no default for width"));
+}
+
 TEST(Signatures, SeveralResultsAreAStructWithTheirNames) {
   const Small small("int abSplit(int* pLow, int* high);",
                     R"("pLow": "out", "high": "out name=top")");

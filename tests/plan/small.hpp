@@ -74,7 +74,7 @@ class Small : public support::Scratch {
     #include <stddef.h>
     #define AB_VERSION 1000
     extern "C" {{
-    typedef enum {{ AB_SUCCESS, AB_BUSY, AB_TOO_SMALL, AB_FAILURE, AB_LAST }} abStatus;
+    typedef enum {{ AB_SUCCESS, AB_BUSY, AB_TOO_SMALL, AB_FAILURE, AB_LAST = 7 }} abStatus;
     typedef struct abThing_st* abThing;
     typedef struct {{ int width; }} abInfo;
     abStatus abInit(void);

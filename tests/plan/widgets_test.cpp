@@ -45,6 +45,16 @@ TEST(Widgets, AnAnnotationThatNoLongerFitsIsReportedAndNotApplied) {
   EXPECT_THAT(widgets.api(), HasSubstr("void widget_list(wgWidget* widgets, size_t count);"));
 }
 
+TEST(Widgets, ARenameOrAPrefixOfNothingIsReported) {
+  const Widgets widgets;
+  widgets.edit(
+      "spec.json", R"("functions")",
+      R"("names": [{"reason": "r", "rename": {"wgAbsent": "x"}, "prefixes": {"wgGone": "WG"}}], "functions")");
+  const auto ran = widgets.generate("--strict");
+  EXPECT_THAT(ran.output, HasSubstr("wgAbsent is not in CUDA 14"));
+  EXPECT_THAT(ran.output, HasSubstr("wgGone is not in CUDA 14"));
+}
+
 TEST(Widgets, ACollisionStopsGenerationAndKeepsTheEarlierOutput) {
   const Widgets widgets;
   ASSERT_TRUE(succeeds(widgets.generate()));

@@ -22,14 +22,35 @@ std::pair<const ir::Enum*, const Draft*> find_status(const Draft& draft, const D
   return {nullptr, &draft};
 }
 
+// A wrapper takes these for an answer, and no failure.
+bool is_tolerated(const Draft& draft, const std::string& status) {
+  return status == draft.source.spec.status.success ||
+         std::ranges::any_of(draft.source.annotations.functions, [&](const auto& note) {
+           return note.not_ready == status ||
+                  std::ranges::any_of(note.parameters, [&](const auto& parameter) {
+                    return parameter.role["too_small"] == status;
+                  });
+         });
+}
+
 // The largest value that the enum can hold without undefined behaviour. No enumerator has it,
-// unless the enum is full; then it is at least a failure.
-std::string spare_value(const ir::Enum* status) {
+// unless the enum is full; then it is the largest that is a failure everywhere.
+std::string spare_value(Draft& draft, const ir::Enum* status) {
   if (status == nullptr) return "-1";
   std::int64_t largest = 1;
   for (const auto& enumerator : status->enumerators) largest = std::max(largest, enumerator.value);
-  const auto full = std::bit_ceil(static_cast<std::uint64_t>(largest) + 1) - 1;
-  return std::to_string(std::min<std::uint64_t>(full, std::numeric_limits<int>::max()));
+  const auto full = std::min<std::uint64_t>(
+      std::bit_ceil(static_cast<std::uint64_t>(largest) + 1) - 1, std::numeric_limits<int>::max());
+  for (auto value = static_cast<std::int64_t>(full); value >= 0; --value) {
+    const auto is_taken = [&](const auto& one) {
+      return one.value == value && is_tolerated(draft, one.name);
+    };
+    if (std::ranges::none_of(status->enumerators, is_taken)) return std::to_string(value);
+  }
+  draft.findings.doubt(
+      "the status " + status->name,
+      R"(has no value that is always a failure; give its spec numbers as "missing_library", "missing_function" and "refused")");
+  return std::to_string(full);
 }
 
 bool declares(const ir::Enum* status, const std::string& name) {
@@ -126,7 +147,7 @@ void plan_status(Draft& draft) {
     const bool is_declared =
         status != nullptr ? declares(status, given) : draft.history.has_value(given);
     const bool is_usable = !given.empty() && (!is_identifier(given) || is_declared);
-    return is_usable ? given : spare_value(status);
+    return is_usable ? given : spare_value(draft, status);
   };
   const std::string& stub = home->source.spec.stub_status;
   Status& status = draft.plan.status;

@@ -25,10 +25,18 @@ Symbols::Symbols(const spec::LibrarySource& source) : source_(source) {
     table_.add(record);
     if (!record.opaque) meanings_[record.name] = {.kind = Meaning::record, .fields = &record};
   }
+  for (const auto& [function, range] : source.history->functions) {
+    note_if_handed_out(function.returns);
+    for (const auto& parameter : function.parameters) {
+      const ir::Type* result = parameter.type.pointee();
+      if (result != nullptr && !result->is_const()) note_if_handed_out(*result);
+    }
+  }
 }
 
 void Symbols::use(const Symbols& dependency) {
   table_.merge(dependency.table_);
+  handed_out_.insert(dependency.handed_out_.begin(), dependency.handed_out_.end());
   meanings_.insert(dependency.meanings_.begin(), dependency.meanings_.end());
 }
 
@@ -53,7 +61,37 @@ const Meaning& Symbols::meaning(const std::string& name) const {
   return meaning(ir::Type::parse(name));
 }
 
-const ir::Type* Symbols::pointee(const ir::Type& type) const { return type.pointee(); }
+const ir::Type& Symbols::follow(const ir::Type& type, bool (*is_found)(const ir::Type&)) const {
+  const ir::Type* at = &type;
+  for (int step = 0; step < ir::TypeTable::longest_chain && !is_found(*at); ++step) {
+    const ir::Typedef* alias = table_.alias(at->name());
+    if (alias == nullptr || meanings_.contains(at->name()) || handed_out_.contains(at->name()))
+      break;
+    at = &alias->type;
+  }
+  return is_found(*at) ? *at : type;
+}
+
+const ir::Type* Symbols::pointee(const ir::Type& type) const {
+  const ir::Type* target =
+      follow(type, [](const ir::Type& one) { return one.pointee() != nullptr; }).pointee();
+  return target != nullptr ? &follow(*target, [](const ir::Type& one) { return one.is_const(); })
+                           : nullptr;
+}
+
+bool Symbols::is_array(const ir::Type& type) const {
+  constexpr auto test = [](const ir::Type& one) { return one.kind() == ir::Type::Kind::array; };
+  return test(follow(type, test));
+}
+
+void Symbols::note_if_handed_out(const ir::Type& type) {
+  const ir::Type* target = type.name().empty() ? nullptr : pointee(type);
+  if (target == nullptr || !(is(Meaning::nothing, *target) || is(Meaning::record, *target))) return;
+  const std::string name = lower(type.name());
+  const bool says_memory = matches("*buf*", name) || matches("*ptr*", name) ||
+                           matches("*pointer*", name) || matches("*void*", name);
+  if (is(Meaning::record, *target) || !says_memory) handed_out_.insert(type.name());
+}
 
 bool Symbols::is_text(const ir::Type& type) const {
   const ir::Type* target = pointee(type);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "ir/type_table.hpp"
@@ -52,8 +53,10 @@ class Symbols {
   const Meaning& meaning(const ir::Type& type) const;
   const Meaning& meaning(const std::string& name) const;
   bool is(Meaning::Kind kind, const ir::Type& type) const { return meaning(type).kind == kind; }
-  /// What a parameter of this type points to; null if it is no pointer to data, or is a handle.
+  /// What a parameter of this type points to, through any typedefs. Null if it is no pointer to
+  /// data, or is a reference that the library hands out.
   const ir::Type* pointee(const ir::Type& type) const;
+  bool is_array(const ir::Type& type) const;
   bool is_text(const ir::Type& type) const;  ///< `const char*`.
   /// The type as the bindings write it.
   ir::Type cpp_type(const ir::Type& type) const;
@@ -69,9 +72,16 @@ class Symbols {
   std::multimap<std::string, FunctionForm> functions;  ///< By C name, oldest form first.
 
  private:
+  /// The first type along its typedefs that is found; itself if none is.
+  const ir::Type& follow(const ir::Type& type, bool (*is_found)(const ir::Type&)) const;
+  void note_if_handed_out(const ir::Type& type);
+
   const spec::LibrarySource& source_;
   ir::TypeTable table_;
   std::unordered_map<std::string, Meaning> meanings_;
+  /// Typedefs of a pointer to void or to a struct that some function returns: handles in all but
+  /// form.
+  std::set<std::string> handed_out_;
 };
 
 }  // namespace cubind::plan

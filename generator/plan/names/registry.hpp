@@ -16,6 +16,10 @@ class Registry {
   /// under a description with a space in it, and is not published.
   std::string claim(const std::string& scope, const std::string& c_name, std::string proposed,
                     ir::Releases releases);
+  bool has_claimed(const std::string& c_name) const {
+    return std::ranges::any_of(claims_,
+                               [&](const auto& claim) { return claim.second.first == c_name; });
+  }
   [[noreturn]] void fail_on_collision(const std::string& holder, const std::string& c_name,
                                       const std::string& name) const;
 

@@ -202,6 +202,13 @@ class Planner {
     Words results;
     for (std::size_t i = 0; i < noted.size(); ++i) {
       const Slot& slot = wrapper.slots[i];
+      if (noted[i] != nullptr && noted[i]->has("default") && !slot.default_value) {
+        draft_.findings.misfit(
+            c_name,
+            fmt::format(
+                "has no default for {}, since a later parameter has none; take it out at {}",
+                slot.c_name, noted[i]->source.place()));
+      }
       if (slot.is<roles::Untyped>()) untyped_.insert(c_name);
       if (slot.is<roles::Unclassified>()) {
         pointers.push_back(slot.c_name);

@@ -85,17 +85,37 @@ class Rules {
     return parameters_[i].many || has_word(words_[i], {"list", "buffer", "buf", "arr"});
   }
 
+  // `maskSize` or a plain `size` beside `mask`. Beside a struct it is most likely its sizeof, and
+  // beside a handle or an address, that of what is made.
+  bool may_measure(std::size_t size, std::size_t i) const {
+    const Meaning::Kind kind = meaning(*pointee(i)).kind;
+    if (kind == Meaning::record || kind == Meaning::handle || kind == Meaning::pointer ||
+        says_size(i))
+      return false;
+    const bool is_plain =
+        words_[size].size() == 1 || has_word(words_[size], {"buf", "buffer", "array", "max", "in"});
+    const bool is_namesake =
+        std::ranges::find_first_of(words_[size], words_[i]) != words_[size].end();
+    return is_namesake || (pointee(size) == nullptr && (size + 1 == i || (is_plain && size < i)));
+  }
+
   // Whether some other parameter might say how many elements this one has.
   bool may_be_counted(std::size_t i) const {
     for (std::size_t other = 0; other < slots_.size(); ++other) {
-      if (other == i || !is_open(other) || !says_count(other)) continue;
-      if (is_integer_value(other) || (pointee(other) != nullptr && !says_count(i))) return true;
+      if (other == i || !is_open(other)) continue;
+      // A type of the system's may well be an integer, or point to one.
+      const bool is_number =
+          is_integer_value(other) || meaning(parameters_[other].type).kind == Meaning::unknown;
+      if (says_count(other) && (is_number || (pointee(other) != nullptr && !says_count(i))))
+        return true;
+      if ((is_number || pointee(other) != nullptr) && says_size(other) && may_measure(other, i))
+        return true;
     }
     return false;
   }
 
   Role value_role(std::size_t i) const {
-    if (parameters_[i].type.kind() == ir::Type::Kind::array) return Unclassified{};
+    if (draft_.symbols.is_array(parameters_[i].type)) return Unclassified{};
     return parameters_[i].zero && is_plain_flags(draft_, slots_[i]) ? Role(Reserved{}) : Value{};
   }
 

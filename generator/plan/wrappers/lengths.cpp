@@ -27,6 +27,8 @@ std::vector<std::size_t> arguments_for(const Draft& draft, const ir::Function& s
     if (source == wrapper.slots.end()) throw Misfit(size.name + " takes other parameters");
     arguments.push_back(static_cast<std::size_t>(source - wrapper.slots.begin()));
   }
+  if (std::ranges::count(arguments, index) == 0)
+    throw Misfit(size.name + " takes no pointer for the size");
   return arguments;
 }
 
@@ -89,24 +91,28 @@ void Fitting::probe_sets(const std::string& count, const std::string& size_funct
     const Shape& counter = wrapper_sets(count, "0");
     require(counter.by_address || !size_function.empty(), counter, "a pointer");
   }
-  if (!wrapper_.probe) {
-    const FunctionForm* asked =
-        size_function.empty() ? &form_ : draft_.symbols.function(size_function, form_.releases);
-    if (asked == nullptr || (form_.releases & ~asked->releases).any()) {
-      throw Misfit(fmt::format("there is no {} wherever this function is", size_function));
-    }
-    Probe& probe = wrapper_.probe.emplace(
-        Probe{.function = draft_.names.qualified("raw::" + asked->name),
+  const FunctionForm* asked =
+      size_function.empty() ? &form_ : draft_.symbols.function(size_function, form_.releases);
+  if (asked == nullptr || (form_.releases & ~asked->releases).any()) {
+    throw Misfit(fmt::format("there is no {} wherever this function is", size_function));
+  }
+  Probe probe{.function = draft_.names.qualified("raw::" + asked->name),
               .arguments = std::vector<std::size_t>(form_.function->parameters.size()),
               .count = count.empty() ? wrapper_.slots.size() - 1 : index_of(count),
-              .returns_status = asked->function->returns == draft_.plan.status.c_type});
-    std::iota(probe.arguments.begin(), probe.arguments.end(), 0);
-    if (asked != &form_)
-      probe.arguments = arguments_for(draft_, *asked->function, wrapper_, probe.count);
+              .returns_status = asked->function->returns == draft_.plan.status.c_type};
+  std::iota(probe.arguments.begin(), probe.arguments.end(), 0);
+  if (asked != &form_)
+    probe.arguments = arguments_for(draft_, *asked->function, wrapper_, probe.count);
+  if (!wrapper_.probe) wrapper_.probe = probe;
+  if (wrapper_.probe->function != probe.function || wrapper_.probe->arguments != probe.arguments) {
+    throw Misfit("one first call must give the lengths of all its queries");
   }
   if (too_small.empty()) return;
   if (!size_function.empty()) throw Misfit("too_small= goes with count=, not with size=");
   if (!draft_.history.has_value(too_small)) throw Misfit("there is no status " + too_small);
+  if (!probe.returns_status) throw Misfit("too_small= is for a function that returns a status");
+  if (too_small == wrapper_.not_ready)
+    throw Misfit(too_small + " cannot mean both too small and not ready");
   wrapper_.probe->too_small = too_small;
 }
 
