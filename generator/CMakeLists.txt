@@ -23,6 +23,10 @@ cubind_stage(commands USES parse report)
 cubind_stage(cli USES commands OWNS CLI LINKS CLI11::CLI11 PROGRAM cubind)
 
 cubind_list_roles(cubind_plan)
+set(search "${PROJECT_SOURCE_DIR}/runtime/core/src/search.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${search}")
+file(READ "${search}" search)
+file(CONFIGURE OUTPUT include/search.h.inc CONTENT "R\"c(@search@)c\"" @ONLY)
 target_compile_definitions(cubind_parse PRIVATE CUBIND_CLANG_RESOURCE_DIR="${LibClang_RESOURCE_DIR}")
 # The standard headers are most of each file's cost.
 set_target_properties(cubind_parse PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

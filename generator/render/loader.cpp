@@ -10,6 +10,11 @@ namespace {
 
 using Members = Data::Members;
 
+// runtime/core/src/search.h, so that a loader finds what the bindings would.
+constexpr std::string_view search_code =
+#include <search.h.inc>
+    ;
+
 // A member that is defined in place becomes a line that opens it, the lines of its members, and a
 // line that closes it.
 struct Line {
@@ -192,6 +197,7 @@ Files render_loader(const Engine& engine, const plan::Loader& loader, bool drop_
                {"per_thread_macro", Data::of(loader.per_thread_macro)},
                {"files", Data::of(loader.files)},
                {"libraries", Data::of(loader.libraries)},
+               {"search", Data::of(trim(search_code.substr(search_code.find("#if"))))},
                {"function_count", Data::of(count)}};
   // Text that the C and the C++ share.
   for (const std::string part : {"banner", "includes", "resolve"}) {
