@@ -71,6 +71,7 @@ struct Field {
   std::vector<Field> fields;
   /// Zero unless the header asks for an alignment; then one that gives the same layout.
   std::int64_t align = 0;
+  bool is_union() const { return type.base() == Type::named("union"); }
   bool operator==(const Field&) const = default;
 };
 

@@ -233,7 +233,7 @@ class Expansion : public inja::NodeVisitor {
     const std::string name =
         of.is_object() ? key.get<std::string>() : std::to_string(key.get<std::size_t>());
     const auto found = of.find(name);
-    if (!found) fail(node, fmt::format("this value has nothing at {}; {}", key.dump(), see_manual));
+    if (!found) fail(node, fmt::format("{} is out of range for this value; {}", key.dump(), see_manual));
     return *found;
   }
 

@@ -9,8 +9,10 @@ endforeach()
 include(gpu.cmake)
 
 # These build bundles, which all hold the same core; it is compiled once, as cuda13_core.
-add_custom_target(bundles_need ALL DEPENDS cuda13_core)
+add_custom_target(bundles_need ALL DEPENDS cuda13_core cuda13_mock)
 foreach(name IN ITEMS own_library math_libraries templates comments unseen_majors)
   cubind_python_test(${name} test_${name}.py)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "CUBIND_CORE=$<TARGET_FILE:cuda13_core>")
 endforeach()
+set_property(TEST templates APPEND PROPERTY
+             ENVIRONMENT "CUBIND_MOCK_FOLDER=$<TARGET_FILE_DIR:cuda13_mock>")

@@ -1,10 +1,11 @@
 """`--templates`, the example in Python, and the page that describes the data."""
 
 import json
+import os
 import re
 import sys
 
-from bundle import ROOT, TOOLKITS, BundleTest
+from bundle import DATA, ROOT, TOOLKITS, BundleTest
 
 TOOLKIT = TOOLKITS / "13.0"
 EXAMPLE = ROOT / "examples/templates/ctypes"
@@ -55,6 +56,26 @@ class Templates(BundleTest):
         self.assertIn(".entry fill", said)
         self.assertIn("nvrtcCompileProgram failed: NVRTC_ERROR_INVALID_OPTION", said)
 
+    def python(self, *arguments):
+        self.generate_with(EXAMPLE, "driver")
+        self.environment["PYTHONPATH"] = str(self.tree() / "python")
+        self.environment["LD_LIBRARY_PATH"] = os.environ["CUBIND_MOCK_FOLDER"]
+        return self.command(sys.executable, "-B", *arguments)
+
+    def test_the_ctypes_example_drives_the_mock_with_a_struct_and_a_callback(self):
+        self.assertEqual(
+            self.python(ROOT / "examples/templates/copy_memory.py"),
+            "columns: bcfgjk\ncuDeviceGet failed: CUDA_ERROR_INVALID_DEVICE\n",
+        )
+
+    def test_the_compiler_agrees_with_the_ctypes_example_on_every_struct_and_function(self):
+        claims = self.python(DATA / "ctypes_claims.py")
+        self.assertGreater(claims.count("offsetof"), 500)
+        self.assertGreater(claims.count("same_sizes"), 470)
+        release = max(TOOLKITS.glob("13.*"), key=lambda path: int(path.suffix[1:]))
+        source = self.write("claims.cpp", claims)
+        self.command("clang++", "-std=c++17", "-fsyntax-only", "-w", f"-I{release}/include", source)
+
     def test_a_template_replaces_adds_or_removes_a_file(self):
         self.write("mine/tree/docs/README.md.inja", "CUDA <$ toolkit.major $>\n")
         self.write("mine/tree/docs/{library}/{group}.md.inja", "")
@@ -78,7 +99,6 @@ class Templates(BundleTest):
 
     def test_the_page_lists_exactly_the_keys_that_templates_see(self):
         self.write("mine/tree/data/toolkit.json.inja", "<$ toolkit $>")
-        self.write("mine/tree/data/libraries.json.inja", "<$ libraries $>")
         self.write("mine/tree/data/{library}/library.json.inja", "<$ library $>")
         self.write("mine/tree/data/{library}/{group}/group.json.inja", "<$ group $>")
         # A library without annotations, so that something is unclassified.

@@ -17,7 +17,8 @@ std::vector<Member> members_of(const Draft& draft, std::vector<ir::Field> fields
               roles::Value{}};
     hold(draft, slot, field.type);
     auto inner = members_of(draft, std::exchange(field.fields, {}));
-    members.push_back({std::move(slot), std::move(field), std::move(inner)});
+    const bool is_union = field.is_union();
+    members.push_back({std::move(slot), std::move(field), std::move(inner), is_union});
   }
   return members;
 }

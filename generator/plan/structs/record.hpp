@@ -10,6 +10,7 @@ struct Member {
   Slot slot;
   ir::Field layout;             ///< Without its `fields`.
   std::vector<Member> members;  ///< Of a struct or union that is defined in place.
+  bool is_union = false;        ///< That is a union.
 };
 
 struct Record {

@@ -31,6 +31,7 @@ static void describe(const plan::Member& member, Keys& key) {
   key("align", member.layout.align);
   key("bit_width", member.layout.bit_width);
   key("bit_offset", member.layout.bit_offset);
+  key("is_union", member.is_union);
   key("members", member.members);
 }
 
