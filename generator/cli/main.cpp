@@ -1,5 +1,6 @@
 // The command line: arguments to commands, and errors to exit codes.
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
@@ -178,6 +179,12 @@ int main(int count, char** arguments) {
   // A file size limit and a closed pipe are then write errors like any other.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
+#if defined(__GLIBC__)
+  // A run is short, so the heap grows in large steps and is never given back.
+  constexpr int step = 32 << 20;
+  for (const int setting : {M_TOP_PAD, M_MMAP_THRESHOLD}) mallopt(setting, step);
+  mallopt(M_TRIM_THRESHOLD, 32 * step);
+#endif
   cubind::report_crashes();
   cubind::parse::leave_crashes_to_caller();
   try {

@@ -98,10 +98,10 @@ report::DiffReport compare(const spec::Specs& specs, const Snapshot& before,
   return report;
 }
 
-void add_migration_page(const spec::Specs& specs, const render::Engine& engine, const Major& major,
-                        Files& files) {
+std::optional<std::string> migration_page(const spec::Specs& specs, const render::Engine& engine,
+                                          const Major& major) {
   const Snapshot before = snapshot_before(specs, {major.number, 0});
-  if (before.empty()) return;
+  if (before.empty()) return std::nullopt;
   ir::Release first{major.number + 1, 0};
   for (const auto& source : major.sources) first = std::min(first, source.axis.known.front());
   Snapshot after;
@@ -110,9 +110,8 @@ void add_migration_page(const spec::Specs& specs, const render::Engine& engine, 
     if (source.axis.known.front() == first && source.promises.is_released())
       after.push_back(history::extract(*source.history, first));
   }
-  if (after.empty()) return;
-  files["docs/migration.md"] =
-      report::render_migration(engine, compare(specs, before, after), major.plans);
+  if (after.empty()) return std::nullopt;
+  return report::render_migration(engine, compare(specs, before, after), major.plans);
 }
 
 }  // namespace cubind::commands

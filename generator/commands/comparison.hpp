@@ -3,7 +3,6 @@
 
 #include "commands/major.hpp"
 #include "report/reports.hpp"
-#include "support/output.hpp"
 
 namespace cubind::commands {
 
@@ -26,8 +25,8 @@ Snapshot snapshot_before(const spec::Specs& specs, ir::Release release);
 /// Neither side may be empty.
 report::DiffReport compare(const spec::Specs& specs, const Snapshot& before, const Snapshot& after);
 
-/// Adds the page that leads to this major, if specs/ir holds an older one.
-void add_migration_page(const spec::Specs& specs, const render::Engine& engine, const Major& major,
-                        Files& files);
+/// The page that leads to this major, if specs/ir holds an older one.
+std::optional<std::string> migration_page(const spec::Specs& specs, const render::Engine& engine,
+                                          const Major& major);
 
 }  // namespace cubind::commands

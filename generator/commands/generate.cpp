@@ -1,8 +1,10 @@
 // `cubind generate`: trees of sources from the stored history, or from one toolkit.
 #include "commands/commands.hpp"
+#include "commands/comparison.hpp"
 #include "commands/outputs.hpp"
 #include "commands/own_bindings.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace cubind::commands {
 namespace {
@@ -11,7 +13,12 @@ std::vector<Major> majors_for(const Project& project, const GenerateOptions& opt
                               parse::Parsed& parsed) {
   // A library of the user's own has no history, so it needs headers.
   if (options.toolkit.empty() && options.specs.empty()) return plan_all_majors(project.specs);
-  parsed = project.parse(options.toolkit, options.comments);
+  parsed = project.parse(options.toolkit, options.comments, [&](ir::Release release) {
+    // Planning and the migration page will find these read.
+    in_parallel(2, [&](std::size_t back) {
+      stored_histories(project.specs, release.major - static_cast<int>(back));
+    });
+  });
   if (!parsed.notices.empty()) {
     project.console.notices(
         {"what the toolkit lacks comes from the stored history, if it is there"});

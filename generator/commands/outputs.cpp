@@ -1,5 +1,7 @@
 #include "commands/outputs.hpp"
 
+#include <future>
+
 #include "commands/comparison.hpp"
 #include "render/tree.hpp"
 #include "support/files.hpp"
@@ -14,9 +16,11 @@ std::vector<Output> tree_outputs(const Project& project, const render::Engine& e
                                  const parse::Comments& comments) {
   std::vector<Output> outputs;
   for (const auto& major : majors) {
-    outputs.push_back({out / history::tree_name(major.number),
-                       render::render_tree(engine, major.plans, comments), true});
-    add_migration_page(project.specs, engine, major, outputs.back().files);
+    auto page = std::async(std::launch::async,
+                           [&] { return migration_page(project.specs, engine, major); });
+    Files files = render::render_tree(engine, major.plans, comments);
+    if (auto text = page.get()) files["docs/migration.md"] = std::move(*text);
+    outputs.push_back({out / history::tree_name(major.number), std::move(files), true});
   }
   return outputs;
 }

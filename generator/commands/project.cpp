@@ -49,7 +49,8 @@ render::Engine Project::engine(const Words& own_folders) const {
   return render::Engine(folders);
 }
 
-parse::Parsed Project::parse(const std::string& folder, bool with_comments) const {
+parse::Parsed Project::parse(const std::string& folder, bool with_comments,
+                             const parse::Meanwhile& meanwhile) const {
   auto toolkit =
       folder.empty() ? parse::find_toolkit(specs.all()) : parse::open_toolkit(folder, specs.all());
   if (!toolkit.found_by.empty()) {
@@ -62,7 +63,7 @@ parse::Parsed Project::parse(const std::string& folder, bool with_comments) cons
     const auto beside = specs.own_folders().find(spec.library);
     if (beside != specs.own_folders().end()) toolkit.include_folders.push_back(beside->second);
   }
-  auto parsed = parse::parse_toolkit(toolkit, specs.all(), names, with_comments);
+  auto parsed = parse::parse_toolkit(toolkit, specs.all(), names, with_comments, meanwhile);
   console.notices(parsed.notices);
   for (const auto& spec : specs.wanted()) {
     if (specs.own_folders().contains(spec.library) &&

@@ -17,7 +17,8 @@ struct Project {
   /// Our templates, under those of the user's folders.
   render::Engine engine(const Words& own_folders = {}) const;
   /// Parses a toolkit, or the one that it finds if `folder` is empty.
-  parse::Parsed parse(const std::string& folder, bool with_comments = false) const;
+  parse::Parsed parse(const std::string& folder, bool with_comments = false,
+                      const parse::Meanwhile& meanwhile = {}) const;
 
   const Console& console;
   const std::filesystem::path root;  ///< The folder with specs/, templates/, runtime/ and cmake/.

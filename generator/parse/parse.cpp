@@ -151,12 +151,14 @@ void leave_crashes_to_caller() {
 }
 
 Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<spec::Library>& specs,
-                     const std::vector<std::string>& only, bool with_comments) {
+                     const std::vector<std::string>& only, bool with_comments,
+                     const Meanwhile& meanwhile) {
   std::vector<Task> tasks = choose(toolkit, specs, only);
   const std::vector<Task*> order = largest_first(toolkit, tasks);
   Parsed parsed{toolkit};
   if (!order.empty()) parsed.release = read_release(toolkit, specs);
-  in_parallel(order.size(), [&](std::size_t index) {
+  in_parallel(order.size() + (meanwhile ? 1 : 0), [&](std::size_t index) {
+    if (index == order.size()) return meanwhile(parsed.release);
     Task& task = *order[index];
     try {
       task.library = parse_library({toolkit, specs, *task.spec}, parsed.release,

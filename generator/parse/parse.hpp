@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -36,9 +37,13 @@ struct Parsed {
   Comments comments;                   ///< Empty unless asked for.
 };
 
+/// Work for a core that has no header left to parse. It is told the release.
+using Meanwhile = std::function<void(ir::Release)>;
+
 /// Parses the libraries named in `only`, or all if it is empty. Throws InputError on any error
 /// diagnostic, and on headers that are empty, cut short or of different releases.
 Parsed parse_toolkit(const Toolkit& toolkit, const std::vector<spec::Library>& specs,
-                     const std::vector<std::string>& only = {}, bool with_comments = false);
+                     const std::vector<std::string>& only = {}, bool with_comments = false,
+                     const Meanwhile& meanwhile = {});
 
 }  // namespace cubind::parse

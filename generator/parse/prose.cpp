@@ -53,7 +53,11 @@ std::string plain_words(std::string_view text) {
 std::size_t find_phrase(std::string_view plain, Phrases phrases) {
   std::size_t first = nowhere;
   for (const auto phrase : phrases) {
-    first = std::min(first, plain.find(' ' + std::string(phrase) + ' '));
+    // Not by a search for " phrase ", which would stop at every space.
+    for (auto at = plain.find(phrase, 1); at != nowhere; at = plain.find(phrase, at + 1)) {
+      if (plain[at - 1] == ' ' && plain.substr(at + phrase.size()).starts_with(' '))
+        first = std::min(first, at - 1);
+    }
   }
   return first;
 }

@@ -33,7 +33,7 @@ struct Library {
   std::vector<std::string> owns_headers;
   /// Other included headers that must come from the toolkit, never from the system.
   std::vector<std::string> support_headers;
-  /// Standard headers that only function bodies use; the parser saves time by not reading them.
+  /// Included headers that no declaration needs; the parser saves time by not reading them.
   std::vector<std::string> unread_headers;
   /// Headers of the system that it needs, each with the package that has it.
   std::vector<std::pair<std::string, std::string>> system_headers;

@@ -12,6 +12,7 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace cubind {
@@ -111,14 +112,24 @@ class Staging {
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
+  /// `content` must last until `fill`.
   void write(const fs::path& target, const std::string& content) {
-    const fs::path staged = add(target).staged = next_name();
-    std::FILE* file = std::fopen(staged.c_str(), "wb");
-    const bool written =
-        file != nullptr && std::fwrite(content.data(), 1, content.size(), file) == content.size();
-    if (file == nullptr || std::fclose(file) != 0 || !written) {
-      throw fs::filesystem_error("", target, std::error_code(errno, std::generic_category()));
-    }
+    Move& move = add(target);
+    move.staged = next_name();
+    move.content = &content;
+  }
+
+  void fill() const {
+    in_parallel(moves_.size(), [&](std::size_t index) {
+      const auto& [target, staged, kept, content] = moves_[index];
+      if (content == nullptr) return;
+      std::FILE* file = std::fopen(staged.c_str(), "wb");
+      const bool written = file != nullptr && std::fwrite(content->data(), 1, content->size(),
+                                                          file) == content->size();
+      if (file == nullptr || std::fclose(file) != 0 || !written) {
+        throw fs::filesystem_error("", target, std::error_code(errno, std::generic_category()));
+      }
+    });
   }
 
   void remove(const fs::path& target) { add(target); }
@@ -163,6 +174,7 @@ class Staging {
     fs::path target;
     fs::path staged;  ///< Empty to remove the target.
     fs::path kept;    ///< A copy of the target; empty if there was none.
+    const std::string* content = nullptr;
   };
 
   fs::path next_name() {
@@ -220,17 +232,16 @@ void stage(const Changes& changes, Staging& staging) {
     }
   }
   // The list first grows and only at the end shrinks, so a killed run leaves no file unlisted.
-  if (changes.manifest_changed) {
-    auto both = changes.listed;
-    both.insert(changes.wanted.begin(), changes.wanted.end());
-    staging.write(output.folder / manifest_name, manifest_text(both));
-  }
+  auto both = changes.listed;
+  both.insert(changes.wanted.begin(), changes.wanted.end());
+  const std::string grown = manifest_text(both);
+  const std::string shrunk = manifest_text(changes.wanted);
+  if (changes.manifest_changed) staging.write(output.folder / manifest_name, grown);
   for (const auto& name : changes.changed)
     staging.write(output.folder / name, output.files.at(name));
   for (const auto& name : changes.stale) staging.remove(output.folder / name);
-  if (changes.manifest_changed) {
-    staging.write(output.folder / manifest_name, manifest_text(changes.wanted));
-  }
+  if (changes.manifest_changed) staging.write(output.folder / manifest_name, shrunk);
+  staging.fill();
 }
 
 }  // namespace

@@ -8,8 +8,7 @@
 
 namespace cubind {
 
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job,
-                 std::size_t most_threads) {
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job) {
   std::vector<std::exception_ptr> failures(count);
   std::atomic<std::size_t> next{0};
   const auto work = [&] {
@@ -23,8 +22,7 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job,
     }
   };
   {
-    const auto threads =
-        std::min({count, most_threads, std::size_t{std::thread::hardware_concurrency()}});
+    const auto threads = std::min(count, std::size_t{std::thread::hardware_concurrency()});
     std::vector<std::jthread> others;
     for (std::size_t i = 1; i < threads; ++i) others.emplace_back(work);
     work();
