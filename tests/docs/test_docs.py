@@ -48,7 +48,7 @@ class Manual(unittest.TestCase):
         self.assertGreater(compiled, 10)
 
     def test_every_link_leads_somewhere(self):
-        for page in PAGES:
+        for page in [*PAGES, ROOT / "CONTRIBUTING.md"]:
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
             for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
                 with self.subTest(page=page.name, link=target, anchor=anchor):

@@ -1,4 +1,6 @@
 // Each role that an annotation can give: the signature that it makes, and what it does not fit.
+#include <regex>
+
 #include "plan/small.hpp"
 #include "support/error.hpp"
 
@@ -104,6 +106,19 @@ TEST(Roles, View) {
             "cubind::span<const int> ()");
   EXPECT_THAT(with_roles("int* items, int* n", R"("items": "view count=n")"),
               HasSubstr("to a pointer"));
+}
+
+TEST(Roles, TheManualShowsWhatEachMakes) {
+  const std::regex row(R"(\| `([^`]*\bp\b[^`]*)` \| `([^`]+)` \| `([^`]+)` \|.*)");
+  int rows = 0;
+  for (const auto& line :
+       split(support::read_file(CUBIND_SOURCE_DIR "/docs/annotations.md"), '\n')) {
+    std::smatch cells;
+    if (!std::regex_match(line, cells, row)) continue;
+    EXPECT_EQ(with_roles(cells[1], fmt::format(R"("p": "{}")", cells.str(2))), cells[3]) << line;
+    ++rows;
+  }
+  EXPECT_GE(rows, 15);
 }
 
 TEST(Roles, AnUnknownOptionIsRefusedWithTheNearest) {
