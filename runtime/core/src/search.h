@@ -3,7 +3,7 @@
 #if defined(_WIN32)
 
 // Opens nothing by a relative path, which would be one from the current folder.
-static void* open_absolute(wchar_t* path) {
+static inline void* open_absolute(wchar_t* path) {
   // The system finds what the library depends on only beside a path with backslashes.
   for (wchar_t* at = path; *at != L'\0'; ++at) *at = *at == L'/' ? L'\\' : *at;
   if (path[0] == L'\0' || (wcsncmp(path + 1, L":\\", 2) != 0 && wcsncmp(path, L"\\\\", 2) != 0)) {
@@ -14,14 +14,14 @@ static void* open_absolute(wchar_t* path) {
                         LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
 }
 
-static void* open_path(const char* path) {
+static inline void* open_path(const char* path) {
   wchar_t wide[4096];
   return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, 4096) != 0 ? open_absolute(wide) : NULL;
 }
 
 // The toolkit's installer puts its folder on PATH. Windows' own search of PATH would also look in
 // the current folder, so the entries are tried here instead.
-static void* open_on_path(const char* file) {
+static inline void* open_on_path(const char* file) {
   const DWORD size = GetEnvironmentVariableW(L"PATH", NULL, 0);
   const size_t file_size = strlen(file) + 1;
   wchar_t* const path = (wchar_t*)calloc(2 * (size_t)size + file_size + 2, sizeof(wchar_t));
@@ -43,7 +43,7 @@ static void* open_on_path(const char* file) {
   return found;
 }
 
-static void* open_name(const char* file, int is_system) {
+static inline void* open_name(const char* file, int is_system) {
   if (is_system) return LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
   void* const found = LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
   return found != NULL ? found : open_on_path(file);
@@ -51,9 +51,9 @@ static void* open_name(const char* file, int is_system) {
 
 #else
 
-static void* open_path(const char* path) { return dlopen(path, RTLD_LAZY | RTLD_LOCAL); }
+static inline void* open_path(const char* path) { return dlopen(path, RTLD_LAZY | RTLD_LOCAL); }
 
-static void* open_name(const char* file, int is_system) {
+static inline void* open_name(const char* file, int is_system) {
   (void)is_system;
   return open_path(file);
 }
@@ -62,7 +62,7 @@ static void* open_name(const char* file, int is_system) {
 
 // The first of `files`, which end in null, that the system finds; or else the first in `folder`,
 // which may be empty. A library that ships with the driver is only ever the system's.
-static void* search(const char* const* files, int is_system, const char* folder) {
+static inline void* search(const char* const* files, int is_system, const char* folder) {
   const size_t folder_size = is_system ? 0 : strlen(folder);
   void* found = NULL;
   for (const char* const* file = files; found == NULL && *file != NULL; ++file) {
