@@ -44,7 +44,7 @@ class AddingARole(unittest.TestCase):
     def compile(self, code):
         """As roles_test.cpp is compiled, with the scratch folder's roles."""
         database = Path(os.environ["CUBIND_BUILD"], "compile_commands.json").read_text()
-        (entry,) = (e for e in json.loads(database) if e["file"].endswith("/roles_test.cpp"))
+        entry = next(e for e in json.loads(database) if "/plan_test.dir/" in e["command"])
         compiler, *words = shlex.split(entry["command"].split(" -o ")[0])
         first = [f"-I{self.scratch}", f"-I{self.scratch}/build/include", f"-I{ROOT}/tests/plan"]
         command = [compiler, *first, *words, "-fsyntax-only", "-xc++", "-"]

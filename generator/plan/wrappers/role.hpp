@@ -25,7 +25,8 @@ concept IsReadable = requires(const spec::RoleNote& note) {
 
 template <class R>
 concept IsRole = requires(R role, Fitting& fitting) {
-  requires R::word.empty() || IsReadable<R>;         // Its word in annotations.
+  { R::word } -> std::convertible_to<std::string_view>;  // Its word in annotations.
+  requires R::word.empty() || IsReadable<R>;
   { role.key() } -> std::same_as<std::string_view>;  // Its entry in templates/roles.json.
   { role.flow() } -> std::same_as<Flow>;
   role.fit(fitting);
