@@ -1,9 +1,9 @@
 #include "spec/library.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace cubind::spec {
@@ -124,35 +124,6 @@ Library read_library_spec(const Node& root) {
   if (const auto header = root.find("abi_header")) spec.abi_header = file_name(*header, "/");
   spec.per_thread_macro = root.identifier("per_thread_macro");
   return spec;
-}
-
-std::vector<Library> read_library_specs(const std::filesystem::path& folder) {
-  std::vector<Library> waiting;
-  for (const auto& file : json_files(folder)) waiting.push_back(read_library_spec(load_json(file)));
-  if (waiting.empty()) {
-    throw InputError(folder.string() + ": no library specs here; restore the folder");
-  }
-  std::sort(waiting.begin(), waiting.end(),
-            [](const auto& left, const auto& right) { return left.library < right.library; });
-
-  std::vector<Library> ordered;
-  const auto is_placed = [&](const std::string& name) {
-    return std::any_of(ordered.begin(), ordered.end(),
-                       [&](const auto& spec) { return spec.library == name; });
-  };
-  while (!waiting.empty()) {
-    const auto next = std::find_if(waiting.begin(), waiting.end(), [&](const auto& spec) {
-      return std::all_of(spec.depends.begin(), spec.depends.end(), is_placed);
-    });
-    if (next == waiting.end() || is_placed(next->library)) {
-      throw InputError(folder.string() + ": the library \"" +
-                       (next == waiting.end() ? waiting.front() : *next).library +
-                       "\" stands twice, or depends on itself or on one that has no spec");
-    }
-    ordered.push_back(std::move(*next));
-    waiting.erase(next);
-  }
-  return ordered;
 }
 
 }  // namespace cubind::spec

@@ -1,7 +1,6 @@
 // A library spec: one file of specs/libraries/, or a user's own `--spec`.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -65,8 +64,5 @@ struct Library {
 std::vector<std::string> for_major(std::vector<std::string> names, int major);
 
 Library read_library_spec(const Node& root);
-
-/// Every spec of a folder, each after those it depends on and otherwise by name.
-std::vector<Library> read_library_specs(const std::filesystem::path& folder);
 
 }  // namespace cubind::spec

@@ -4,6 +4,7 @@
 
 #include "ir/names.hpp"
 #include "spec/function_list.hpp"
+#include "spec/specs.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

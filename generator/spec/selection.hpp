@@ -1,4 +1,4 @@
-// Finds what the names of a list mean in one major, reading only the histories that they need.
+// What a loader is planned from: the meaning of a list's names in one major.
 #pragma once
 
 #include <map>
@@ -6,9 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "spec/specs.hpp"
+#include "spec/source.hpp"
 
 namespace cubind::spec {
+
+/// specs/loader.json.
+struct LoaderSpec {
+  std::map<std::string, ir::Type> system_types;
+  std::map<std::string, std::string> libraries;     ///< To the include guard of NVIDIA's header.
+  std::map<std::string, std::string> shared_types;  ///< To the guard around its definition.
+};
 
 struct ChosenFunction {
   std::string listed;     ///< The name or the symbol, as the list has it.
@@ -30,9 +37,5 @@ struct Selection {
   std::vector<Chosen> libraries;  ///< Each after those it depends on.
   std::vector<std::string> notices;
 };
-
-/// Reads a list. Throws InputError with every name that cannot be had.
-Selection select(const Specs& specs, const LoaderSpec& loader, int major,
-                 const std::filesystem::path& file);
 
 }  // namespace cubind::spec

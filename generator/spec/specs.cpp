@@ -35,6 +35,35 @@ Words read_mocked(const fs::path& file) {
 
 }  // namespace
 
+std::vector<Library> read_library_specs(const std::filesystem::path& folder) {
+  std::vector<Library> waiting;
+  for (const auto& file : json_files(folder)) waiting.push_back(read_library_spec(load_json(file)));
+  if (waiting.empty()) {
+    throw InputError(folder.string() + ": no library specs here; restore the folder");
+  }
+  std::sort(waiting.begin(), waiting.end(),
+            [](const auto& left, const auto& right) { return left.library < right.library; });
+
+  std::vector<Library> ordered;
+  const auto is_placed = [&](const std::string& name) {
+    return std::any_of(ordered.begin(), ordered.end(),
+                       [&](const auto& spec) { return spec.library == name; });
+  };
+  while (!waiting.empty()) {
+    const auto next = std::find_if(waiting.begin(), waiting.end(), [&](const auto& spec) {
+      return std::all_of(spec.depends.begin(), spec.depends.end(), is_placed);
+    });
+    if (next == waiting.end() || is_placed(next->library)) {
+      throw InputError(folder.string() + ": the library \"" +
+                       (next == waiting.end() ? waiting.front() : *next).library +
+                       "\" stands twice, or depends on itself or on one that has no spec");
+    }
+    ordered.push_back(std::move(*next));
+    waiting.erase(next);
+  }
+  return ordered;
+}
+
 Specs::Specs(fs::path root, const Words& own, const Words& only)
     : root_(std::move(root)),
       all_(read_library_specs(root_ / "specs/libraries")),

@@ -6,16 +6,12 @@
 #include <mutex>
 
 #include "history/store.hpp"
-#include "spec/source.hpp"
+#include "spec/selection.hpp"
 
 namespace cubind::spec {
 
-/// specs/loader.json.
-struct LoaderSpec {
-  std::map<std::string, ir::Type> system_types;
-  std::map<std::string, std::string> libraries;     ///< To the include guard of NVIDIA's header.
-  std::map<std::string, std::string> shared_types;  ///< To the guard around its definition.
-};
+/// Every spec of a folder, each after those it depends on and otherwise by name.
+std::vector<Library> read_library_specs(const std::filesystem::path& folder);
 
 /// Safe to use from several threads.
 class Specs {
@@ -61,5 +57,10 @@ class Specs {
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::shared_ptr<const history::History>> histories_;
 };
+
+/// Reads a list, and only the histories that it needs.
+/// Throws InputError with every name that cannot be had.
+Selection select(const Specs& specs, const LoaderSpec& loader, int major,
+                 const std::filesystem::path& file);
 
 }  // namespace cubind::spec

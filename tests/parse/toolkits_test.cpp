@@ -9,6 +9,7 @@
 
 #include "ir/format.hpp"
 #include "parse/parse.hpp"
+#include "spec/specs.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
