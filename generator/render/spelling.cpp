@@ -1,6 +1,7 @@
 #include "render/spelling.hpp"
 
 #include <array>
+#include <set>
 
 namespace cubind::render {
 namespace {
@@ -34,8 +35,8 @@ Spelling::Spelling(const std::vector<Node>& files) : last_file_(files.back()) {
     file.check_format(format);
     file.allow({"format", "roles", "conversions", "wrappers"});
     for (const auto& [role, places] : file.members("roles")) {
-      places.allow({"parameter", "count", "check", "local", "probe", "resize", "argument", "finish",
-                    "result_type", "result"});
+      places.allow({"include", "parameter", "default", "refuse", "count", "check", "local", "probe",
+                    "resize", "argument", "finish", "result_type", "result"});
       const auto texts = places.members();
       roles_.insert_or_assign(role, Entry(texts.begin(), texts.end()));
     }
@@ -136,7 +137,10 @@ std::string Spelling::parameter(const Slot& slot, bool with_default) const {
   std::string text = role_text("parameter", slot);
   if (!with_default || !slot.default_value) return text;
   if (slot.default_value->empty()) return text + wrapped("zero_default", slot, {});
-  return text + wrapped("default", slot, converted("from_c", slot, *slot.default_value));
+  const Node* own = find(roles_, slot.key(), "default");
+  return text + wrapped("default", slot,
+                        own != nullptr ? fill(*own, slot, *slot.default_value)
+                                       : converted("from_c", slot, *slot.default_value));
 }
 
 std::string Spelling::parameters(const plan::Wrapper& wrapper, bool with_defaults) const {
@@ -162,20 +166,34 @@ std::string Spelling::result(const Slot& slot) const {
   return wrapped(slot.owner_state.empty() ? "owner" : "owner_with_state", slot, text);
 }
 
+std::string Spelling::optional_text(std::string_view place, const Slot& slot) const {
+  const Node* text = find(roles_, slot.key(), place);
+  return text != nullptr ? fill(*text, slot) : "";
+}
+
 Words Spelling::statements(plan::Phase phase, const std::vector<Slot>& slots) const {
   constexpr std::array places{"count", "local", "resize", "finish"};
   Words texts;
-  for (const Slot& slot : slots) {
-    if (const Node* text = find(roles_, slot.key(), places.at(static_cast<std::size_t>(phase))))
-      texts.push_back(fill(*text, slot));
-  }
+  for (const Slot& slot : slots)
+    texts.push_back(optional_text(places.at(static_cast<std::size_t>(phase)), slot));
   std::erase(texts, "");
   return texts;
 }
 
 std::string Spelling::check(const Slot& slot) const {
-  const Node* text = slot.checks_length ? find(roles_, slot.key(), "check") : nullptr;
-  return text != nullptr ? fill(*text, slot) : "";
+  return slot.checks_length ? optional_text("check", slot) : "";
+}
+
+Words Spelling::includes(const plan::Group& group) const {
+  std::set<std::string> headers;
+  for (const auto& wrapper : group.wrappers) {
+    for (const Slot& slot : wrapper.slots) {
+      for (auto& header : split(optional_text("include", slot), ' '))
+        headers.insert(std::move(header));
+    }
+  }
+  headers.erase("");
+  return {headers.begin(), headers.end()};
 }
 
 std::string Spelling::argument(const Slot& slot, bool by_address) const {

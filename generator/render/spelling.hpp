@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "plan/wrappers/wrapper.hpp"
+#include "plan/plan.hpp"
 #include "support/json.hpp"
 
 namespace cubind::render {
@@ -23,6 +23,10 @@ class Spelling {
   Words statements(plan::Phase phase, const std::vector<plan::Slot>& slots) const;
   /// The condition on which an array is refused; empty if there is none.
   std::string check(const plan::Slot& slot) const;
+  /// The same for any other argument.
+  std::string refusal(const plan::Slot& slot) const { return optional_text("refuse", slot); }
+  /// The headers that its roles need, each once.
+  Words includes(const plan::Group& group) const;
   /// What the C function is given.
   std::string arguments(const std::vector<plan::Slot>& slots) const;
   std::string probe_arguments(const plan::Wrapper& wrapper) const;
@@ -34,6 +38,7 @@ class Spelling {
   static const Node* find(const Section& section, std::string_view entry, std::string_view place);
   const Node& require(const Node* text, std::string_view entry, std::string_view place) const;
   std::string role_text(std::string_view place, const plan::Slot& slot) const;
+  std::string optional_text(std::string_view place, const plan::Slot& slot) const;
   std::string converted(std::string_view way, const plan::Slot& slot, std::string_view inner) const;
   std::string wrapped(std::string_view name, const plan::Slot& slot, std::string_view inner) const;
   std::string argument(const plan::Slot& slot, bool by_address) const;

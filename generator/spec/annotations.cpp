@@ -29,8 +29,10 @@ RoleNote read_role(const Node& node) {
     const auto equals = words[i].find('=');
     const std::string option = words[i].substr(0, equals);
     const std::string value = equals != std::string::npos ? words[i].substr(equals + 1) : "";
+    // Only a default may have a decimal point.
+    const std::string checked = option == "default" ? replace_all(value, ".", "0") : value;
     if (equals != std::string::npos &&
-        (value.empty() || !is_arithmetic(value) || (option == "name" && !is_identifier(value)))) {
+        (value.empty() || !is_arithmetic(checked) || (option == "name" && !is_identifier(value)))) {
       node.fail(quoted_json(words[i]) + " needs a name, or arithmetic on names without spaces");
     }
     role.options[option] = value;

@@ -11,7 +11,10 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-GUIDE = (ROOT / "CONTRIBUTING.md").read_text()
+# Under another name, since a reader may have added the role to this checkout.
+GUIDE = (
+    (ROOT / "CONTRIBUTING.md").read_text().replace("by_value", "shown").replace("ByValue", "Shown")
+)
 ROLE, TEST = re.findall(r"^```cpp\n(.*?)^```", GUIDE, re.S | re.M)
 (SNIPPET,) = re.findall(r"^```json\n(.*?)^```", GUIDE, re.S | re.M)
 PROJECT = f"""
@@ -30,7 +33,7 @@ class AddingARole(unittest.TestCase):
         self.scratch = Path(scratch.name)
         roles = self.scratch / "plan/wrappers/roles"
         shutil.copytree(ROOT / "generator/plan/wrappers/roles", roles)
-        (roles / "by_value.hpp").write_text(ROLE)
+        (roles / "shown.hpp").write_text(ROLE)
         (self.scratch / "CMakeLists.txt").write_text(PROJECT)
         (self.scratch / "templates").mkdir()
 
@@ -54,24 +57,27 @@ class AddingARole(unittest.TestCase):
         configured = self.configure(SNIPPET)
         self.assertEqual(configured.returncode, 0, configured.stderr)
         tests = (ROOT / "tests/plan/roles_test.cpp").read_text()
-        listed = "cubind::plan::Role role = cubind::plan::roles::ByValue{};"
+        listed = "cubind::plan::Role role = cubind::plan::roles::Shown{};"
         compiled = self.compile(tests.replace("\nTEST(", f"\n{TEST}\nTEST(", 1) + listed)
         self.assertEqual(compiled.returncode, 0, compiled.stderr)
 
-    def test_it_is_no_role_without_each_member(self):
+    def test_the_compiler_names_a_member_that_is_left_out(self):
         self.configure(SNIPPET)
-        struct = ROLE[ROLE.index("struct ") : ROLE.index("};\n\n}")] + "};"
-        code = '#include "plan/wrappers/role.hpp"\n#include "plan/wrappers/fitting.hpp"\n'
-        for member in ("nothing", "word", "options", "read", "key", "flow", "fit"):
-            lacking = re.sub(rf"\b{member}\b", "another", struct)
-            verdict = "" if member == "nothing" else "!"
-            code += f"namespace cubind::plan::without_{member} {{ {lacking}\n"
-            code += f"static_assert({verdict}IsRole<ByValue>); }}\n"
-        compiled = self.compile(code)
-        self.assertEqual(compiled.returncode, 0, compiled.stderr)
+        code = (ROOT / "generator/plan/wrappers/role.cpp").read_text()
+        for member in ("word", "options", "read", "key", "flow", "fit"):
+            with self.subTest(member):
+                lacking = re.sub(rf"\b{member}\b", "another", ROLE)
+                (self.scratch / "plan/wrappers/roles/shown.hpp").write_text(lacking)
+                said = self.compile(code).stderr
+                self.assertIn("roles::Shown", said)
+                self.assertRegex(said, rf"(R::|role\.){member}\b.* (is|would be) invalid")
+
+    def test_the_word_is_the_name_of_the_file(self):
+        (self.scratch / "plan/wrappers/roles/shown.hpp").write_text(ROLE.replace('"shown"', '"x"'))
+        self.assertRegex(self.configure(SNIPPET).stderr, r"name\s+the\s+file\s+after")
 
     def test_a_snippet_or_a_text_that_is_left_out_stops_the_build(self):
-        for lacking in ("by_value", "parameter", "argument"):
+        for lacking in ("shown", "parameter", "argument"):
             with self.subTest(lacking):
                 configured = self.configure(SNIPPET.replace(f'"{lacking}"', '"finish"'))
                 self.assertNotEqual(configured.returncode, 0)

@@ -44,6 +44,23 @@ TEST(Bodies, EitherCallOfAQueryMayAnswerNotReady) {
             "001 3");
 }
 
+TEST(Bodies, ASnippetBringsItsOwnHeaderDefaultAndRefusal) {
+  const Small small("abStatus abWait(unsigned time = 100);", R"("time": "value")");
+  small.write("mine/roles.json", R"json({ "roles": { "value": {
+    "include": "<chrono>",
+    "parameter": "std::chrono::milliseconds <$name$>",
+    "default": "std::chrono::milliseconds(<$it$>)",
+    "refuse": "<$name$>.count() < 0",
+    "argument": "static_cast<<$element$>>(<$name$>.count())" } } })json");
+  const char* wait =
+      R"(abStatus abWait(unsigned time) { return std::printf("%u ", time), AB_SUCCESS; })";
+  EXPECT_THAT(small.output_of(wait, R"(ab::wait();
+    ab::wait(std::chrono::seconds(2));
+    std::puts(ab::try_wait(std::chrono::seconds(-1)).error().what());)",
+                              "--templates mine"),
+              testing::MatchesRegex("100 2000 .*abWait.*time is out of range.*"));
+}
+
 TEST(Bodies, WhatCannotWorkIsReportedAndNotApplied) {
   const char* too_small = R"("items": "query count=n too_small=AB_BUSY optional")";
   using testing::HasSubstr;

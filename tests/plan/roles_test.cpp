@@ -17,6 +17,7 @@ using testing::HasSubstr;
 TEST(Roles, Value) {
   EXPECT_EQ(with_roles("int on", R"("on": "value type=bool default=1")"),
             "void (bool on = 1 != 0)");
+  EXPECT_EQ(with_roles("float by", R"("by": "value default=1.5f")"), "void (float by = 1.5f)");
   EXPECT_THAT(with_roles("float on", R"("on": "value type=bool")"), HasSubstr("is not an integer"));
 }
 
@@ -128,11 +129,12 @@ TEST(Roles, AnUnknownOptionIsRefusedWithTheNearest) {
 
 template <class... Roles>
 void expect_each_is_tested(const std::variant<Roles...>& /*any*/) {
-  const std::string tests = lower(support::read_file(__FILE__));
+  const testing::TestSuite& suite = *testing::UnitTest::GetInstance()->current_test_suite();
+  Words tests;
+  for (int i = 0; i < suite.total_test_count(); ++i)
+    tests.push_back(lower(suite.GetTestInfo(i)->name()));
   for (const std::string_view word : {Roles::word...}) {
-    if (word.empty()) continue;
-    const std::string name = replace_all(std::string(word), "_", "");
-    EXPECT_TRUE(tests.find(fmt::format("test(roles, {})", name)) != std::string::npos)
+    EXPECT_TRUE(word.empty() || has_word(tests, {replace_all(std::string(word), "_", "")}))
         << "add a test of the role " << word << " to this file";
   }
 }

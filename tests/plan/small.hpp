@@ -57,9 +57,11 @@ class Small : public support::Scratch {
 
   /// Builds and runs `statements`, with the generated bindings as `ab::` and the C functions that
   /// `definitions` has, under AddressSanitizer. Gives what they print.
-  std::string output_of(const std::string& definitions, const std::string& statements) const {
+  std::string output_of(const std::string& definitions, const std::string& statements,
+                        const std::string& options = "") const {
     write("main.cpp", fmt::format(program, definitions, statements));
-    return run("cubind generate --toolkit . --spec ab.json --library ab --out out >/dev/null &&"
+    return run("cubind generate " + options +
+               " --toolkit . --spec ab.json --library ab --out out >/dev/null &&"
                "c++ -std=c++17 -Wall -Wextra -Werror -fsanitize=address -DCUBIND_LINK_DIRECTLY -I. "
                "-Iout/ctk1/include "
                "-Iout/ctk1/src/ab -I\"$SOURCE/runtime/core/include\" main.cpp " CUBIND_CORE

@@ -49,7 +49,7 @@ void fetch(const Wrapper& wrapper, Steps& steps) {
 }  // namespace
 
 Steps plan_body(const Wrapper& wrapper) {
-  Steps steps{statements(Phase::count)};
+  Steps steps{{Step::check_values}, statements(Phase::count)};
   for (std::size_t slot = 0; slot < wrapper.slots.size(); ++slot) {
     if (wrapper.slots[slot].checks_length)
       steps.push_back({.kind = Step::check_length, .slot = slot});

@@ -9,14 +9,16 @@ struct Reader {
 };
 using Readers = std::map<std::string, Reader>;
 
+template <IsReadable R>
+Reader reader_of() {
+  Words options = split(R::options, ' ');
+  std::erase(options, "");
+  return {options, [](const spec::RoleNote& note) { return Role(R::read(note)); }};
+}
+
 template <class R>
 void add_reader(Readers& readers) {
-  if constexpr (!R::word.empty()) {
-    Reader& reader = readers[std::string(R::word)];
-    reader = {split(R::options, ' '),
-              [](const spec::RoleNote& note) { return Role(R::read(note)); }};
-    std::erase(reader.options, "");
-  }
+  if constexpr (!R::word.empty()) readers.emplace(R::word, reader_of<R>());
 }
 
 template <class... Roles>

@@ -16,24 +16,26 @@ struct Open {
   static void fit(Fitting& fitting) { fitting.require(false, "given a role"); }
 };
 
-/// A role that an annotation can give.
+template <class R>
+concept IsRole = requires(R role, Fitting& fitting) {
+  { R::word } -> std::convertible_to<std::string_view>;  // In annotations; empty if none gives it.
+  { role.key() } -> std::same_as<std::string_view>;      // Its entry in templates/roles.json.
+  { role.flow() } -> std::same_as<Flow>;
+  role.fit(fitting);
+};
+
+/// What a role with a word has too.
 template <class R>
 concept IsReadable = requires(const spec::RoleNote& note) {
   { R::options } -> std::convertible_to<std::string_view>;  // "count= optional"
   { R::read(note) } -> std::same_as<R>;
 };
 
-template <class R>
-concept IsRole = requires(R role, Fitting& fitting) {
-  { R::word } -> std::convertible_to<std::string_view>;  // Its word in annotations.
-  requires R::word.empty() || IsReadable<R>;
-  { role.key() } -> std::same_as<std::string_view>;  // Its entry in templates/roles.json.
-  { role.flow() } -> std::same_as<Flow>;
-  role.fit(fitting);
-};
-
-template <IsRole... Roles>
-using OneOf = std::variant<Roles...>;
+// Checked one by one, or GCC would not say which role lacks what.
+template <IsRole R>
+using Checked = R;
+template <class... Roles>
+using OneOf = std::variant<Checked<Roles>...>;
 
 using Role = OneOf<Open, CUBIND_ALL_ROLES>;
 

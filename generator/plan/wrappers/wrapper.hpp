@@ -20,6 +20,7 @@ enum class Phase { count, local, resize, finish };
 struct Step {
   enum Kind {
     statements,    ///< Those of every slot, for `phase`.
+    check_values,  ///< Refuses each argument whose role says that C cannot take it.
     check_length,  ///< Refuses the array in `slot` if its length is wrong.
     require,       ///< Fails if the library lacks a function that has no status to say so.
     call,          ///< Keeps nothing.

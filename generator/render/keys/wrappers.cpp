@@ -28,20 +28,31 @@ void describe(const Within<plan::Result>& result, Keys& key) {
 }
 
 struct Check {
+  using Condition = std::string (Spelling::*)(const plan::Slot&) const;
   const plan::Slot& slot;
+  Condition fails_if = &Spelling::check;
 };
 
 void describe(const Check& check, Keys& key) {
   key("name", check.slot.name);
   key("length", check.slot.length);
-  key("fails_if", [&] { return key.scene().spelling.check(check.slot); });
+  key("fails_if", [&] { return std::invoke(check.fails_if, key.scene().spelling, check.slot); });
+}
+
+std::vector<Check> checks(const Wrapper& wrapper, const Spelling& spelling,
+                          Check::Condition fails_if) {
+  std::vector<Check> found;
+  for (const auto& slot : wrapper.slots) {
+    if (!std::invoke(fails_if, spelling, slot).empty()) found.push_back({slot, fails_if});
+  }
+  return found;
 }
 
 void describe(const Within<Step>& of, Keys& key) {
-  constexpr std::array kinds{"statements",     "check_length",    "require",    "call",
-                             "call_for_value", "call_for_status", "call_again", "answer_false",
-                             "check_status",   "return_if_empty", "repeat",     "retry",
-                             "return_results"};
+  constexpr std::array kinds{"statements",   "check_values",   "check_length",    "require",
+                             "call",         "call_for_value", "call_for_status", "call_again",
+                             "answer_false", "check_status",   "return_if_empty", "repeat",
+                             "retry",        "return_results"};
   static_assert(kinds.size() == Step::return_results + 1);
   const Wrapper& wrapper = of.wrapper;
   const Step& step = of.part;
@@ -101,11 +112,8 @@ void describe_pieces(const Wrapper& wrapper, Keys& key) {
   key("local", [&] { return spelling.statements(Phase::local, wrapper.slots); });
   key("resize", [&] { return spelling.statements(Phase::resize, wrapper.slots); });
   key("finish", [&] { return spelling.statements(Phase::finish, wrapper.slots); });
-  key("checks", [&] {
-    return each(
-        those(wrapper.slots, [&](const auto& slot) { return !spelling.check(slot).empty(); }),
-        [](const auto* slot) { return Check{*slot}; });
-  });
+  key("checks", [&] { return checks(wrapper, spelling, &Spelling::check); });
+  key("refusals", [&] { return checks(wrapper, spelling, &Spelling::refusal); });
   key("arguments", [&] { return spelling.arguments(wrapper.slots); });
   key("returns_status", wrapper.returns_status);
   key("returns_value", wrapper.returns_value());
@@ -149,6 +157,7 @@ void describe(const Wrapper& wrapper, Keys& key) {
 void describe(const plan::Group& group, Keys& key) {
   key("name", group.name);
   key("wrappers", group.wrappers);
+  key("includes", [&] { return key.scene().spelling.includes(group); });
   key("stream_modes", [&] {
     std::vector modes{false, true};
     std::erase_if(modes, [&](bool mode) {
