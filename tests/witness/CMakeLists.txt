@@ -1,4 +1,6 @@
-# The compiler confirms the IR of every pinned release.
+# The compiler confirms the IR of every pinned release, and NVIDIA's comments confirm the owners.
+
+cubind_python_test(witness_owners test_owners.py)
 
 # The system's packages belong to the system's Python, which need not be the first on the path.
 foreach(python IN ITEMS "${Python3_EXECUTABLE}" /usr/bin/python3)
