@@ -2,6 +2,8 @@
 
 #include <unicode/unistr.h>
 
+#include <cstdint>
+
 #include "support/text.hpp"
 
 namespace cubind::render {
