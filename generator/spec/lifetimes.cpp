@@ -30,7 +30,7 @@ void read_release(const Node& entry, Lifetimes& into) {
                                                     "of_memory", "of_stream", "held"}),
                            word_or(entry, "tracking", "none",
                                    {"none", "context", "stream", "references", "shares", "closure",
-                                    "code", "exit", "thread"}),
+                                    "code", "exit", "thread", "needed", "needy"}),
                            entry.identifier("stream"),
                            entry.identifier("count"),
                            entry.identifier("subject"),
@@ -41,9 +41,9 @@ void read_release(const Node& entry, Lifetimes& into) {
                            entry.text("limit"),
                            read_abort(entry)};
   if (terms.waits_for_device &&
-      (terms.context != "current" || (terms.tracking != "none" && terms.tracking != "exit"))) {
+      (terms.context != "current" || !has_word({"none", "exit", "needy"}, {terms.tracking}))) {
     entry["waits_for_device"].fail(
-        R"("waits_for_device" needs "context": "current", and no "tracking" but "exit")");
+        R"("waits_for_device" needs "context": "current", and no "tracking" but "exit" or "needy")");
   }
   if (!terms.stream.empty() && (terms.context != "outlived" || !terms.count.empty())) {
     entry["stream"].fail(R"("stream" needs "context": "outlived", and no "count")");
@@ -77,6 +77,7 @@ constexpr Helper known_helpers[] = {{Moment::before, "finish_releases", 0},
                                     {Moment::through, "link_with_jit_log", 0},
                                     {Moment::after, "leaves_thread", 1},
                                     {Moment::through, "load_with_jit_log", 0},
+                                    {Moment::after, "needs", 2},
                                     {Moment::after, "gives_up", 2},
                                     {Moment::after, "regains", 2},
                                     {Moment::after, "gives_up_share", 1},

@@ -43,7 +43,7 @@ cubind_on_mock(readme_tour 13)
 set(kept --allow "leak: primary context")  # support/gpu.hpp never releases it.
 foreach(major IN ITEMS 12 13)
   foreach(program IN ITEMS driver_graphs_ runtime_graphs_)
-    cubind_on_mock(${program}${major} ${major})
+    cubind_on_mock(${program}${major} ${major} --without *.BehindAFault*)  # It runs no kernel.
   endforeach()
   foreach(program IN ITEMS kit_gpu_ versions_cuda)
     cubind_on_mock(${program}${major} ${major} ${kept})

@@ -14,12 +14,14 @@ endforeach()
 
 if(math_libraries)
   cubind_test(library_owners_on_gpu LINK cuda13::driver ${math_libraries}
-              SOURCES "${here}/on_driver.cpp" "${here}/library_rows.cpp" "${here}/rule_test.cpp")
+              SOURCES "${here}/on_driver.cpp" "${here}/library_rows.cpp" "${here}/rule_test.cpp"
+                      "${here}/sparse_infos_test.cpp")
   target_include_directories(library_owners_on_gpu PRIVATE "${owner_tables}/ctk13/test")
   target_compile_definitions(library_owners_on_gpu PRIVATE HAS_GPU)
   cubind_needs_libraries(library_owners_on_gpu)
   cubind_needs_gpu(library_owners_on_gpu)
   set_tests_properties(library_owners_on_gpu PROPERTIES ENVIRONMENT MALLOC_PERTURB_=165 TIMEOUT 200)
 else()
-  cubind_lacks_libraries(library_owners_on_gpu "${here}/library_rows.cpp")
+  cubind_lacks_libraries(library_owners_on_gpu "${here}/library_rows.cpp"
+                         "${here}/sparse_infos_test.cpp")
 endif()

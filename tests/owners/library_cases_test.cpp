@@ -1,5 +1,6 @@
 // What only the owners of the libraries meet: above all, a release that waits for the device.
 #include <cubind/cublas.hpp>
+#include <cubind/cusparse.hpp>
 #include <cubind/nccl.hpp>
 #include <future>
 #include <thread>
@@ -115,6 +116,41 @@ TEST_F(WaitingRelease, HoldsUpACaptureOfItsOwnContextAlone) {
   begun.get();
   EXPECT_TRUE(cu::try_stream_end_capture(stream));
 }
+
+template <class Result, class... Parameters>
+void let_succeed(cubind::detail::function<Result(Parameters...)>& raw) {
+  raw.address_ = [](Parameters...) { return Result(); };
+}
+
+CUBIND_BEGIN_QUIET
+TEST_F(Owners, AnInfoIsNotReleasedThroughAHandleOrAStreamThatHasEnded) {
+  namespace sparse = cubind::cusparse;
+  let_succeed(sparse::raw::set_stream);
+  let_succeed(sparse::raw::scsrilu02_analysis);
+  // Each round has the addresses of the one before it.
+  for (const std::string first : {"stream", "info", "handle", "info"}) {
+    auto stream = cu::stream_create();
+    subject handle = stand_in<sparse::unique_handle>(fate::ends_with_context);
+    handle.function = spy_on<sparse::raw::destroy>(sparse::raw::destroy);
+    int unused = 0;
+    subject info(sparse::unique_csrilu02_info(reinterpret_cast<csrilu02Info_t>(&unused)),
+                 fate::ends_with_context);
+    info.is_stand_in = true;
+    info.function = spy_on<sparse::raw::destroy_csrilu02_info>(sparse::raw::destroy_csrilu02_info);
+    const auto with = std::static_pointer_cast<sparse::unique_handle>(handle.owner)->get();
+    sparse::set_stream(with, stream);
+    sparse::scsrilu02_analysis(with, 0, 0, {}, nullptr, nullptr, nullptr,
+                               reinterpret_cast<csrilu02Info_t>(&unused), {}, nullptr);
+    const auto end = [](subject& one) { watched = &one, one.owner.reset(), watched = nullptr; };
+    if (first == "stream") stream.reset();
+    if (first == "handle") end(handle);
+    end(info), end(handle);
+    EXPECT_EQ(handle.calls.size(), 1U) << first;
+    EXPECT_EQ(info.calls.size(), first == "info" ? 1U : 0U) << first;
+    EXPECT_EQ(take_failures().size(), first == "info" ? 0U : 1U) << first;
+  }
+}
+CUBIND_END_QUIET
 
 TEST_F(Owners, AReleaseFunctionThatCanAnswerNotReadyReleasesOnceFromACallback) {
   namespace nccl = cubind::nccl;

@@ -95,7 +95,7 @@ CUBIND_BEGIN_QUIET  // Many of these are deprecated.
        cudnn::create_tensor_transform_descriptor());
 
   MADE(curand::unique_generator, bound, seeded_generator());
-  MADE(curand::unique_discrete_distribution, bound, curand::create_poisson_distribution(4));
+  SYNCHRONIZING(curand::unique_discrete_distribution, curand::create_poisson_distribution(4));
   SYNCHRONIZING(cusolver::unique_handle, cusolver::create());
   MADE(cusolver::unique_gesvdj_info, bound, cusolver::create_gesvdj_info());
   MADE(cusolver::unique_syevj_info, bound, cusolver::create_syevj_info());
@@ -109,7 +109,7 @@ CUBIND_BEGIN_QUIET  // Many of these are deprecated.
   MADE(cusparse::unique_bsrsm2_info, bound, cusparse::create_bsrsm2_info());
   MADE(cusparse::unique_bsrsv2_info, bound, cusparse::create_bsrsv2_info());
   MADE(cusparse::unique_color_info, bound, cusparse::create_color_info());
-  MADE(cusparse::unique_csric02_info, bound, cusparse::create_csric02_info());
+  SYNCHRONIZING(cusparse::unique_csric02_info, cusparse::create_csric02_info());
   MADE(cusparse::unique_csrilu02_info, bound, cusparse::create_csrilu02_info());
   MADE(cusparse::unique_csru2csr_info, bound, cusparse::create_csru2csr_info());
   MADE(cusparse::unique_prune_info, bound, cusparse::create_prune_info());

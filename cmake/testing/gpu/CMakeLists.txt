@@ -10,7 +10,7 @@ set(CUBIND_CUDA_INCLUDE_DIR "${SUPPLIES}/13.0/include")
 add_subdirectory("${SUPPLIES}/googletest" googletest EXCLUDE_FROM_ALL)
 add_subdirectory("${root}" cubind)
 cubind_add_bindings(cuda12 INCLUDE_DIR "${SUPPLIES}/12.9/include")
-cubind_add_bindings(cuda13 INCLUDE_DIR "${SUPPLIES}/13.0/include")
+cubind_add_bindings(cuda13 INCLUDE_DIR "${SUPPLIES}/13.0/include" "${SUPPLIES}/13.0/include/cccl")
 
 add_library(cubind_dlpack_headers INTERFACE)
 target_include_directories(cubind_dlpack_headers SYSTEM INTERFACE "${SUPPLIES}/dlpack")

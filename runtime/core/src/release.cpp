@@ -3,12 +3,12 @@
 #include "contexts.hpp"
 #include "driver_calls.hpp"
 #include "driver_log.hpp"
+#include "ends.hpp"
 #include "lives.hpp"
 #include "open_captures.hpp"
 #include "ordered_free.hpp"
 #include "process.hpp"
 #include "releasing.hpp"
-#include "stream_ends.hpp"
 
 #include <cstdlib>
 #include <cubind/detail/hooks.hpp>
@@ -42,13 +42,14 @@ word stream_in(const release_rule& rule, const void* claimed) {
 void after_release(const release_rule& rule, word handle) {
   if (rule.tracking == tracking_rule::context) note_end_of_context(handle);
   if (rule.tracking == tracking_rule::stream) {
-    note_end_of_stream(handle);
+    note_end_of(handle);
     after_capture_ends(true);
     // Ending a spoilt capture writes to the log, though the call succeeds.
     if (CUBIND_UNLIKELY(has_read_log())) pass_over_log();
   }
   if (rule.tracking == tracking_rule::code || rule.tracking == tracking_rule::thread)
     drop_jit_log(handle);
+  if (rule.tracking == tracking_rule::needed) note_end_of(handle);
 }
 
 /// One owner's release, outside any callback.
@@ -197,13 +198,17 @@ class ending {
 
 std::atomic<bool> is_exiting{false};
 
-CUBIND_COLD void begin_tracking(const release_rule& rule, const void* claimed, origin& from) {
+CUBIND_COLD void begin_tracking(const release_rule& rule, const void* claimed, origin& from,
+                                bool is_just_made) {
   if (rule.tracking == tracking_rule::code) forget_kernels();
   if (rule.tracking == tracking_rule::thread) from.mark = this_thread();
   if (rule.tracking == tracking_rule::references || rule.tracking == tracking_rule::thread) {
     from.watched = own(handle_in(rule, claimed), count_in(rule, claimed), from.is_borrowed);
   }
   if (rule.tracking == tracking_rule::shares) from.watched = share(extra_in(rule, claimed));
+  // An earlier thing may have had its address.
+  if (rule.tracking >= tracking_rule::needed && is_just_made)
+    forget_need_of(handle_in(rule, claimed));
   library& loaded = *rule.called->owner;
   if (rule.tracking < tracking_rule::exit || load_acquire(loaded.is_watched_at_exit)) return;
   store_release(loaded.is_watched_at_exit, true);
@@ -211,9 +216,21 @@ CUBIND_COLD void begin_tracking(const release_rule& rule, const void* claimed, o
   std::atexit([] { is_exiting = true; });
 }
 
+CUBIND_COLD bool refuse(const release_rule& rule, const char* why) {
+  without_throwing([&] {
+    report_failed_release(with_note(rule.facts->fail(*rule.called, rule.facts->refused), why));
+  });
+  return false;
+}
+
 /// False if nothing is to be released. It lowers the claim's count to the references that are left.
 CUBIND_COLD bool settle_tracking(const release_rule& rule, void* claimed, const origin& from) {
   if (rule.tracking >= tracking_rule::exit && is_exiting) return false;
+  if (rule.tracking == tracking_rule::needy && lacks_what_it_needs(handle_in(rule, claimed))) {
+    return !has_ended(from) && refuse(rule,
+                                      "the handle that it was used with has ended, or that "
+                                      "handle's stream has, so it leaks; end it before them");
+  }
   if (from.watched == nullptr) return true;
   if (rule.tracking == tracking_rule::shares) return take_share(*from.watched);
   if (rule.tracking == tracking_rule::references) {
@@ -221,13 +238,8 @@ CUBIND_COLD bool settle_tracking(const release_rule& rule, void* claimed, const 
     std::memcpy(static_cast<char*>(claimed) + rule.extra_offset, &left, rule.extra_size);
     return left != 0;
   }
-  if (from.mark == this_thread() || from.watched->has_left_thread) return true;
-  without_throwing([&] {
-    report_failed_release(
-        with_note(rule.facts->fail(*rule.called, rule.facts->refused),
-                  "it is unfinished, so only the thread that made it can release it"));
-  });
-  return false;
+  return from.mark == this_thread() || from.watched->has_left_thread ||
+         refuse(rule, "it is unfinished, so only the thread that made it can release it");
 }
 
 bool is_left(const release_rule& rule, void* claimed, const origin& from) {
@@ -240,12 +252,11 @@ bool owns(const origin& from) { return from.process == this_process() && !from.i
 
 CUBIND_FLATTEN void remember(const release_rule& rule, const void* claimed, origin& from,
                              bool is_just_made) noexcept {
-  from = {};
   from.process = this_process();
   if (rule.stream != stream_rule::none) {
     const word stream = stream_in(rule, claimed);
     from.context = context_of_stream(stream);
-    from.mark = stream == cuda::per_thread_stream ? this_thread() : stream_ends();
+    from.mark = stream == cuda::per_thread_stream ? this_thread() : watch_end_of(stream);
     if (is_just_made && is_captured(stream)) from.captured_in = capture_era();
   } else if (rule.context == context_rule::of_memory && !is_just_made) {
     from.context = context_of_memory(handle_in(rule, claimed));
@@ -256,7 +267,7 @@ CUBIND_FLATTEN void remember(const release_rule& rule, const void* claimed, orig
   } else if (rule.context > context_rule::any) {
     from.context = home_of(current_context());
   }
-  if (rule.tracking >= tracking_rule::references) begin_tracking(rule, claimed, from);
+  if (rule.tracking >= tracking_rule::references) begin_tracking(rule, claimed, from, is_just_made);
 }
 
 CUBIND_FLATTEN void release(const release_rule& rule, void* claimed, const origin& from) noexcept {

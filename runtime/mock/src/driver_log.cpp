@@ -44,14 +44,13 @@ std::string line_prefix() {
   return prefix.str();
 }
 
-CUBIND_MODEL(cuLogsCurrent, nothing, CUlogIterator* out, unsigned flags) {
-  CUBIND_REQUIRE(flags == 0, INVALID_VALUE);
+CUBIND_MODEL(cuLogsCurrent, nothing, CUlogIterator* out, unsigned /*flags*/) {
   return give(out, lines_written);
 }
 
 CUBIND_MODEL(cuLogsDumpToMemory, nothing, CUlogIterator* from, char* buffer, std::size_t* size,
-             unsigned flags) {
-  CUBIND_REQUIRE(buffer && size && *size != 0 && flags == 0, INVALID_VALUE);
+             unsigned /*flags*/) {
+  CUBIND_REQUIRE(buffer && size && *size != 0, INVALID_VALUE);
   const std::size_t room = std::exchange(*size, 0) - 1;
   const auto& lines = state().driver_log;
   const std::size_t wanted = from != nullptr ? lines_written - *from : lines.size();

@@ -98,9 +98,11 @@ CUresult change_edges(Change change, CUgraph graph, const CUgraphNode* from, con
     const Nodes& before = node.dependencies;
     const auto place =
         static_cast<std::size_t>(std::find(before.begin(), before.end(), from[i]) - before.begin());
-    const bool is_there = place < before.size() && node.edges[place] == edges[i];
+    const bool is_there = place < before.size();
+    // The driver removes an edge whatever its data, though its manual asks for a match.
+    if (change == Change::add && is_there && !(node.edges[place] == edges[i]))
+      return unmodelled("a second edge between two nodes");
     CUBIND_REQUIRE(is_there == (change == Change::remove), INVALID_VALUE);
-    if (!is_there && place < before.size()) return unmodelled("a second edge between two nodes");
   }
   for (std::size_t i = 0; i < count; ++i) {
     Node& node = *find<Node>(to[i]);

@@ -44,7 +44,8 @@ CUBIND_MODEL(cuGraphInstantiateWithFlags, context, CUgraphExec* out, CUgraph han
   CUBIND_PASS_ON(check_capture_mode());
   Graph* graph = find<Graph>(handle);
   CUBIND_REQUIRE(out != nullptr && graph != nullptr && flags < 16, INVALID_VALUE);
-  if ((flags & 2U) != 0) return unmodelled("an upload here", "use cuGraphInstantiateWithParams");
+  if ((flags & 2U) != 0)
+    return explain(CUDA_ERROR_INVALID_VALUE, "Only cuGraphInstantiateWithParams can upload");
   CUBIND_REQUIRE(graph->parent == 0, NOT_SUPPORTED);
   Program program;
   CUBIND_PASS_ON(translate(*graph, program));

@@ -37,7 +37,9 @@ CUgraphNode node_on_cycle(const Program& program) {
 
 CUBIND_MODEL(cuGraphExecGetFlags, init, CUgraphExec executable, cuuint64_t* flags) {
   CUBIND_REQUIRE(find<Executable>(executable), INVALID_VALUE);
-  return give(flags, find<Executable>(executable)->flags);
+  // Driver 580 leaves that one out.
+  const cuuint64_t unreported = CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY;
+  return give(flags, find<Executable>(executable)->flags & ~unreported);
 }
 #endif
 

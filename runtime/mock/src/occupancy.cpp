@@ -159,12 +159,10 @@ CUBIND_MODEL(cuOccupancyMaxPotentialClusterSize, context, int* out, CUfunction h
              const CUlaunchConfig* config) {
   const Function* function = nullptr;
   std::int64_t blocks = 0;
-  mock::extent required{};
   CUBIND_PASS_ON(cluster_occupant(handle, config, function, blocks));
-  CUBIND_PASS_ON(cluster_of(*function, {}, required));
   const unsigned most =
       largest_cluster(*function, {config->attrs, config->attrs + config->numAttrs});
-  return give(out, required.x != 0 ? volume(required) : std::min<std::int64_t>(most, blocks));
+  return give(out, std::min<std::int64_t>(most, blocks));  // Even if the kernel fixes its size.
 }
 
 // A real device fits fewer, since a cluster must lie within one group of multiprocessors.

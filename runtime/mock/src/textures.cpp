@@ -129,8 +129,9 @@ CUBIND_MODEL(cuTexObjectGetTextureDesc, context, CUDA_TEXTURE_DESC* out, CUtexOb
 CUBIND_MODEL(cuTexObjectGetResourceViewDesc, context, CUDA_RESOURCE_VIEW_DESC* out,
              CUtexObject texture) {
   const View* view = find_view(texture, false);
-  CUBIND_REQUIRE(view != nullptr && view->part, INVALID_VALUE);
-  return give(out, *view->part);
+  CUBIND_REQUIRE(view != nullptr && out != nullptr, INVALID_VALUE);
+  // Without a view the driver writes nothing, though its manual promises an error.
+  return view->part ? give(out, *view->part) : CUDA_SUCCESS;
 }
 
 CUBIND_MODEL(cuSurfObjectCreate, context, CUsurfObject* out, const CUDA_RESOURCE_DESC* resource) {

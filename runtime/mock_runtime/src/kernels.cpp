@@ -102,7 +102,16 @@ CUBIND_RUNTIME_MODEL(cudaFuncSetAttribute, context, const void* func, cudaFuncAt
   });
 }
 
+/// Before CUDA 13, the next two take only a kernel's address on the host.
+Status check_configurable(const void* func) {
+  const Lock lock;
+  CUBIND_RUNTIME_REQUIRE(CUDART_VERSION >= 13000 || !find(Kind::kernel, handle_of(func)),
+                         InvalidDeviceFunction);
+  return cudaSuccess;
+}
+
 CUBIND_RUNTIME_MODEL(cudaFuncSetCacheConfig, context, const void* func, cudaFuncCache config) {
+  CUBIND_RUNTIME_PASS_ON(check_configurable(func));
   return with_function(func, [&](CUfunction function) {
     return cuFuncSetCacheConfig(function, static_cast<CUfunc_cache>(config));
   });
@@ -110,6 +119,7 @@ CUBIND_RUNTIME_MODEL(cudaFuncSetCacheConfig, context, const void* func, cudaFunc
 
 CUBIND_RUNTIME_MODEL(cudaFuncSetSharedMemConfig, context, const void* func,
                      cudaSharedMemConfig config) {
+  CUBIND_RUNTIME_PASS_ON(check_configurable(func));
   CUfunction function = nullptr;
   CUBIND_RUNTIME_PASS_ON(function_at(func, function));
   CUBIND_BEGIN_QUIET

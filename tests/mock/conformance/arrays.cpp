@@ -118,7 +118,8 @@ TEST_F(Driver, ATextureGivesItsDescriptionsBack) {
   GIVES(sampling.filterMode, CU_TR_FILTER_MODE_LINEAR,
         tex_object_get_texture_desc(&sampling, whole));
   GIVES(part.firstLayer, 1, tex_object_get_resource_view_desc(&part, layers));
-  FAILS(INVALID_VALUE, tex_object_get_resource_view_desc(&part, whole));
+  WORKS(tex_object_get_resource_view_desc(&part, whole));
+  SAME(part.firstLayer, 1);
 }
 
 #if CUDA_VERSION >= 13000

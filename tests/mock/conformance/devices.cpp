@@ -139,7 +139,8 @@ TEST_F(Driver, TheLogGoesToAFile) {
   HOLDS(std::fread(lines, 1, sizeof lines - 1, file) != 0 && std::strstr(lines, "cuDeviceGet"));
   std::fclose(file);
   std::remove(path);
-  FAILS(INVALID_VALUE, logs_dump_to_file(nullptr, path, 1));
+  FAILS(INVALID_VALUE, logs_dump_to_file(nullptr, (std::string(path) + "/inside").c_str(), 0));
+  WORKS(logs_current(&place, 1));
 }
 
 }  // namespace

@@ -69,8 +69,8 @@ TEST_F(Nodes, AnEdgeKeepsItsData) {
   WORKS(graph_clone(&clone, graph));
   GIVES(edge.type, 1, WITH_EDGES(graph_get_edges)(clone, &node, &to, &edge, &size));
   WORKS(graph_destroy(clone));
-  FAILS(INVALID_VALUE, WITH_EDGES(graph_remove_dependencies)(graph, &first, &second, nullptr, 1));
-  WORKS(WITH_EDGES(graph_remove_dependencies)(graph, &first, &second, &early, 1));
+  WORKS(WITH_EDGES(graph_remove_dependencies)(graph, &first, &second, nullptr, 1));
+  FAILS(INVALID_VALUE, WITH_EDGES(graph_remove_dependencies)(graph, &first, &second, &early, 1));
 
   CUgraphNodeParams wanted = of_type(CU_GRAPH_NODE_TYPE_EMPTY);
   HOLDS(raw::WITH_EDGES(graph_add_node)(&to, graph, &first, &early, 1, &wanted) != CUDA_SUCCESS);

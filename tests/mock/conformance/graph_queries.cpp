@@ -42,6 +42,7 @@ TEST_F(Nodes, AGraphForTheDeviceHasNoHostNode) {
   const CUDA_HOST_NODE_PARAMS counting{count_up, &value};
   WORKS(graph_add_host_node(&node, graph, &first, 1, &counting));
   CUgraphExec never = nullptr;
+  FAILS(INVALID_VALUE, graph_instantiate(&never, graph, CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD));
   HOLDS(raw::graph_instantiate_with_params(&never, graph, &asked) != CUDA_SUCCESS);
   SAME(asked.result_out, CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED);
   SAME(asked.hErrNode_out, node);
@@ -64,7 +65,7 @@ TEST_F(Nodes, ADrawingHasTheKernelsAndTheEdges) {
   const CUDA_MEMCPY3D box = word_copy(address + 4, address);
   WORKS(graph_add_memcpy_node(&node, graph, &first, 1, &box, context));
   const std::string path = testing::TempDir() + "graph" + std::to_string(number(&node)) + ".dot";
-  WORKS(graph_debug_dot_print(graph, path.c_str(), CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE));
+  WORKS(graph_debug_dot_print(graph, path.c_str(), 0));
   char drawing[8192] = {};
   std::FILE* file = std::fopen(path.c_str(), "r");
   ASSERT_TRUE(file != nullptr && std::fread(drawing, 1, sizeof drawing - 1, file) != 0);

@@ -190,7 +190,7 @@ TEST_F(Images, OccupancyOfClusters) {
   config.numAttrs = 0;
   GIVES(value, 8, occupancy_max_potential_cluster_size(&value, idle, &config));
   WORKS(module_get_function(&idle, module, "in_fours"));
-  GIVES(value, 4, occupancy_max_potential_cluster_size(&value, idle, &config));
+  GIVES(value, 8, occupancy_max_potential_cluster_size(&value, idle, &config));
 }
 
 }  // namespace

@@ -98,12 +98,13 @@ TEST_F(Graphs, ACaptureForbidsAnAllocationUnlessTheThreadIsRelaxed) {
 TEST_F(Graphs, AnExecutableIsUpdatedFromALikeGraph) {
   node = add_digit(graph, 1);
   cudaGraphInstantiateParams asked{};
-  asked.flags = cudaGraphInstantiateFlagUpload | cudaGraphInstantiateFlagUseNodePriority;
+  asked.flags = cudaGraphInstantiateFlagUpload | cudaGraphInstantiateFlagUseNodePriority |
+                cudaGraphInstantiateFlagAutoFreeOnLaunch;
   asked.uploadStream = stream;
   GIVES(asked.result_out, cudaGraphInstantiateSuccess,
         cudaGraphInstantiateWithParams(&executable, graph, &asked));
   unsigned long long kept = 0;
-  GIVES(kept, cudaGraphInstantiateFlagUseNodePriority, cudaGraphExecGetFlags(executable, &kept));
+  GIVES(kept, cudaGraphInstantiateFlagAutoFreeOnLaunch, cudaGraphExecGetFlags(executable, &kept));
   const cudaKernelNodeParams other = appending(2);
   WORKS(cudaGraphKernelNodeSetParams(node, &other));
   SAME(digits(), 1);

@@ -88,8 +88,10 @@ TEST_F(Kernels, Attributes) {
   SAME(found.ptxVersion, 90);
   SAME(found.maxDynamicSharedSizeBytes, 60000);
   SAME(found.preferredShmemCarveout, 50);
-  WORKS(cudaFuncSetCacheConfig(put, cudaFuncCachePreferShared));
-  WORKS(cudaFuncSetSharedMemConfig(put, cudaSharedMemBankSizeDefault));
+  const auto configured = CUDART_VERSION >= 13000 ? cudaSuccess : cudaErrorInvalidDeviceFunction;
+  SAME(cudaFuncSetCacheConfig(put, cudaFuncCachePreferShared), configured);
+  SAME(cudaFuncSetSharedMemConfig(put, cudaSharedMemBankSizeDefault), configured);
+  cudaGetLastError();
   WORKS(cudaFuncGetName(&name, put));
   EXPECT_STREQ(name, "put");
   GIVES(offset, 8, cudaFuncGetParamInfo(put, 1, &offset, &size));

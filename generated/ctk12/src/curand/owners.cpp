@@ -13,7 +13,7 @@ namespace curand {
 const detail::release_rule unique_discrete_distribution_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(curand::raw::destroy_distribution),
     detail::context_rule::current, detail::tracking_rule::exit,
-    detail::stream_rule::none, true, false, false, false, nullptr,
+    detail::stream_rule::none, true, false, false, false, detail::between_captures,
     CUBIND_CLAIM(unique_discrete_distribution, held)};
 
 const detail::release_rule unique_generator_release::rule{

@@ -18,19 +18,19 @@ const detail::release_rule unique_bsric02_info_release::rule{
 
 const detail::release_rule unique_bsrilu02_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_bsrilu02_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needy,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_bsrilu02_info, held)};
 
 const detail::release_rule unique_bsrsm2_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_bsrsm2_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needy,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_bsrsm2_info, held)};
 
 const detail::release_rule unique_bsrsv2_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_bsrsv2_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needy,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_bsrsv2_info, held)};
 
@@ -66,19 +66,19 @@ const detail::release_rule unique_const_sp_vec_descr_release::rule{
 
 const detail::release_rule unique_csric02_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_csric02_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
-    detail::stream_rule::none, true, false, false, false, nullptr,
+    detail::context_rule::current, detail::tracking_rule::needy,
+    detail::stream_rule::none, true, false, false, false, detail::between_captures,
     CUBIND_CLAIM(unique_csric02_info, held)};
 
 const detail::release_rule unique_csrilu02_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_csrilu02_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needy,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_csrilu02_info, held)};
 
 const detail::release_rule unique_csru2csr_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_csru2csr_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needy,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_csru2csr_info, held)};
 
@@ -96,7 +96,7 @@ const detail::release_rule unique_dn_vec_descr_release::rule{
 
 const detail::release_rule unique_handle_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needed,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_handle, held)};
 
@@ -108,7 +108,7 @@ const detail::release_rule unique_mat_descr_release::rule{
 
 const detail::release_rule unique_prune_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_prune_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needy,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_prune_info, held)};
 

@@ -27,7 +27,9 @@ struct unique_discrete_distribution_release {
   void operator()(curand::discrete_distribution held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with curandDestroyDistribution. It does nothing once its context has ended.
+/// Releases with curandDestroyDistribution. It does nothing once its context has ended. The release
+/// may wait for the device, so during a capture that cubind began it is put off until the capture
+/// ends. Do not let it end during any other capture.
 using unique_discrete_distribution = unique<curand::discrete_distribution,
     unique_discrete_distribution_release>;
 

@@ -39,7 +39,9 @@ struct unique_bsrilu02_info_release {
   void operator()(cusparse::bsrilu02_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyBsrilu02Info. It does nothing once its context has ended.
+/// Releases with cusparseDestroyBsrilu02Info. It does nothing once its context has ended. It leaks,
+/// and says so, if it outlasts its handle or that handle's stream, or ends while that stream
+/// captures.
 using unique_bsrilu02_info = unique<cusparse::bsrilu02_info, unique_bsrilu02_info_release>;
 
 struct unique_bsrsm2_info_release {
@@ -51,7 +53,9 @@ struct unique_bsrsm2_info_release {
   void operator()(cusparse::bsrsm2_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyBsrsm2Info. It does nothing once its context has ended.
+/// Releases with cusparseDestroyBsrsm2Info. It does nothing once its context has ended. It leaks,
+/// and says so, if it outlasts its handle or that handle's stream, or ends while that stream
+/// captures.
 using unique_bsrsm2_info = unique<cusparse::bsrsm2_info, unique_bsrsm2_info_release>;
 
 struct unique_bsrsv2_info_release {
@@ -63,7 +67,9 @@ struct unique_bsrsv2_info_release {
   void operator()(cusparse::bsrsv2_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyBsrsv2Info. It does nothing once its context has ended.
+/// Releases with cusparseDestroyBsrsv2Info. It does nothing once its context has ended. It leaks,
+/// and says so, if it outlasts its handle or that handle's stream, or ends while that stream
+/// captures.
 using unique_bsrsv2_info = unique<cusparse::bsrsv2_info, unique_bsrsv2_info_release>;
 
 struct unique_color_info_release {
@@ -139,7 +145,10 @@ struct unique_csric02_info_release {
   void operator()(cusparse::csric02_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyCsric02Info. It does nothing once its context has ended.
+/// Releases with cusparseDestroyCsric02Info. It does nothing once its context has ended. The
+/// release may wait for the device, so during a capture that cubind began it is put off until the
+/// capture ends. Do not let it end during any other capture. It leaks, and says so, if it outlasts
+/// its handle or that handle's stream.
 using unique_csric02_info = unique<cusparse::csric02_info, unique_csric02_info_release>;
 
 struct unique_csrilu02_info_release {
@@ -151,7 +160,9 @@ struct unique_csrilu02_info_release {
   void operator()(cusparse::csrilu02_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyCsrilu02Info. It does nothing once its context has ended.
+/// Releases with cusparseDestroyCsrilu02Info. It does nothing once its context has ended. It leaks,
+/// and says so, if it outlasts its handle or that handle's stream, or ends while that stream
+/// captures.
 using unique_csrilu02_info = unique<cusparse::csrilu02_info, unique_csrilu02_info_release>;
 
 struct unique_csru2csr_info_release {
@@ -163,7 +174,9 @@ struct unique_csru2csr_info_release {
   void operator()(cusparse::csru2csr_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyCsru2csrInfo. It does nothing once its context has ended.
+/// Releases with cusparseDestroyCsru2csrInfo. It does nothing once its context has ended. It leaks,
+/// and says so, if it outlasts its handle or that handle's stream, or ends while that stream
+/// captures.
 using unique_csru2csr_info = unique<cusparse::csru2csr_info, unique_csru2csr_info_release>;
 
 struct unique_dn_mat_descr_release {
@@ -221,7 +234,9 @@ struct unique_prune_info_release {
   void operator()(cusparse::prune_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyPruneInfo. It does nothing once its context has ended.
+/// Releases with cusparseDestroyPruneInfo. It does nothing once its context has ended. It leaks,
+/// and says so, if it outlasts its handle or that handle's stream, or ends while that stream
+/// captures.
 using unique_prune_info = unique<cusparse::prune_info, unique_prune_info_release>;
 
 struct unique_sp_gemm_descr_release {

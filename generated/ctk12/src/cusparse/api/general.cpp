@@ -548,6 +548,7 @@ cubind::result<void> try_cbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -582,6 +583,7 @@ cubind::result<void> try_cbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -923,6 +925,7 @@ cubind::result<void> try_cbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -965,6 +968,7 @@ cubind::result<void> try_cbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -1257,6 +1261,7 @@ cubind::result<void> try_cbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -1296,6 +1301,7 @@ cubind::result<void> try_cbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -2162,6 +2168,7 @@ cubind::result<void> try_ccsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -2194,6 +2201,7 @@ cubind::result<void> try_ccsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -2402,6 +2410,7 @@ cubind::result<void> try_ccsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -2434,6 +2443,7 @@ cubind::result<void> try_ccsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -2622,6 +2632,7 @@ cubind::result<void> try_ccsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseCcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -2649,6 +2660,7 @@ cubind::result<void> try_ccsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown2_cusparseCcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -5826,6 +5838,7 @@ cubind::result<void> try_dbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -5860,6 +5873,7 @@ cubind::result<void> try_dbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -6201,6 +6215,7 @@ cubind::result<void> try_dbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -6243,6 +6258,7 @@ cubind::result<void> try_dbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -6535,6 +6551,7 @@ cubind::result<void> try_dbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -6574,6 +6591,7 @@ cubind::result<void> try_dbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7432,6 +7450,7 @@ cubind::result<void> try_dcsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7464,6 +7483,7 @@ cubind::result<void> try_dcsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7670,6 +7690,7 @@ cubind::result<void> try_dcsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7702,6 +7723,7 @@ cubind::result<void> try_dcsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7888,6 +7910,7 @@ cubind::result<void> try_dcsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseDcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7915,6 +7938,7 @@ cubind::result<void> try_dcsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown2_cusparseDcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -10119,6 +10143,7 @@ cubind::result<void> try_dprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -10156,6 +10181,7 @@ cubind::result<void> try_dprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -10505,6 +10531,7 @@ cubind::result<void> try_dprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -10534,6 +10561,7 @@ cubind::result<void> try_dprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -11143,6 +11171,7 @@ cubind::result<void> try_hprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -11180,6 +11209,7 @@ cubind::result<void> try_hprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -11529,6 +11559,7 @@ cubind::result<void> try_hprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -11558,6 +11589,7 @@ cubind::result<void> try_hprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12314,6 +12346,7 @@ cubind::result<void> try_sbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12348,6 +12381,7 @@ cubind::result<void> try_sbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12689,6 +12723,7 @@ cubind::result<void> try_sbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12731,6 +12766,7 @@ cubind::result<void> try_sbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13023,6 +13059,7 @@ cubind::result<void> try_sbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13062,6 +13099,7 @@ cubind::result<void> try_sbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13944,6 +13982,7 @@ cubind::result<void> try_scsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13976,6 +14015,7 @@ cubind::result<void> try_scsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -14182,6 +14222,7 @@ cubind::result<void> try_scsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -14214,6 +14255,7 @@ cubind::result<void> try_scsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -14400,6 +14442,7 @@ cubind::result<void> try_scsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseScsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -14427,6 +14470,7 @@ cubind::result<void> try_scsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown2_cusparseScsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -14654,6 +14698,7 @@ cubind::result<void> try_set_stream(cusparse::handle handle, runtime::stream str
     return detail::explain(detail::facts, cusparse::raw::set_stream.symbol_, c_status,
         c_shown1_cusparseSetStream, detail::word(handle.native()));
   }
+  detail::needs(handle.native(), stream_id.native());
   return {};
 }
 
@@ -14663,6 +14708,7 @@ void set_stream(cusparse::handle handle, runtime::stream stream_id) {
     detail::raise(detail::explain(detail::facts, cusparse::raw::set_stream.symbol_, c_status,
         c_shown1_cusparseSetStream, detail::word(handle.native())));
   }
+  detail::needs(handle.native(), stream_id.native());
 }
 
 #if CUSPARSE_VERSION < 12301
@@ -17378,6 +17424,7 @@ cubind::result<void> try_sprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -17415,6 +17462,7 @@ cubind::result<void> try_sprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -17764,6 +17812,7 @@ cubind::result<void> try_sprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -17793,6 +17842,7 @@ cubind::result<void> try_sprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -19081,6 +19131,7 @@ cubind::result<void> try_zbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -19116,6 +19167,7 @@ cubind::result<void> try_zbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -19465,6 +19517,7 @@ cubind::result<void> try_zbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -19507,6 +19560,7 @@ cubind::result<void> try_zbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -19801,6 +19855,7 @@ cubind::result<void> try_zbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -19840,6 +19895,7 @@ cubind::result<void> try_zbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -20711,6 +20767,7 @@ cubind::result<void> try_zcsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -20743,6 +20800,7 @@ cubind::result<void> try_zcsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -20951,6 +21009,7 @@ cubind::result<void> try_zcsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -20983,6 +21042,7 @@ cubind::result<void> try_zcsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -21171,6 +21231,7 @@ cubind::result<void> try_zcsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseZcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -21198,6 +21259,7 @@ cubind::result<void> try_zcsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown2_cusparseZcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 

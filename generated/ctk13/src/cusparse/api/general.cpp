@@ -308,6 +308,7 @@ cubind::result<void> try_cbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -548,6 +549,7 @@ cubind::result<void> try_cbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -706,6 +708,7 @@ cubind::result<void> try_cbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -1230,6 +1233,7 @@ cubind::result<void> try_ccsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -1342,6 +1346,7 @@ cubind::result<void> try_ccsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -1442,6 +1447,7 @@ cubind::result<void> try_ccsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseCcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -3879,6 +3885,7 @@ cubind::result<void> try_dbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -4119,6 +4126,7 @@ cubind::result<void> try_dbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -4277,6 +4285,7 @@ cubind::result<void> try_dbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -4797,6 +4806,7 @@ cubind::result<void> try_dcsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -4908,6 +4918,7 @@ cubind::result<void> try_dcsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -5007,6 +5018,7 @@ cubind::result<void> try_dcsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseDcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -6489,6 +6501,7 @@ cubind::result<void> try_dprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -6668,6 +6681,7 @@ cubind::result<void> try_dprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7059,6 +7073,7 @@ cubind::result<void> try_hprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7238,6 +7253,7 @@ cubind::result<void> try_hprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7723,6 +7739,7 @@ cubind::result<void> try_sbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7963,6 +7980,7 @@ cubind::result<void> try_sbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -8121,6 +8139,7 @@ cubind::result<void> try_sbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -8665,6 +8684,7 @@ cubind::result<void> try_scsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -8776,6 +8796,7 @@ cubind::result<void> try_scsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -8875,6 +8896,7 @@ cubind::result<void> try_scsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseScsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -9046,6 +9068,7 @@ cubind::result<void> try_set_stream(cusparse::handle handle, runtime::stream str
     return detail::explain(detail::facts, cusparse::raw::set_stream.symbol_, c_status,
         c_shown1_cusparseSetStream, detail::word(handle.native()));
   }
+  detail::needs(handle.native(), stream_id.native());
   return {};
 }
 
@@ -9055,6 +9078,7 @@ void set_stream(cusparse::handle handle, runtime::stream stream_id) {
     detail::raise(detail::explain(detail::facts, cusparse::raw::set_stream.symbol_, c_status,
         c_shown1_cusparseSetStream, detail::word(handle.native())));
   }
+  detail::needs(handle.native(), stream_id.native());
 }
 
 constexpr char c_shown1_cusparseSgebsr2csr[] = "hhandle edir_a imb inb hdescr_a irow_block_dim icol_block_dim hdescr_c";
@@ -11731,6 +11755,7 @@ cubind::result<void> try_sprune_csr2csr_nnz_by_percentage(cusparse::handle handl
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -11910,6 +11935,7 @@ cubind::result<void> try_sprune_dense2csr_nnz_by_percentage(cusparse::handle han
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12665,6 +12691,7 @@ cubind::result<void> try_zbsrilu02_analysis(cusparse::handle handle, cusparse::d
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12909,6 +12936,7 @@ cubind::result<void> try_zbsrsm2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(info.native()), detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13068,6 +13096,7 @@ cubind::result<void> try_zbsrsv2_analysis(cusparse::handle handle, cusparse::dir
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13596,6 +13625,7 @@ cubind::result<void> try_zcsric02_analysis(cusparse::handle handle, int m, int n
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13708,6 +13738,7 @@ cubind::result<void> try_zcsrilu02_analysis(cusparse::handle handle, int m, int 
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -13808,6 +13839,7 @@ cubind::result<void> try_zcsru2csr(cusparse::handle handle, int m, int n, int nn
         c_shown1_cusparseZcsru2csr, detail::word(handle.native()), detail::word(m), detail::word(n),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 

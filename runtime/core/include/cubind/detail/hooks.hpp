@@ -12,6 +12,9 @@ using ::cubind::finish_releases;
 /// The handle no longer needs the thread that made it.
 CUBIND_HIDDEN void leaves_thread(const void* handle) noexcept;
 
+/// From now on, releasing `thing` uses `other`, or releasing what needs `thing` does.
+CUBIND_HIDDEN void needs(const void* thing, const void* other) noexcept;
+
 // Ownership that moves.
 
 CUBIND_HIDDEN CUBIND_COLD void add_references(word handle, long long count) noexcept;

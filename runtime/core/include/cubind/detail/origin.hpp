@@ -16,7 +16,7 @@ struct life;
 struct origin {
   const context_record* context = nullptr;
   life* watched = nullptr;  ///< Counted.
-  /// The thread, where that matters. For memory of a named stream, `stream_ends` so far.
+  /// The thread, where that matters. For memory of a named stream, the ends so far.
   unsigned long long mark = 0;
   int process = 0;
   bool is_borrowed = false;
@@ -42,6 +42,7 @@ struct handover {
 /// Tells an owner that a wrapper has made its thing this moment, in the current context.
 struct just_made {};
 
+/// It fills a new origin.
 CUBIND_HIDDEN void remember(const release_rule& rule, const void* claimed, origin& from,
                             bool is_just_made) noexcept;
 

@@ -27,8 +27,10 @@ enum class tracking_rule : unsigned char {
   shares,      ///< Each of many owners holds one count of a subject, which a call can give back.
   code,        ///< It may have a log of the JIT's, and its kernels may get earlier ones' handles.
   exit,        ///< It is only memory, of a library that cannot be called once it has shut down.
-  thread       ///< A link, which only its own thread may release until `leaves_thread`. As `exit`
-               ///< otherwise.
+  // The rest are `exit` too.
+  thread,  ///< A link, which only its own thread may release until `leaves_thread`.
+  needed,  ///< The release of a `needy` thing may use it.
+  needy    ///< Its release uses what the hook `needs` has named.
 };
 
 enum class stream_rule : unsigned char {

@@ -52,6 +52,8 @@ cubind::result<cudaResourceDesc> try_get_texture_object_resource_desc(
     runtime::texture_object tex_object);
 
 /// cudaGetTextureObjectResourceViewDesc.
+/// Ask only about a texture that was made with a view. For any other, cudart reports success and
+/// gives garbage.
 /// https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html#:~:text=cudaGetTextureObjectResourceViewDesc
 cudaResourceViewDesc get_texture_object_resource_view_desc(runtime::texture_object tex_object);
 /// As get_texture_object_resource_view_desc, but it returns its failure.

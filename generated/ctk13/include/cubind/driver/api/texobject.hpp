@@ -38,6 +38,7 @@ cubind::result<CUDA_RESOURCE_DESC> try_tex_object_get_resource_desc(
     driver::texture_object tex_object);
 
 /// cuTexObjectGetResourceViewDesc. In the driver since CUDA 5.0.
+/// For a texture that was made without a view, the result is all zeros.
 /// https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXOBJECT.html#:~:text=cuTexObjectGetResourceViewDesc
 CUDA_RESOURCE_VIEW_DESC tex_object_get_resource_view_desc(driver::texture_object tex_object);
 /// As tex_object_get_resource_view_desc, but it returns its failure.
