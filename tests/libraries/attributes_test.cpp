@@ -79,13 +79,43 @@ TEST(Attributes, OfATensorComeBack) {
   EXPECT_TRUE(tensor->tensor_is_virtual());
 }
 
+TEST(Attributes, CudnnReadsThoseThatAreListedAsReadable) {
+  const auto expect_readable = [](dnn::backend_descriptor subject, const std::string& prefix) {
+    for (const auto& one : cubind::properties<dnn::backend_descriptor>()) {
+      if (one.readable && std::string(one.name).rfind(prefix, 0) == 0) {
+        EXPECT_TRUE(one.try_text(subject)) << one.name;
+      }
+    }
+  };
+  using kind = dnn::backend_descriptor_type;
+  const auto tensor = finished_tensor();
+  expect_readable(tensor, "tensor_");
+
+  const auto relu = dnn::backend_create_descriptor(kind::pointwise_descriptor);
+  relu->set_pointwise_mode(dnn::pointwise_mode::relu_fwd);
+  relu->set_pointwise_math_prec(dnn::data_type::float_);
+  dnn::backend_finalize(relu);
+  expect_readable(relu, "pointwise_");
+
+  const auto shape = dnn::backend_create_descriptor(kind::convolution_descriptor);
+  shape->set_convolution_comp_type(dnn::data_type::float_);
+  shape->set_convolution_conv_mode(dnn::convolution_mode::cross_correlation);
+  shape->set_convolution_spatial_dims(2);
+  shape->set_convolution_dilations({1, 1});
+  shape->set_convolution_filter_strides({1, 1});
+  shape->set_convolution_pre_paddings({0, 0});
+  shape->set_convolution_post_paddings({0, 0});
+  dnn::backend_finalize(shape);
+  expect_readable(shape, "convolution_");
+}
+
 // cuDNN is told each value's type, and refuses a wrong one.
 TEST(Attributes, SomeDescriptorTakesEachPropertyOfTheBackend) {
   const auto tensor = finished_tensor();
-  // These take a handle, or a descriptor that is no tensor.
-  // along.
+  // These take a handle, or a descriptor that is no tensor, which cuDNN does not always check.
   const auto needs_more = testing::ContainsRegex(
-      "_(handle|operation_graph|engine|engine_config|deviceprop|kernel_cache|ops|knob_choices)$");
+      "_(handle|operation_graph|engine|engine_config|deviceprop|kernel_cache|ops|knob_choices|"
+      "pw_descriptor|(conv|matmul|reduction|resample_.wd|rng|softmax)_desc)$");
   int taken = 0;
   cubind::properties<dnn::backend_descriptor>().for_each_tag([&](const auto& tag) {
     using Property = std::decay_t<decltype(tag)>;
@@ -101,6 +131,8 @@ TEST(Attributes, SomeDescriptorTakesEachPropertyOfTheBackend) {
         value = {{1, 1}};
       } else if constexpr (std::is_arithmetic_v<Value>) {
         value = 1;
+      } else if constexpr (std::is_same_v<Value, std::vector<dnn::data_type>>) {
+        value = {dnn::data_type::float_};
       } else if constexpr (std::is_class_v<Value> && !std::is_trivially_copyable_v<Value>) {
         value.resize(1, cubind::detail::load_as<typename Value::value_type>(
                             std::array<long long, 1>{1}.data()));

@@ -84,6 +84,10 @@ void backend_descriptor::set_engineheur_sm_count_target(
 void backend_descriptor::set_engineheur_deviceprop(
     cudnn::backend_descriptor value) const { set(backend_property::engineheur_deviceprop, value); }
 #endif
+#if CUDNN_VERSION >= 92900
+void backend_descriptor::set_engineheur_shared_memory_limit(
+    int32_t value) const { set(backend_property::engineheur_shared_memory_limit, value); }
+#endif
 void backend_descriptor::set_enginecfg_engine(
     cudnn::backend_descriptor value) const { set(backend_property::enginecfg_engine, value); }
 void backend_descriptor::set_enginecfg_knob_choices(
@@ -103,6 +107,11 @@ void backend_descriptor::set_execution_plan_kernel_cache(
 void backend_descriptor::set_execution_plan_deviceprop(
     cudnn::backend_descriptor value) const { set(backend_property::execution_plan_deviceprop,
     value); }
+#endif
+#if CUDNN_VERSION >= 92900
+void backend_descriptor::set_execution_plan_cuda_graph_retention(
+    cudnn::cuda_graph_retention value) const { set(
+    backend_property::execution_plan_cuda_graph_retention, value); }
 #endif
 void backend_descriptor::set_knob_choice_knob_type(
     cudnn::backend_knob_type value) const { set(backend_property::knob_choice_knob_type, value); }
@@ -237,6 +246,13 @@ void backend_descriptor::set_operationgraph_ops(
 void backend_descriptor::set_operationgraph_is_dynamic_shape_enabled(
     bool value) const { set(backend_property::operationgraph_is_dynamic_shape_enabled, value); }
 #endif
+#if CUDNN_VERSION >= 92400
+void backend_descriptor::set_operationgraph_is_override_shape_enabled(
+    bool value) const { set(backend_property::operationgraph_is_override_shape_enabled, value); }
+void backend_descriptor::set_operationgraph_mode(
+    cudnn::backend_operation_graph_mode value) const { set(backend_property::operationgraph_mode,
+    value); }
+#endif
 void backend_descriptor::set_tensor_byte_alignment(
     int64_t value) const { set(backend_property::tensor_byte_alignment, value); }
 void backend_descriptor::set_tensor_data_type(
@@ -265,13 +281,13 @@ void backend_descriptor::set_tensor_reordering_mode(
 void backend_descriptor::set_tensor_ragged_offset_desc(
     cudnn::backend_descriptor value) const { set(backend_property::tensor_ragged_offset_desc,
     value); }
-std::vector<int64_t> backend_descriptor::variant_pack_unique_ids() const { return get(
-    backend_property::variant_pack_unique_ids); }
+#if CUDNN_VERSION >= 92400
+void backend_descriptor::set_tensor_ragged_offset_multiplier(
+    int64_t value) const { set(backend_property::tensor_ragged_offset_multiplier, value); }
+#endif
 void backend_descriptor::set_variant_pack_unique_ids(
     const std::vector<int64_t>& value) const { set(backend_property::variant_pack_unique_ids,
     value); }
-std::vector<void*> backend_descriptor::variant_pack_data_pointers() const { return get(
-    backend_property::variant_pack_data_pointers); }
 void backend_descriptor::set_variant_pack_data_pointers(
     const std::vector<void*>& value) const { set(backend_property::variant_pack_data_pointers,
     value); }
@@ -301,6 +317,10 @@ void backend_descriptor::set_engine_deviceprop(
 #if CUDNN_VERSION >= 91700
 void backend_descriptor::set_engine_disable_cluster_cooperative(
     bool value) const { set(backend_property::engine_disable_cluster_cooperative, value); }
+#endif
+#if CUDNN_VERSION >= 92900
+void backend_descriptor::set_engine_shared_memory_limit(
+    int32_t value) const { set(backend_property::engine_shared_memory_limit, value); }
 #endif
 void backend_descriptor::set_matmul_comp_type(
     cudnn::data_type value) const { set(backend_property::matmul_comp_type, value); }
@@ -379,6 +399,35 @@ void backend_descriptor::set_operation_bn_bwd_weights_eq_x_scale_desc(
 void backend_descriptor::set_operation_bn_bwd_weights_eq_bias(
     cudnn::backend_descriptor value) const { set(backend_property::operation_bn_bwd_weights_eq_bias,
     value); }
+#if CUDNN_VERSION >= 92900
+std::vector<int64_t> backend_descriptor::operation_reduction_dims() const { return get(
+    backend_property::operation_reduction_dims); }
+void backend_descriptor::set_operation_reduction_dims(
+    const std::vector<int64_t>& value) const { set(backend_property::operation_reduction_dims,
+    value); }
+std::vector<int64_t> backend_descriptor::operation_reduction_subgraph_lhs_uids() const { return get(
+    backend_property::operation_reduction_subgraph_lhs_uids); }
+void backend_descriptor::set_operation_reduction_subgraph_lhs_uids(
+    const std::vector<int64_t>& value) const { set(
+    backend_property::operation_reduction_subgraph_lhs_uids, value); }
+std::vector<int64_t> backend_descriptor::operation_reduction_subgraph_rhs_uids() const { return get(
+    backend_property::operation_reduction_subgraph_rhs_uids); }
+void backend_descriptor::set_operation_reduction_subgraph_rhs_uids(
+    const std::vector<int64_t>& value) const { set(
+    backend_property::operation_reduction_subgraph_rhs_uids, value); }
+std::vector<int64_t> backend_descriptor::operation_reduction_subgraph_output_uids() const { return get(backend_property::operation_reduction_subgraph_output_uids); }
+void backend_descriptor::set_operation_reduction_subgraph_output_uids(
+    const std::vector<int64_t>& value) const { set(
+    backend_property::operation_reduction_subgraph_output_uids, value); }
+std::vector<cudnn::data_type> backend_descriptor::operation_reduction_subgraph_compute_types() const { return get(backend_property::operation_reduction_subgraph_compute_types); }
+void backend_descriptor::set_operation_reduction_subgraph_compute_types(
+    const std::vector<cudnn::data_type>& value) const { set(
+    backend_property::operation_reduction_subgraph_compute_types, value); }
+std::vector<cudnn::data_type> backend_descriptor::operation_reduction_identity_value_types() const { return get(backend_property::operation_reduction_identity_value_types); }
+void backend_descriptor::set_operation_reduction_identity_value_types(
+    const std::vector<cudnn::data_type>& value) const { set(
+    backend_property::operation_reduction_identity_value_types, value); }
+#endif
 void backend_descriptor::set_resample_mode(
     cudnn::resample_mode value) const { set(backend_property::resample_mode, value); }
 void backend_descriptor::set_resample_comp_type(
@@ -557,16 +606,39 @@ void backend_descriptor::set_operation_reshape_ydesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_reshape_ydesc, value);
     }
 #if CUDNN_VERSION >= 92400
+void backend_descriptor::set_operation_reshape_mode(
+    cudnn::backend_reshape_mode value) const { set(backend_property::operation_reshape_mode, value);
+    }
 void backend_descriptor::set_operation_transpose_xdesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_transpose_xdesc,
     value); }
 void backend_descriptor::set_operation_transpose_ydesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_transpose_ydesc,
     value); }
+std::vector<int64_t> backend_descriptor::operation_transpose_permutation() const { return get(
+    backend_property::operation_transpose_permutation); }
+void backend_descriptor::set_operation_transpose_permutation(
+    const std::vector<int64_t>& value) const { set(
+    backend_property::operation_transpose_permutation, value); }
 void backend_descriptor::set_operation_slice_xdesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_slice_xdesc, value); }
 void backend_descriptor::set_operation_slice_ydesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_slice_ydesc, value); }
+std::vector<int64_t> backend_descriptor::operation_slice_start_indices() const { return get(
+    backend_property::operation_slice_start_indices); }
+void backend_descriptor::set_operation_slice_start_indices(
+    const std::vector<int64_t>& value) const { set(backend_property::operation_slice_start_indices,
+    value); }
+std::vector<int64_t> backend_descriptor::operation_slice_limit_indices() const { return get(
+    backend_property::operation_slice_limit_indices); }
+void backend_descriptor::set_operation_slice_limit_indices(
+    const std::vector<int64_t>& value) const { set(backend_property::operation_slice_limit_indices,
+    value); }
+std::vector<int64_t> backend_descriptor::operation_slice_strides() const { return get(
+    backend_property::operation_slice_strides); }
+void backend_descriptor::set_operation_slice_strides(
+    const std::vector<int64_t>& value) const { set(backend_property::operation_slice_strides,
+    value); }
 void backend_descriptor::set_operation_rope_fwd_xdesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_rope_fwd_xdesc, value);
     }
@@ -576,6 +648,10 @@ void backend_descriptor::set_operation_rope_fwd_ydesc(
 void backend_descriptor::set_operation_rope_fwd_freqsdesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_rope_fwd_freqsdesc,
     value); }
+void backend_descriptor::set_operation_rope_fwd_output_scale(
+    float value) const { set(backend_property::operation_rope_fwd_output_scale, value); }
+void backend_descriptor::set_operation_rope_fwd_rope_dim(
+    int64_t value) const { set(backend_property::operation_rope_fwd_rope_dim, value); }
 void backend_descriptor::set_operation_rope_bwd_dydesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_rope_bwd_dydesc,
     value); }
@@ -585,6 +661,10 @@ void backend_descriptor::set_operation_rope_bwd_dxdesc(
 void backend_descriptor::set_operation_rope_bwd_freqsdesc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_rope_bwd_freqsdesc,
     value); }
+void backend_descriptor::set_operation_rope_bwd_output_scale(
+    float value) const { set(backend_property::operation_rope_bwd_output_scale, value); }
+void backend_descriptor::set_operation_rope_bwd_rope_dim(
+    int64_t value) const { set(backend_property::operation_rope_bwd_rope_dim, value); }
 #endif
 #if CUDNN_VERSION >= 91002
 void backend_descriptor::set_operation_expand_band_matrix_xdesc(
@@ -735,6 +815,10 @@ void backend_descriptor::set_operation_sdpa_fwd_seq_len_kvdesc(
     backend_property::operation_sdpa_fwd_seq_len_kvdesc, value); }
 #endif
 #if CUDNN_VERSION >= 92400
+void backend_descriptor::set_operation_sdpa_fwd_subgraph_input_uid(
+    int64_t value) const { set(backend_property::operation_sdpa_fwd_subgraph_input_uid, value); }
+void backend_descriptor::set_operation_sdpa_fwd_subgraph_output_uid(
+    int64_t value) const { set(backend_property::operation_sdpa_fwd_subgraph_output_uid, value); }
 void backend_descriptor::set_operation_sdpa_fwd_softmax_desc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_sdpa_fwd_softmax_desc,
     value); }
@@ -747,6 +831,10 @@ void backend_descriptor::set_operation_sdpa_fwd_dropout_offset_desc(
 void backend_descriptor::set_operation_sdpa_fwd_dropout_rng_dump_desc(
     cudnn::backend_descriptor value) const { set(
     backend_property::operation_sdpa_fwd_dropout_rng_dump_desc, value); }
+void backend_descriptor::set_operation_sdpa_fwd_dropout_probability(
+    float value) const { set(backend_property::operation_sdpa_fwd_dropout_probability, value); }
+void backend_descriptor::set_operation_sdpa_fwd_unfuse_fma(
+    bool value) const { set(backend_property::operation_sdpa_fwd_unfuse_fma, value); }
 void backend_descriptor::set_operation_sdpa_fwd_cu_seq_len_qdesc(
     cudnn::backend_descriptor value) const { set(
     backend_property::operation_sdpa_fwd_cu_seq_len_qdesc, value); }
@@ -827,6 +915,14 @@ void backend_descriptor::set_operation_sdpa_bwd_sink_desc(
 void backend_descriptor::set_operation_sdpa_bwd_dsink_desc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_sdpa_bwd_dsink_desc,
     value); }
+void backend_descriptor::set_operation_sdpa_bwd_max_total_seq_len_q(
+    int64_t value) const { set(backend_property::operation_sdpa_bwd_max_total_seq_len_q, value); }
+void backend_descriptor::set_operation_sdpa_bwd_max_total_seq_len_kv(
+    int64_t value) const { set(backend_property::operation_sdpa_bwd_max_total_seq_len_kv, value); }
+void backend_descriptor::set_operation_sdpa_bwd_subgraph_input_uid(
+    int64_t value) const { set(backend_property::operation_sdpa_bwd_subgraph_input_uid, value); }
+void backend_descriptor::set_operation_sdpa_bwd_subgraph_output_uid(
+    int64_t value) const { set(backend_property::operation_sdpa_bwd_subgraph_output_uid, value); }
 #endif
 #if CUDNN_VERSION >= 92900
 void backend_descriptor::set_operation_sdpa_bwd_cu_seq_len_qdesc(
@@ -841,6 +937,8 @@ void backend_descriptor::set_operation_sdpa_bwd_dropout_seed_desc(
 void backend_descriptor::set_operation_sdpa_bwd_dropout_offset_desc(
     cudnn::backend_descriptor value) const { set(
     backend_property::operation_sdpa_bwd_dropout_offset_desc, value); }
+void backend_descriptor::set_operation_sdpa_bwd_dropout_probability(
+    float value) const { set(backend_property::operation_sdpa_bwd_dropout_probability, value); }
 void backend_descriptor::set_operation_sdpa_bwd_dbias_desc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_sdpa_bwd_dbias_desc,
     value); }
@@ -912,6 +1010,9 @@ void backend_descriptor::set_operation_diagonal_band_mask_bdesc(
 void backend_descriptor::set_operation_diagonal_band_mask_ydesc(
     cudnn::backend_descriptor value) const { set(
     backend_property::operation_diagonal_band_mask_ydesc, value); }
+void backend_descriptor::set_operation_diagonal_band_mask_comparison_mode(
+    cudnn::pointwise_mode value) const { set(
+    backend_property::operation_diagonal_band_mask_comparison_mode, value); }
 #endif
 #if CUDNN_VERSION >= 92400
 void backend_descriptor::set_operation_diagonal_band_mask_cu_seq_len_kvdesc(
@@ -940,6 +1041,10 @@ void backend_descriptor::set_operation_softmax_sum_exp_desc(
 void backend_descriptor::set_operation_softmax_sink_desc(
     cudnn::backend_descriptor value) const { set(backend_property::operation_softmax_sink_desc,
     value); }
+#endif
+#if CUDNN_VERSION >= 92900
+void backend_descriptor::set_operation_softmax_stats_log2(
+    bool value) const { set(backend_property::operation_softmax_stats_log2, value); }
 #endif
 
 }  // namespace cudnn

@@ -66,60 +66,60 @@ struct backend_descriptor_route : property_route {
 
 namespace backend_property {
 inline constexpr property<detail::backend_descriptor_route, cudnn::pointwise_mode,
-    cudnnPointwiseMode_t, property_access::read_write> pointwise_mode{
+    cudnnPointwiseMode_t, property_access::write_only> pointwise_mode{
     {"pointwise_mode", "CUDNN_ATTR_POINTWISE_MODE", CUDNN_ATTR_POINTWISE_MODE, 90100,
-        "cudnn::pointwise_mode", value_kind::enumeration, true, true, fixed_at::run_time,
+        "cudnn::pointwise_mode", value_kind::enumeration, false, true, fixed_at::run_time,
         sizeof(cudnnPointwiseMode_t), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_POINTWISE_MODE}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::data_type, cudnnDataType_t,
-    property_access::read_write> pointwise_math_prec{
+    property_access::write_only> pointwise_math_prec{
     {"pointwise_math_prec", "CUDNN_ATTR_POINTWISE_MATH_PREC", CUDNN_ATTR_POINTWISE_MATH_PREC, 90100,
-        "cudnn::data_type", value_kind::enumeration, true, true, fixed_at::run_time,
+        "cudnn::data_type", value_kind::enumeration, false, true, fixed_at::run_time,
         sizeof(cudnnDataType_t), 0, "", precedence::only_route, 90100, CUDNN_TYPE_DATA_TYPE}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::nan_propagation,
-    cudnnNanPropagation_t, property_access::read_write> pointwise_nan_propagation{
+    cudnnNanPropagation_t, property_access::write_only> pointwise_nan_propagation{
     {"pointwise_nan_propagation", "CUDNN_ATTR_POINTWISE_NAN_PROPAGATION",
         CUDNN_ATTR_POINTWISE_NAN_PROPAGATION, 90100, "cudnn::nan_propagation",
-        value_kind::enumeration, true, true, fixed_at::run_time, sizeof(cudnnNanPropagation_t), 0,
+        value_kind::enumeration, false, true, fixed_at::run_time, sizeof(cudnnNanPropagation_t), 0,
         "", precedence::only_route, 90100, CUDNN_TYPE_NAN_PROPOGATION}};
 inline constexpr property<detail::backend_descriptor_route, double, double,
-    property_access::read_write> pointwise_relu_lower_clip{
+    property_access::write_only> pointwise_relu_lower_clip{
     {"pointwise_relu_lower_clip", "CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP",
-        CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP, 90100, "double", value_kind::floating, true, true,
+        CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP, 90100, "double", value_kind::floating, false, true,
         fixed_at::run_time, sizeof(double), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_DOUBLE}};
 inline constexpr property<detail::backend_descriptor_route, double, double,
-    property_access::read_write> pointwise_relu_upper_clip{
+    property_access::write_only> pointwise_relu_upper_clip{
     {"pointwise_relu_upper_clip", "CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP",
-        CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP, 90100, "double", value_kind::floating, true, true,
+        CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP, 90100, "double", value_kind::floating, false, true,
         fixed_at::run_time, sizeof(double), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_DOUBLE}};
 inline constexpr property<detail::backend_descriptor_route, double, double,
-    property_access::read_write> pointwise_relu_lower_clip_slope{
+    property_access::write_only> pointwise_relu_lower_clip_slope{
     {"pointwise_relu_lower_clip_slope", "CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE",
-        CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE, 90100, "double", value_kind::floating, true,
+        CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE, 90100, "double", value_kind::floating, false,
         true, fixed_at::run_time, sizeof(double), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_DOUBLE}};
 inline constexpr property<detail::backend_descriptor_route, double, double,
-    property_access::read_write> pointwise_elu_alpha{
+    property_access::write_only> pointwise_elu_alpha{
     {"pointwise_elu_alpha", "CUDNN_ATTR_POINTWISE_ELU_ALPHA", CUDNN_ATTR_POINTWISE_ELU_ALPHA, 90100,
-        "double", value_kind::floating, true, true, fixed_at::run_time, sizeof(double), 0, "",
+        "double", value_kind::floating, false, true, fixed_at::run_time, sizeof(double), 0, "",
         precedence::only_route, 90100, CUDNN_TYPE_DOUBLE}};
 inline constexpr property<detail::backend_descriptor_route, double, double,
-    property_access::read_write> pointwise_softplus_beta{
+    property_access::write_only> pointwise_softplus_beta{
     {"pointwise_softplus_beta", "CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA",
-        CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA, 90100, "double", value_kind::floating, true, true,
+        CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA, 90100, "double", value_kind::floating, false, true,
         fixed_at::run_time, sizeof(double), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_DOUBLE}};
 inline constexpr property<detail::backend_descriptor_route, double, double,
-    property_access::read_write> pointwise_swish_beta{
+    property_access::write_only> pointwise_swish_beta{
     {"pointwise_swish_beta", "CUDNN_ATTR_POINTWISE_SWISH_BETA", CUDNN_ATTR_POINTWISE_SWISH_BETA,
-        90100, "double", value_kind::floating, true, true, fixed_at::run_time, sizeof(double), 0,
+        90100, "double", value_kind::floating, false, true, fixed_at::run_time, sizeof(double), 0,
         "", precedence::only_route, 90100, CUDNN_TYPE_DOUBLE}};
 inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
-    property_access::read_write> pointwise_axis{
+    property_access::write_only> pointwise_axis{
     {"pointwise_axis", "CUDNN_ATTR_POINTWISE_AXIS", CUDNN_ATTR_POINTWISE_AXIS, 90100, "int64_t",
-        value_kind::integer, true, true, fixed_at::run_time, sizeof(int64_t), 0, "",
+        value_kind::integer, false, true, fixed_at::run_time, sizeof(int64_t), 0, "",
         precedence::only_route, 90100, CUDNN_TYPE_INT64}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::data_type, cudnnDataType_t,
     property_access::read_write> convolution_comp_type{
@@ -127,9 +127,9 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::data_type, cu
         90100, "cudnn::data_type", value_kind::enumeration, true, true, fixed_at::run_time,
         sizeof(cudnnDataType_t), 0, "", precedence::only_route, 90100, CUDNN_TYPE_DATA_TYPE}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::convolution_mode,
-    cudnnConvolutionMode_t, property_access::read_write> convolution_conv_mode{
+    cudnnConvolutionMode_t, property_access::write_only> convolution_conv_mode{
     {"convolution_conv_mode", "CUDNN_ATTR_CONVOLUTION_CONV_MODE", CUDNN_ATTR_CONVOLUTION_CONV_MODE,
-        90100, "cudnn::convolution_mode", value_kind::enumeration, true, true, fixed_at::run_time,
+        90100, "cudnn::convolution_mode", value_kind::enumeration, false, true, fixed_at::run_time,
         sizeof(cudnnConvolutionMode_t), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_CONVOLUTION_MODE}};
 inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
@@ -186,6 +186,14 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         91002, "cudnn::backend_descriptor", value_kind::handle, false, true, fixed_at::run_time,
         sizeof(cudnnBackendDescriptor_t), 0, "", precedence::only_route, 91002,
         CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+#endif
+#if CUDNN_VERSION >= 92900
+inline constexpr property<detail::backend_descriptor_route, int32_t, int32_t,
+    property_access::read_write> engineheur_shared_memory_limit{
+    {"engineheur_shared_memory_limit", "CUDNN_ATTR_ENGINEHEUR_SHARED_MEMORY_LIMIT",
+        CUDNN_ATTR_ENGINEHEUR_SHARED_MEMORY_LIMIT, 92900, "int32_t", value_kind::integer, true,
+        true, fixed_at::run_time, sizeof(int32_t), 0, "", precedence::only_route, 92900,
+        CUDNN_TYPE_INT32}};
 #endif
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> enginecfg_engine{
@@ -246,6 +254,14 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP, 91002, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 91002, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+#endif
+#if CUDNN_VERSION >= 92900
+inline constexpr property<detail::backend_descriptor_route, cudnn::cuda_graph_retention,
+    cudnnCudaGraphRetention_t, property_access::read_write> execution_plan_cuda_graph_retention{
+    {"execution_plan_cuda_graph_retention", "CUDNN_ATTR_EXECUTION_PLAN_CUDA_GRAPH_RETENTION",
+        CUDNN_ATTR_EXECUTION_PLAN_CUDA_GRAPH_RETENTION, 92900, "cudnn::cuda_graph_retention",
+        value_kind::enumeration, true, true, fixed_at::run_time, sizeof(cudnnCudaGraphRetention_t),
+        0, "", precedence::only_route, 92900, CUDNN_TYPE_CUDA_GRAPH_RETENTION}};
 #endif
 inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
     property_access::read_only> intermediate_info_unique_id{
@@ -561,10 +577,25 @@ inline constexpr property<detail::backend_descriptor_route, bool, bool,
         true, true, fixed_at::run_time, sizeof(bool), 0, "", precedence::only_route, 90501,
         CUDNN_TYPE_BOOLEAN}};
 #endif
+#if CUDNN_VERSION >= 92400
+inline constexpr property<detail::backend_descriptor_route, bool, bool,
+    property_access::read_write> operationgraph_is_override_shape_enabled{
+    {"operationgraph_is_override_shape_enabled",
+        "CUDNN_ATTR_OPERATIONGRAPH_IS_OVERRIDE_SHAPE_ENABLED",
+        CUDNN_ATTR_OPERATIONGRAPH_IS_OVERRIDE_SHAPE_ENABLED, 92400, "bool", value_kind::boolean,
+        true, true, fixed_at::run_time, sizeof(bool), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_BOOLEAN}};
+inline constexpr property<detail::backend_descriptor_route, cudnn::backend_operation_graph_mode,
+    cudnnBackendOperationGraphMode_t, property_access::read_write> operationgraph_mode{
+    {"operationgraph_mode", "CUDNN_ATTR_OPERATIONGRAPH_MODE", CUDNN_ATTR_OPERATIONGRAPH_MODE, 92400,
+        "cudnn::backend_operation_graph_mode", value_kind::enumeration, true, true,
+        fixed_at::run_time, sizeof(cudnnBackendOperationGraphMode_t), 0, "", precedence::only_route,
+        92400, CUDNN_TYPE_OPERATIONGRAPH_MODE}};
+#endif
 inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
-    property_access::read_write> tensor_byte_alignment{
+    property_access::write_only> tensor_byte_alignment{
     {"tensor_byte_alignment", "CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT", CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT,
-        90100, "int64_t", value_kind::integer, true, true, fixed_at::run_time, sizeof(int64_t), 0,
+        90100, "int64_t", value_kind::integer, false, true, fixed_at::run_time, sizeof(int64_t), 0,
         "", precedence::only_route, 90100, CUDNN_TYPE_INT64}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::data_type, cudnnDataType_t,
     property_access::read_write> tensor_data_type{
@@ -608,10 +639,10 @@ inline constexpr property<detail::backend_descriptor_route, bool, bool,
         "bool", value_kind::boolean, true, true, fixed_at::run_time, sizeof(bool), 0, "",
         precedence::only_route, 90100, CUDNN_TYPE_BOOLEAN}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_tensor_reordering,
-    cudnnBackendTensorReordering_t, property_access::read_write> tensor_reordering_mode{
+    cudnnBackendTensorReordering_t, property_access::write_only> tensor_reordering_mode{
     {"tensor_reordering_mode", "CUDNN_ATTR_TENSOR_REORDERING_MODE",
         CUDNN_ATTR_TENSOR_REORDERING_MODE, 90100, "cudnn::backend_tensor_reordering",
-        value_kind::enumeration, true, true, fixed_at::run_time,
+        value_kind::enumeration, false, true, fixed_at::run_time,
         sizeof(cudnnBackendTensorReordering_t), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_TENSOR_REORDERING_MODE}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
@@ -620,16 +651,24 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC, 90100, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 90100, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+#if CUDNN_VERSION >= 92400
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> tensor_ragged_offset_multiplier{
+    {"tensor_ragged_offset_multiplier", "CUDNN_ATTR_TENSOR_RAGGED_OFFSET_MULTIPLIER",
+        CUDNN_ATTR_TENSOR_RAGGED_OFFSET_MULTIPLIER, 92400, "int64_t", value_kind::integer, true,
+        true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
+#endif
 inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
-    detail::counted_list<int64_t>, property_access::read_write> variant_pack_unique_ids{
+    detail::counted_list<int64_t>, property_access::write_only> variant_pack_unique_ids{
     {"variant_pack_unique_ids", "CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS",
-        CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, 90100, "std::vector<int64_t>", value_kind::list, true,
+        CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, 90100, "std::vector<int64_t>", value_kind::list, false,
         true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_INT64}};
 inline constexpr property<detail::backend_descriptor_route, std::vector<void*>,
-    detail::counted_list<void*>, property_access::read_write> variant_pack_data_pointers{
+    detail::counted_list<void*>, property_access::write_only> variant_pack_data_pointers{
     {"variant_pack_data_pointers", "CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS",
-        CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, 90100, "std::vector<void*>", value_kind::list, true,
+        CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, 90100, "std::vector<void*>", value_kind::list, false,
         true, fixed_at::run_time, sizeof(void*), 0, "", precedence::only_route, 90100,
         CUDNN_TYPE_VOID_PTR}};
 inline constexpr property<detail::backend_descriptor_route, void*, void*,
@@ -727,6 +766,14 @@ inline constexpr property<detail::backend_descriptor_route, bool, bool,
         CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE, 91700, "bool", value_kind::boolean, true,
         true, fixed_at::run_time, sizeof(bool), 0, "", precedence::only_route, 91700,
         CUDNN_TYPE_BOOLEAN}};
+#endif
+#if CUDNN_VERSION >= 92900
+inline constexpr property<detail::backend_descriptor_route, int32_t, int32_t,
+    property_access::read_write> engine_shared_memory_limit{
+    {"engine_shared_memory_limit", "CUDNN_ATTR_ENGINE_SHARED_MEMORY_LIMIT",
+        CUDNN_ATTR_ENGINE_SHARED_MEMORY_LIMIT, 92900, "int32_t", value_kind::integer, true, true,
+        fixed_at::run_time, sizeof(int32_t), 0, "", precedence::only_route, 92900,
+        CUDNN_TYPE_INT32}};
 #endif
 inline constexpr property<detail::backend_descriptor_route, cudnn::data_type, cudnnDataType_t,
     property_access::read_write> matmul_comp_type{
@@ -897,6 +944,52 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS, 90100, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 90100, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+#if CUDNN_VERSION >= 92900
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>, property_access::read_write> operation_reduction_dims{
+    {"operation_reduction_dims", "CUDNN_ATTR_OPERATION_REDUCTION_DIMS",
+        CUDNN_ATTR_OPERATION_REDUCTION_DIMS, 92900, "std::vector<int64_t>", value_kind::list, true,
+        true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92900,
+        CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>,
+    property_access::read_write> operation_reduction_subgraph_lhs_uids{
+    {"operation_reduction_subgraph_lhs_uids", "CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_LHS_UIDS",
+        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_LHS_UIDS, 92900, "std::vector<int64_t>",
+        value_kind::list, true, true, fixed_at::run_time, sizeof(int64_t), 0, "",
+        precedence::only_route, 92900, CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>,
+    property_access::read_write> operation_reduction_subgraph_rhs_uids{
+    {"operation_reduction_subgraph_rhs_uids", "CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_RHS_UIDS",
+        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_RHS_UIDS, 92900, "std::vector<int64_t>",
+        value_kind::list, true, true, fixed_at::run_time, sizeof(int64_t), 0, "",
+        precedence::only_route, 92900, CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>,
+    property_access::read_write> operation_reduction_subgraph_output_uids{
+    {"operation_reduction_subgraph_output_uids",
+        "CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_OUTPUT_UIDS",
+        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_OUTPUT_UIDS, 92900, "std::vector<int64_t>",
+        value_kind::list, true, true, fixed_at::run_time, sizeof(int64_t), 0, "",
+        precedence::only_route, 92900, CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<cudnn::data_type>,
+    detail::counted_list<cudnnDataType_t>,
+    property_access::read_write> operation_reduction_subgraph_compute_types{
+    {"operation_reduction_subgraph_compute_types",
+        "CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_COMPUTE_TYPES",
+        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_COMPUTE_TYPES, 92900,
+        "std::vector<cudnn::data_type>", value_kind::list, true, true, fixed_at::run_time,
+        sizeof(cudnnDataType_t), 0, "", precedence::only_route, 92900, CUDNN_TYPE_DATA_TYPE}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<cudnn::data_type>,
+    detail::counted_list<cudnnDataType_t>,
+    property_access::read_write> operation_reduction_identity_value_types{
+    {"operation_reduction_identity_value_types",
+        "CUDNN_ATTR_OPERATION_REDUCTION_IDENTITY_VALUE_TYPES",
+        CUDNN_ATTR_OPERATION_REDUCTION_IDENTITY_VALUE_TYPES, 92900, "std::vector<cudnn::data_type>",
+        value_kind::list, true, true, fixed_at::run_time, sizeof(cudnnDataType_t), 0, "",
+        precedence::only_route, 92900, CUDNN_TYPE_DATA_TYPE}};
+#endif
 inline constexpr property<detail::backend_descriptor_route, cudnn::resample_mode,
     cudnnResampleMode_t, property_access::read_write> resample_mode{
     {"resample_mode", "CUDNN_ATTR_RESAMPLE_MODE", CUDNN_ATTR_RESAMPLE_MODE, 90100,
@@ -1270,6 +1363,12 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0, "",
         precedence::only_route, 90100, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
 #if CUDNN_VERSION >= 92400
+inline constexpr property<detail::backend_descriptor_route, cudnn::backend_reshape_mode,
+    cudnnBackendReshapeMode_t, property_access::read_write> operation_reshape_mode{
+    {"operation_reshape_mode", "CUDNN_ATTR_OPERATION_RESHAPE_MODE",
+        CUDNN_ATTR_OPERATION_RESHAPE_MODE, 92400, "cudnn::backend_reshape_mode",
+        value_kind::enumeration, true, true, fixed_at::run_time, sizeof(cudnnBackendReshapeMode_t),
+        0, "", precedence::only_route, 92400, CUDNN_TYPE_RESHAPE_MODE}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> operation_transpose_xdesc{
     {"operation_transpose_xdesc", "CUDNN_ATTR_OPERATION_TRANSPOSE_XDESC",
@@ -1282,6 +1381,12 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_TRANSPOSE_YDESC, 92400, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92400, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>, property_access::read_write> operation_transpose_permutation{
+    {"operation_transpose_permutation", "CUDNN_ATTR_OPERATION_TRANSPOSE_PERMUTATION",
+        CUDNN_ATTR_OPERATION_TRANSPOSE_PERMUTATION, 92400, "std::vector<int64_t>", value_kind::list,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> operation_slice_xdesc{
     {"operation_slice_xdesc", "CUDNN_ATTR_OPERATION_SLICE_XDESC", CUDNN_ATTR_OPERATION_SLICE_XDESC,
@@ -1294,6 +1399,24 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         92400, "cudnn::backend_descriptor", value_kind::handle, false, true, fixed_at::run_time,
         sizeof(cudnnBackendDescriptor_t), 0, "", precedence::only_route, 92400,
         CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>, property_access::read_write> operation_slice_start_indices{
+    {"operation_slice_start_indices", "CUDNN_ATTR_OPERATION_SLICE_START_INDICES",
+        CUDNN_ATTR_OPERATION_SLICE_START_INDICES, 92400, "std::vector<int64_t>", value_kind::list,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>, property_access::read_write> operation_slice_limit_indices{
+    {"operation_slice_limit_indices", "CUDNN_ATTR_OPERATION_SLICE_LIMIT_INDICES",
+        CUDNN_ATTR_OPERATION_SLICE_LIMIT_INDICES, 92400, "std::vector<int64_t>", value_kind::list,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, std::vector<int64_t>,
+    detail::counted_list<int64_t>, property_access::read_write> operation_slice_strides{
+    {"operation_slice_strides", "CUDNN_ATTR_OPERATION_SLICE_STRIDES",
+        CUDNN_ATTR_OPERATION_SLICE_STRIDES, 92400, "std::vector<int64_t>", value_kind::list, true,
+        true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> operation_rope_fwd_xdesc{
     {"operation_rope_fwd_xdesc", "CUDNN_ATTR_OPERATION_ROPE_FWD_XDESC",
@@ -1312,6 +1435,18 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_ROPE_FWD_FREQSDESC, 92400, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92400, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, float, float,
+    property_access::read_write> operation_rope_fwd_output_scale{
+    {"operation_rope_fwd_output_scale", "CUDNN_ATTR_OPERATION_ROPE_FWD_OUTPUT_SCALE",
+        CUDNN_ATTR_OPERATION_ROPE_FWD_OUTPUT_SCALE, 92400, "float", value_kind::floating, true,
+        true, fixed_at::run_time, sizeof(float), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_FLOAT}};
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_rope_fwd_rope_dim{
+    {"operation_rope_fwd_rope_dim", "CUDNN_ATTR_OPERATION_ROPE_FWD_ROPE_DIM",
+        CUDNN_ATTR_OPERATION_ROPE_FWD_ROPE_DIM, 92400, "int64_t", value_kind::integer, true, true,
+        fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> operation_rope_bwd_dydesc{
     {"operation_rope_bwd_dydesc", "CUDNN_ATTR_OPERATION_ROPE_BWD_DYDESC",
@@ -1330,6 +1465,18 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_ROPE_BWD_FREQSDESC, 92400, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92400, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, float, float,
+    property_access::read_write> operation_rope_bwd_output_scale{
+    {"operation_rope_bwd_output_scale", "CUDNN_ATTR_OPERATION_ROPE_BWD_OUTPUT_SCALE",
+        CUDNN_ATTR_OPERATION_ROPE_BWD_OUTPUT_SCALE, 92400, "float", value_kind::floating, true,
+        true, fixed_at::run_time, sizeof(float), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_FLOAT}};
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_rope_bwd_rope_dim{
+    {"operation_rope_bwd_rope_dim", "CUDNN_ATTR_OPERATION_ROPE_BWD_ROPE_DIM",
+        CUDNN_ATTR_OPERATION_ROPE_BWD_ROPE_DIM, 92400, "int64_t", value_kind::integer, true, true,
+        fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
 #endif
 #if CUDNN_VERSION >= 91002
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
@@ -1661,6 +1808,18 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         "", precedence::only_route, 91700, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
 #endif
 #if CUDNN_VERSION >= 92400
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_sdpa_fwd_subgraph_input_uid{
+    {"operation_sdpa_fwd_subgraph_input_uid", "CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_INPUT_UID",
+        CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_INPUT_UID, 92400, "int64_t", value_kind::integer,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_sdpa_fwd_subgraph_output_uid{
+    {"operation_sdpa_fwd_subgraph_output_uid", "CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_OUTPUT_UID",
+        CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_OUTPUT_UID, 92400, "int64_t", value_kind::integer,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> operation_sdpa_fwd_softmax_desc{
     {"operation_sdpa_fwd_softmax_desc", "CUDNN_ATTR_OPERATION_SDPA_FWD_SOFTMAX_DESC",
@@ -1686,6 +1845,18 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_SDPA_FWD_DROPOUT_RNG_DUMP_DESC, 92400, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92400, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, float, float,
+    property_access::read_write> operation_sdpa_fwd_dropout_probability{
+    {"operation_sdpa_fwd_dropout_probability", "CUDNN_ATTR_OPERATION_SDPA_FWD_DROPOUT_PROBABILITY",
+        CUDNN_ATTR_OPERATION_SDPA_FWD_DROPOUT_PROBABILITY, 92400, "float", value_kind::floating,
+        true, true, fixed_at::run_time, sizeof(float), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_FLOAT}};
+inline constexpr property<detail::backend_descriptor_route, bool, bool,
+    property_access::read_write> operation_sdpa_fwd_unfuse_fma{
+    {"operation_sdpa_fwd_unfuse_fma", "CUDNN_ATTR_OPERATION_SDPA_FWD_UNFUSE_FMA",
+        CUDNN_ATTR_OPERATION_SDPA_FWD_UNFUSE_FMA, 92400, "bool", value_kind::boolean, true, true,
+        fixed_at::run_time, sizeof(bool), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_BOOLEAN}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> operation_sdpa_fwd_cu_seq_len_qdesc{
     {"operation_sdpa_fwd_cu_seq_len_qdesc", "CUDNN_ATTR_OPERATION_SDPA_FWD_CU_SEQ_LEN_QDESC",
@@ -1842,6 +2013,31 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_SDPA_BWD_DSINK_DESC, 92400, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92400, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_sdpa_bwd_max_total_seq_len_q{
+    {"operation_sdpa_bwd_max_total_seq_len_q", "CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_Q",
+        CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_Q, 92400, "int64_t", value_kind::integer,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_sdpa_bwd_max_total_seq_len_kv{
+    {"operation_sdpa_bwd_max_total_seq_len_kv",
+        "CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_KV",
+        CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_KV, 92400, "int64_t", value_kind::integer,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_sdpa_bwd_subgraph_input_uid{
+    {"operation_sdpa_bwd_subgraph_input_uid", "CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_INPUT_UID",
+        CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_INPUT_UID, 92400, "int64_t", value_kind::integer,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
+inline constexpr property<detail::backend_descriptor_route, int64_t, int64_t,
+    property_access::read_write> operation_sdpa_bwd_subgraph_output_uid{
+    {"operation_sdpa_bwd_subgraph_output_uid", "CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_OUTPUT_UID",
+        CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_OUTPUT_UID, 92400, "int64_t", value_kind::integer,
+        true, true, fixed_at::run_time, sizeof(int64_t), 0, "", precedence::only_route, 92400,
+        CUDNN_TYPE_INT64}};
 #endif
 #if CUDNN_VERSION >= 92900
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
@@ -1868,6 +2064,12 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_SDPA_BWD_DROPOUT_OFFSET_DESC, 92900, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92900, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, float, float,
+    property_access::read_write> operation_sdpa_bwd_dropout_probability{
+    {"operation_sdpa_bwd_dropout_probability", "CUDNN_ATTR_OPERATION_SDPA_BWD_DROPOUT_PROBABILITY",
+        CUDNN_ATTR_OPERATION_SDPA_BWD_DROPOUT_PROBABILITY, 92900, "float", value_kind::floating,
+        true, true, fixed_at::run_time, sizeof(float), 0, "", precedence::only_route, 92900,
+        CUDNN_TYPE_FLOAT}};
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
     cudnnBackendDescriptor_t, property_access::write_only> operation_sdpa_bwd_dbias_desc{
     {"operation_sdpa_bwd_dbias_desc", "CUDNN_ATTR_OPERATION_SDPA_BWD_DBIAS_DESC",
@@ -2039,6 +2241,13 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         CUDNN_ATTR_OPERATION_DIAGONAL_BAND_MASK_YDESC, 92000, "cudnn::backend_descriptor",
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92000, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
+inline constexpr property<detail::backend_descriptor_route, cudnn::pointwise_mode,
+    cudnnPointwiseMode_t, property_access::read_write> operation_diagonal_band_mask_comparison_mode{
+    {"operation_diagonal_band_mask_comparison_mode",
+        "CUDNN_ATTR_OPERATION_DIAGONAL_BAND_MASK_COMPARISON_MODE",
+        CUDNN_ATTR_OPERATION_DIAGONAL_BAND_MASK_COMPARISON_MODE, 92000, "cudnn::pointwise_mode",
+        value_kind::enumeration, true, true, fixed_at::run_time, sizeof(cudnnPointwiseMode_t), 0,
+        "", precedence::only_route, 92000, CUDNN_TYPE_POINTWISE_MODE}};
 #endif
 #if CUDNN_VERSION >= 92400
 inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descriptor,
@@ -2098,6 +2307,14 @@ inline constexpr property<detail::backend_descriptor_route, cudnn::backend_descr
         value_kind::handle, false, true, fixed_at::run_time, sizeof(cudnnBackendDescriptor_t), 0,
         "", precedence::only_route, 92000, CUDNN_TYPE_BACKEND_DESCRIPTOR}};
 #endif
+#if CUDNN_VERSION >= 92900
+inline constexpr property<detail::backend_descriptor_route, bool, bool,
+    property_access::read_write> operation_softmax_stats_log2{
+    {"operation_softmax_stats_log2", "CUDNN_ATTR_OPERATION_SOFTMAX_STATS_LOG2",
+        CUDNN_ATTR_OPERATION_SOFTMAX_STATS_LOG2, 92900, "bool", value_kind::boolean, true, true,
+        fixed_at::run_time, sizeof(bool), 0, "", precedence::only_route, 92900,
+        CUDNN_TYPE_BOOLEAN}};
+#endif
 
 using table = property_table<cudnn::backend_descriptor
     , pointwise_mode
@@ -2123,6 +2340,9 @@ using table = property_table<cudnn::backend_descriptor
 #if CUDNN_VERSION >= 91002
     , engineheur_deviceprop
 #endif
+#if CUDNN_VERSION >= 92900
+    , engineheur_shared_memory_limit
+#endif
     , enginecfg_engine
     , enginecfg_knob_choices
 #if CUDNN_VERSION >= 90501
@@ -2137,6 +2357,9 @@ using table = property_table<cudnn::backend_descriptor
 #endif
 #if CUDNN_VERSION >= 91002
     , execution_plan_deviceprop
+#endif
+#if CUDNN_VERSION >= 92900
+    , execution_plan_cuda_graph_retention
 #endif
     , intermediate_info_unique_id
     , intermediate_info_size
@@ -2189,6 +2412,10 @@ using table = property_table<cudnn::backend_descriptor
 #if CUDNN_VERSION >= 90501
     , operationgraph_is_dynamic_shape_enabled
 #endif
+#if CUDNN_VERSION >= 92400
+    , operationgraph_is_override_shape_enabled
+    , operationgraph_mode
+#endif
     , tensor_byte_alignment
     , tensor_data_type
     , tensor_dimensions
@@ -2200,6 +2427,9 @@ using table = property_table<cudnn::backend_descriptor
     , tensor_is_by_value
     , tensor_reordering_mode
     , tensor_ragged_offset_desc
+#if CUDNN_VERSION >= 92400
+    , tensor_ragged_offset_multiplier
+#endif
     , variant_pack_unique_ids
     , variant_pack_data_pointers
     , variant_pack_workspace
@@ -2222,6 +2452,9 @@ using table = property_table<cudnn::backend_descriptor
 #endif
 #if CUDNN_VERSION >= 91700
     , engine_disable_cluster_cooperative
+#endif
+#if CUDNN_VERSION >= 92900
+    , engine_shared_memory_limit
 #endif
     , matmul_comp_type
     , operation_matmul_adesc
@@ -2254,6 +2487,14 @@ using table = property_table<cudnn::backend_descriptor
     , operation_bn_bwd_weights_eq_dy_scale_desc
     , operation_bn_bwd_weights_eq_x_scale_desc
     , operation_bn_bwd_weights_eq_bias
+#if CUDNN_VERSION >= 92900
+    , operation_reduction_dims
+    , operation_reduction_subgraph_lhs_uids
+    , operation_reduction_subgraph_rhs_uids
+    , operation_reduction_subgraph_output_uids
+    , operation_reduction_subgraph_compute_types
+    , operation_reduction_identity_value_types
+#endif
     , resample_mode
     , resample_comp_type
     , resample_spatial_dims
@@ -2317,16 +2558,25 @@ using table = property_table<cudnn::backend_descriptor
     , operation_reshape_xdesc
     , operation_reshape_ydesc
 #if CUDNN_VERSION >= 92400
+    , operation_reshape_mode
     , operation_transpose_xdesc
     , operation_transpose_ydesc
+    , operation_transpose_permutation
     , operation_slice_xdesc
     , operation_slice_ydesc
+    , operation_slice_start_indices
+    , operation_slice_limit_indices
+    , operation_slice_strides
     , operation_rope_fwd_xdesc
     , operation_rope_fwd_ydesc
     , operation_rope_fwd_freqsdesc
+    , operation_rope_fwd_output_scale
+    , operation_rope_fwd_rope_dim
     , operation_rope_bwd_dydesc
     , operation_rope_bwd_dxdesc
     , operation_rope_bwd_freqsdesc
+    , operation_rope_bwd_output_scale
+    , operation_rope_bwd_rope_dim
 #endif
 #if CUDNN_VERSION >= 91002
     , operation_expand_band_matrix_xdesc
@@ -2394,10 +2644,14 @@ using table = property_table<cudnn::backend_descriptor
     , operation_sdpa_fwd_seq_len_kvdesc
 #endif
 #if CUDNN_VERSION >= 92400
+    , operation_sdpa_fwd_subgraph_input_uid
+    , operation_sdpa_fwd_subgraph_output_uid
     , operation_sdpa_fwd_softmax_desc
     , operation_sdpa_fwd_dropout_seed_desc
     , operation_sdpa_fwd_dropout_offset_desc
     , operation_sdpa_fwd_dropout_rng_dump_desc
+    , operation_sdpa_fwd_dropout_probability
+    , operation_sdpa_fwd_unfuse_fma
     , operation_sdpa_fwd_cu_seq_len_qdesc
     , operation_sdpa_fwd_cu_seq_len_kvdesc
 #endif
@@ -2429,12 +2683,17 @@ using table = property_table<cudnn::backend_descriptor
 #if CUDNN_VERSION >= 92400
     , operation_sdpa_bwd_sink_desc
     , operation_sdpa_bwd_dsink_desc
+    , operation_sdpa_bwd_max_total_seq_len_q
+    , operation_sdpa_bwd_max_total_seq_len_kv
+    , operation_sdpa_bwd_subgraph_input_uid
+    , operation_sdpa_bwd_subgraph_output_uid
 #endif
 #if CUDNN_VERSION >= 92900
     , operation_sdpa_bwd_cu_seq_len_qdesc
     , operation_sdpa_bwd_cu_seq_len_kvdesc
     , operation_sdpa_bwd_dropout_seed_desc
     , operation_sdpa_bwd_dropout_offset_desc
+    , operation_sdpa_bwd_dropout_probability
     , operation_sdpa_bwd_dbias_desc
 #endif
 #if CUDNN_VERSION >= 91700
@@ -2463,6 +2722,7 @@ using table = property_table<cudnn::backend_descriptor
     , operation_diagonal_band_mask_shift_right_bound_desc
     , operation_diagonal_band_mask_bdesc
     , operation_diagonal_band_mask_ydesc
+    , operation_diagonal_band_mask_comparison_mode
 #endif
 #if CUDNN_VERSION >= 92400
     , operation_diagonal_band_mask_cu_seq_len_kvdesc
@@ -2476,81 +2736,18 @@ using table = property_table<cudnn::backend_descriptor
     , operation_softmax_sum_exp_desc
     , operation_softmax_sink_desc
 #endif
+#if CUDNN_VERSION >= 92900
+    , operation_softmax_stats_log2
+#endif
     >;
 }  // namespace backend_property
 backend_property::table property_table_of(const backend_descriptor*);
 
-inline cudnn::pointwise_mode backend_descriptor::pointwise_mode() const {
-  cudnnPointwiseMode_t value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this, backend_property::pointwise_mode,
-      &value, sizeof value));
-  return static_cast<cudnn::pointwise_mode>(value);
-}
-inline cudnn::data_type backend_descriptor::pointwise_math_prec() const {
-  cudnnDataType_t value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_math_prec, &value, sizeof value));
-  return static_cast<cudnn::data_type>(value);
-}
-inline cudnn::nan_propagation backend_descriptor::pointwise_nan_propagation() const {
-  cudnnNanPropagation_t value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_nan_propagation, &value, sizeof value));
-  return static_cast<cudnn::nan_propagation>(value);
-}
-inline double backend_descriptor::pointwise_relu_lower_clip() const {
-  double value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_relu_lower_clip, &value, sizeof value));
-  return static_cast<double>(value);
-}
-inline double backend_descriptor::pointwise_relu_upper_clip() const {
-  double value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_relu_upper_clip, &value, sizeof value));
-  return static_cast<double>(value);
-}
-inline double backend_descriptor::pointwise_relu_lower_clip_slope() const {
-  double value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_relu_lower_clip_slope, &value, sizeof value));
-  return static_cast<double>(value);
-}
-inline double backend_descriptor::pointwise_elu_alpha() const {
-  double value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_elu_alpha, &value, sizeof value));
-  return static_cast<double>(value);
-}
-inline double backend_descriptor::pointwise_softplus_beta() const {
-  double value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_softplus_beta, &value, sizeof value));
-  return static_cast<double>(value);
-}
-inline double backend_descriptor::pointwise_swish_beta() const {
-  double value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::pointwise_swish_beta, &value, sizeof value));
-  return static_cast<double>(value);
-}
-inline int64_t backend_descriptor::pointwise_axis() const {
-  int64_t value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this, backend_property::pointwise_axis,
-      &value, sizeof value));
-  return static_cast<int64_t>(value);
-}
 inline cudnn::data_type backend_descriptor::convolution_comp_type() const {
   cudnnDataType_t value{};
   detail::raise_if(detail::backend_descriptor_route::read(*this,
       backend_property::convolution_comp_type, &value, sizeof value));
   return static_cast<cudnn::data_type>(value);
-}
-inline cudnn::convolution_mode backend_descriptor::convolution_conv_mode() const {
-  cudnnConvolutionMode_t value{};
-  detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::convolution_conv_mode, &value, sizeof value));
-  return static_cast<cudnn::convolution_mode>(value);
 }
 inline int64_t backend_descriptor::convolution_spatial_dims() const {
   int64_t value{};
@@ -2570,6 +2767,14 @@ inline int32_t backend_descriptor::engineheur_sm_count_target() const {
       backend_property::engineheur_sm_count_target, &value, sizeof value));
   return static_cast<int32_t>(value);
 }
+#if CUDNN_VERSION >= 92900
+inline int32_t backend_descriptor::engineheur_shared_memory_limit() const {
+  int32_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::engineheur_shared_memory_limit, &value, sizeof value));
+  return static_cast<int32_t>(value);
+}
+#endif
 #if CUDNN_VERSION >= 90501
 inline int64_t backend_descriptor::enginecfg_workspace_size() const {
   int64_t value{};
@@ -2596,6 +2801,14 @@ inline int64_t backend_descriptor::execution_plan_workspace_size() const {
       backend_property::execution_plan_workspace_size, &value, sizeof value));
   return static_cast<int64_t>(value);
 }
+#if CUDNN_VERSION >= 92900
+inline cudnn::cuda_graph_retention backend_descriptor::execution_plan_cuda_graph_retention() const {
+  cudnnCudaGraphRetention_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::execution_plan_cuda_graph_retention, &value, sizeof value));
+  return static_cast<cudnn::cuda_graph_retention>(value);
+}
+#endif
 inline int64_t backend_descriptor::intermediate_info_unique_id() const {
   int64_t value{};
   detail::raise_if(detail::backend_descriptor_route::read(*this,
@@ -2664,12 +2877,20 @@ inline bool backend_descriptor::operationgraph_is_dynamic_shape_enabled() const 
   return static_cast<bool>(value);
 }
 #endif
-inline int64_t backend_descriptor::tensor_byte_alignment() const {
-  int64_t value{};
+#if CUDNN_VERSION >= 92400
+inline bool backend_descriptor::operationgraph_is_override_shape_enabled() const {
+  bool value{};
   detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::tensor_byte_alignment, &value, sizeof value));
-  return static_cast<int64_t>(value);
+      backend_property::operationgraph_is_override_shape_enabled, &value, sizeof value));
+  return static_cast<bool>(value);
 }
+inline cudnn::backend_operation_graph_mode backend_descriptor::operationgraph_mode() const {
+  cudnnBackendOperationGraphMode_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operationgraph_mode, &value, sizeof value));
+  return static_cast<cudnn::backend_operation_graph_mode>(value);
+}
+#endif
 inline cudnn::data_type backend_descriptor::tensor_data_type() const {
   cudnnDataType_t value{};
   detail::raise_if(detail::backend_descriptor_route::read(*this, backend_property::tensor_data_type,
@@ -2706,12 +2927,14 @@ inline bool backend_descriptor::tensor_is_by_value() const {
       backend_property::tensor_is_by_value, &value, sizeof value));
   return static_cast<bool>(value);
 }
-inline cudnn::backend_tensor_reordering backend_descriptor::tensor_reordering_mode() const {
-  cudnnBackendTensorReordering_t value{};
+#if CUDNN_VERSION >= 92400
+inline int64_t backend_descriptor::tensor_ragged_offset_multiplier() const {
+  int64_t value{};
   detail::raise_if(detail::backend_descriptor_route::read(*this,
-      backend_property::tensor_reordering_mode, &value, sizeof value));
-  return static_cast<cudnn::backend_tensor_reordering>(value);
+      backend_property::tensor_ragged_offset_multiplier, &value, sizeof value));
+  return static_cast<int64_t>(value);
 }
+#endif
 inline void* backend_descriptor::variant_pack_workspace() const {
   void* value{};
   detail::raise_if(detail::backend_descriptor_route::read(*this,
@@ -2766,6 +2989,14 @@ inline bool backend_descriptor::engine_disable_cluster_cooperative() const {
   detail::raise_if(detail::backend_descriptor_route::read(*this,
       backend_property::engine_disable_cluster_cooperative, &value, sizeof value));
   return static_cast<bool>(value);
+}
+#endif
+#if CUDNN_VERSION >= 92900
+inline int32_t backend_descriptor::engine_shared_memory_limit() const {
+  int32_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::engine_shared_memory_limit, &value, sizeof value));
+  return static_cast<int32_t>(value);
 }
 #endif
 inline cudnn::data_type backend_descriptor::matmul_comp_type() const {
@@ -2878,6 +3109,38 @@ inline cudnn::backend_norm_mode backend_descriptor::operation_norm_bwd_mode() co
       backend_property::operation_norm_bwd_mode, &value, sizeof value));
   return static_cast<cudnn::backend_norm_mode>(value);
 }
+#if CUDNN_VERSION >= 92400
+inline cudnn::backend_reshape_mode backend_descriptor::operation_reshape_mode() const {
+  cudnnBackendReshapeMode_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_reshape_mode, &value, sizeof value));
+  return static_cast<cudnn::backend_reshape_mode>(value);
+}
+inline float backend_descriptor::operation_rope_fwd_output_scale() const {
+  float value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_rope_fwd_output_scale, &value, sizeof value));
+  return static_cast<float>(value);
+}
+inline int64_t backend_descriptor::operation_rope_fwd_rope_dim() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_rope_fwd_rope_dim, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+inline float backend_descriptor::operation_rope_bwd_output_scale() const {
+  float value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_rope_bwd_output_scale, &value, sizeof value));
+  return static_cast<float>(value);
+}
+inline int64_t backend_descriptor::operation_rope_bwd_rope_dim() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_rope_bwd_rope_dim, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+#endif
 #if CUDNN_VERSION >= 91002
 inline int64_t backend_descriptor::operation_expand_band_matrix_lower_bandwidth() const {
   int64_t value{};
@@ -3014,12 +3277,72 @@ inline cudnn::handle backend_descriptor::deviceprop_handle() const {
   return static_cast<cudnn::handle>(value);
 }
 #endif
+#if CUDNN_VERSION >= 92400
+inline int64_t backend_descriptor::operation_sdpa_fwd_subgraph_input_uid() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_fwd_subgraph_input_uid, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+inline int64_t backend_descriptor::operation_sdpa_fwd_subgraph_output_uid() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_fwd_subgraph_output_uid, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+inline float backend_descriptor::operation_sdpa_fwd_dropout_probability() const {
+  float value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_fwd_dropout_probability, &value, sizeof value));
+  return static_cast<float>(value);
+}
+inline bool backend_descriptor::operation_sdpa_fwd_unfuse_fma() const {
+  bool value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_fwd_unfuse_fma, &value, sizeof value));
+  return static_cast<bool>(value);
+}
+#endif
 #if CUDNN_VERSION >= 92900
 inline cudnn::data_type backend_descriptor::operation_sdpa_fwd_comp_type() const {
   cudnnDataType_t value{};
   detail::raise_if(detail::backend_descriptor_route::read(*this,
       backend_property::operation_sdpa_fwd_comp_type, &value, sizeof value));
   return static_cast<cudnn::data_type>(value);
+}
+#endif
+#if CUDNN_VERSION >= 92400
+inline int64_t backend_descriptor::operation_sdpa_bwd_max_total_seq_len_q() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_bwd_max_total_seq_len_q, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+inline int64_t backend_descriptor::operation_sdpa_bwd_max_total_seq_len_kv() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_bwd_max_total_seq_len_kv, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+inline int64_t backend_descriptor::operation_sdpa_bwd_subgraph_input_uid() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_bwd_subgraph_input_uid, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+inline int64_t backend_descriptor::operation_sdpa_bwd_subgraph_output_uid() const {
+  int64_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_bwd_subgraph_output_uid, &value, sizeof value));
+  return static_cast<int64_t>(value);
+}
+#endif
+#if CUDNN_VERSION >= 92900
+inline float backend_descriptor::operation_sdpa_bwd_dropout_probability() const {
+  float value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_sdpa_bwd_dropout_probability, &value, sizeof value));
+  return static_cast<float>(value);
 }
 #endif
 #if CUDNN_VERSION >= 91700
@@ -3048,6 +3371,22 @@ inline cudnn::data_type backend_descriptor::operation_moe_grouped_matmul_bwd_mat
   detail::raise_if(detail::backend_descriptor_route::read(*this,
       backend_property::operation_moe_grouped_matmul_bwd_math_prec, &value, sizeof value));
   return static_cast<cudnn::data_type>(value);
+}
+#endif
+#if CUDNN_VERSION >= 92000
+inline cudnn::pointwise_mode backend_descriptor::operation_diagonal_band_mask_comparison_mode() const {
+  cudnnPointwiseMode_t value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_diagonal_band_mask_comparison_mode, &value, sizeof value));
+  return static_cast<cudnn::pointwise_mode>(value);
+}
+#endif
+#if CUDNN_VERSION >= 92900
+inline bool backend_descriptor::operation_softmax_stats_log2() const {
+  bool value{};
+  detail::raise_if(detail::backend_descriptor_route::read(*this,
+      backend_property::operation_softmax_stats_log2, &value, sizeof value));
+  return static_cast<bool>(value);
 }
 #endif
 

@@ -76,52 +76,30 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   CUBIND_GENERIC_ACCESSORS
 
   /// CUDNN_ATTR_POINTWISE_MODE.
-  inline cudnn::pointwise_mode pointwise_mode() const;
-  /// Sets CUDNN_ATTR_POINTWISE_MODE.
   void set_pointwise_mode(cudnn::pointwise_mode value) const;
   /// CUDNN_ATTR_POINTWISE_MATH_PREC.
-  inline cudnn::data_type pointwise_math_prec() const;
-  /// Sets CUDNN_ATTR_POINTWISE_MATH_PREC.
   void set_pointwise_math_prec(cudnn::data_type value) const;
   /// CUDNN_ATTR_POINTWISE_NAN_PROPAGATION.
-  [[deprecated]] inline cudnn::nan_propagation pointwise_nan_propagation() const;
-  /// Sets CUDNN_ATTR_POINTWISE_NAN_PROPAGATION.
   [[deprecated]] void set_pointwise_nan_propagation(cudnn::nan_propagation value) const;
   /// CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP.
-  inline double pointwise_relu_lower_clip() const;
-  /// Sets CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP.
   void set_pointwise_relu_lower_clip(double value) const;
   /// CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP.
-  inline double pointwise_relu_upper_clip() const;
-  /// Sets CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP.
   void set_pointwise_relu_upper_clip(double value) const;
   /// CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE.
-  inline double pointwise_relu_lower_clip_slope() const;
-  /// Sets CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE.
   void set_pointwise_relu_lower_clip_slope(double value) const;
   /// CUDNN_ATTR_POINTWISE_ELU_ALPHA.
-  inline double pointwise_elu_alpha() const;
-  /// Sets CUDNN_ATTR_POINTWISE_ELU_ALPHA.
   void set_pointwise_elu_alpha(double value) const;
   /// CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA.
-  inline double pointwise_softplus_beta() const;
-  /// Sets CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA.
   void set_pointwise_softplus_beta(double value) const;
   /// CUDNN_ATTR_POINTWISE_SWISH_BETA.
-  inline double pointwise_swish_beta() const;
-  /// Sets CUDNN_ATTR_POINTWISE_SWISH_BETA.
   void set_pointwise_swish_beta(double value) const;
   /// CUDNN_ATTR_POINTWISE_AXIS.
-  inline int64_t pointwise_axis() const;
-  /// Sets CUDNN_ATTR_POINTWISE_AXIS.
   void set_pointwise_axis(int64_t value) const;
   /// CUDNN_ATTR_CONVOLUTION_COMP_TYPE.
   inline cudnn::data_type convolution_comp_type() const;
   /// Sets CUDNN_ATTR_CONVOLUTION_COMP_TYPE.
   void set_convolution_comp_type(cudnn::data_type value) const;
   /// CUDNN_ATTR_CONVOLUTION_CONV_MODE.
-  inline cudnn::convolution_mode convolution_conv_mode() const;
-  /// Sets CUDNN_ATTR_CONVOLUTION_CONV_MODE.
   void set_convolution_conv_mode(cudnn::convolution_mode value) const;
   /// CUDNN_ATTR_CONVOLUTION_DILATIONS.
   std::vector<int64_t> convolution_dilations() const;
@@ -157,6 +135,12 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   /// CUDNN_ATTR_ENGINEHEUR_DEVICEPROP. Since 9.10.2.
   void set_engineheur_deviceprop(cudnn::backend_descriptor value) const;
 #endif
+#if CUDNN_VERSION >= 92900
+  /// CUDNN_ATTR_ENGINEHEUR_SHARED_MEMORY_LIMIT. Since 9.29.0.
+  inline int32_t engineheur_shared_memory_limit() const;
+  /// Sets CUDNN_ATTR_ENGINEHEUR_SHARED_MEMORY_LIMIT.
+  void set_engineheur_shared_memory_limit(int32_t value) const;
+#endif
   /// CUDNN_ATTR_ENGINECFG_ENGINE.
   void set_enginecfg_engine(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_ENGINECFG_KNOB_CHOICES.
@@ -182,6 +166,12 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
 #if CUDNN_VERSION >= 91002
   /// CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP. Since 9.10.2.
   void set_execution_plan_deviceprop(cudnn::backend_descriptor value) const;
+#endif
+#if CUDNN_VERSION >= 92900
+  /// CUDNN_ATTR_EXECUTION_PLAN_CUDA_GRAPH_RETENTION. Since 9.29.0.
+  inline cudnn::cuda_graph_retention execution_plan_cuda_graph_retention() const;
+  /// Sets CUDNN_ATTR_EXECUTION_PLAN_CUDA_GRAPH_RETENTION.
+  void set_execution_plan_cuda_graph_retention(cudnn::cuda_graph_retention value) const;
 #endif
   /// CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID.
   inline int64_t intermediate_info_unique_id() const;
@@ -299,9 +289,17 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   /// Sets CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED.
   void set_operationgraph_is_dynamic_shape_enabled(bool value) const;
 #endif
+#if CUDNN_VERSION >= 92400
+  /// CUDNN_ATTR_OPERATIONGRAPH_IS_OVERRIDE_SHAPE_ENABLED. Since 9.24.0.
+  inline bool operationgraph_is_override_shape_enabled() const;
+  /// Sets CUDNN_ATTR_OPERATIONGRAPH_IS_OVERRIDE_SHAPE_ENABLED.
+  void set_operationgraph_is_override_shape_enabled(bool value) const;
+  /// CUDNN_ATTR_OPERATIONGRAPH_MODE. Since 9.24.0.
+  inline cudnn::backend_operation_graph_mode operationgraph_mode() const;
+  /// Sets CUDNN_ATTR_OPERATIONGRAPH_MODE.
+  void set_operationgraph_mode(cudnn::backend_operation_graph_mode value) const;
+#endif
   /// CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT.
-  inline int64_t tensor_byte_alignment() const;
-  /// Sets CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT.
   void set_tensor_byte_alignment(int64_t value) const;
   /// CUDNN_ATTR_TENSOR_DATA_TYPE.
   inline cudnn::data_type tensor_data_type() const;
@@ -336,18 +334,18 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   /// Sets CUDNN_ATTR_TENSOR_IS_BY_VALUE.
   void set_tensor_is_by_value(bool value) const;
   /// CUDNN_ATTR_TENSOR_REORDERING_MODE.
-  inline cudnn::backend_tensor_reordering tensor_reordering_mode() const;
-  /// Sets CUDNN_ATTR_TENSOR_REORDERING_MODE.
   void set_tensor_reordering_mode(cudnn::backend_tensor_reordering value) const;
   /// CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC.
   void set_tensor_ragged_offset_desc(cudnn::backend_descriptor value) const;
+#if CUDNN_VERSION >= 92400
+  /// CUDNN_ATTR_TENSOR_RAGGED_OFFSET_MULTIPLIER. Since 9.24.0.
+  inline int64_t tensor_ragged_offset_multiplier() const;
+  /// Sets CUDNN_ATTR_TENSOR_RAGGED_OFFSET_MULTIPLIER.
+  void set_tensor_ragged_offset_multiplier(int64_t value) const;
+#endif
   /// CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS.
-  std::vector<int64_t> variant_pack_unique_ids() const;
-  /// Sets CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS.
   void set_variant_pack_unique_ids(const std::vector<int64_t>& value) const;
   /// CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS.
-  std::vector<void*> variant_pack_data_pointers() const;
-  /// Sets CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS.
   void set_variant_pack_data_pointers(const std::vector<void*>& value) const;
   /// CUDNN_ATTR_VARIANT_PACK_WORKSPACE.
   inline void* variant_pack_workspace() const;
@@ -394,6 +392,12 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   inline bool engine_disable_cluster_cooperative() const;
   /// Sets CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE.
   void set_engine_disable_cluster_cooperative(bool value) const;
+#endif
+#if CUDNN_VERSION >= 92900
+  /// CUDNN_ATTR_ENGINE_SHARED_MEMORY_LIMIT. Since 9.29.0.
+  inline int32_t engine_shared_memory_limit() const;
+  /// Sets CUDNN_ATTR_ENGINE_SHARED_MEMORY_LIMIT.
+  void set_engine_shared_memory_limit(int32_t value) const;
 #endif
   /// CUDNN_ATTR_MATMUL_COMP_TYPE.
   inline cudnn::data_type matmul_comp_type() const;
@@ -465,6 +469,34 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   void set_operation_bn_bwd_weights_eq_x_scale_desc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS.
   void set_operation_bn_bwd_weights_eq_bias(cudnn::backend_descriptor value) const;
+#if CUDNN_VERSION >= 92900
+  /// CUDNN_ATTR_OPERATION_REDUCTION_DIMS. Since 9.29.0.
+  std::vector<int64_t> operation_reduction_dims() const;
+  /// Sets CUDNN_ATTR_OPERATION_REDUCTION_DIMS.
+  void set_operation_reduction_dims(const std::vector<int64_t>& value) const;
+  /// CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_LHS_UIDS. Since 9.29.0.
+  std::vector<int64_t> operation_reduction_subgraph_lhs_uids() const;
+  /// Sets CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_LHS_UIDS.
+  void set_operation_reduction_subgraph_lhs_uids(const std::vector<int64_t>& value) const;
+  /// CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_RHS_UIDS. Since 9.29.0.
+  std::vector<int64_t> operation_reduction_subgraph_rhs_uids() const;
+  /// Sets CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_RHS_UIDS.
+  void set_operation_reduction_subgraph_rhs_uids(const std::vector<int64_t>& value) const;
+  /// CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_OUTPUT_UIDS. Since 9.29.0.
+  std::vector<int64_t> operation_reduction_subgraph_output_uids() const;
+  /// Sets CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_OUTPUT_UIDS.
+  void set_operation_reduction_subgraph_output_uids(const std::vector<int64_t>& value) const;
+  /// CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_COMPUTE_TYPES. Since 9.29.0.
+  std::vector<cudnn::data_type> operation_reduction_subgraph_compute_types() const;
+  /// Sets CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_COMPUTE_TYPES.
+  void set_operation_reduction_subgraph_compute_types(
+      const std::vector<cudnn::data_type>& value) const;
+  /// CUDNN_ATTR_OPERATION_REDUCTION_IDENTITY_VALUE_TYPES. Since 9.29.0.
+  std::vector<cudnn::data_type> operation_reduction_identity_value_types() const;
+  /// Sets CUDNN_ATTR_OPERATION_REDUCTION_IDENTITY_VALUE_TYPES.
+  void set_operation_reduction_identity_value_types(
+      const std::vector<cudnn::data_type>& value) const;
+#endif
   /// CUDNN_ATTR_RESAMPLE_MODE.
   inline cudnn::resample_mode resample_mode() const;
   /// Sets CUDNN_ATTR_RESAMPLE_MODE.
@@ -622,26 +654,62 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   /// CUDNN_ATTR_OPERATION_RESHAPE_YDESC.
   void set_operation_reshape_ydesc(cudnn::backend_descriptor value) const;
 #if CUDNN_VERSION >= 92400
+  /// CUDNN_ATTR_OPERATION_RESHAPE_MODE. Since 9.24.0.
+  inline cudnn::backend_reshape_mode operation_reshape_mode() const;
+  /// Sets CUDNN_ATTR_OPERATION_RESHAPE_MODE.
+  void set_operation_reshape_mode(cudnn::backend_reshape_mode value) const;
   /// CUDNN_ATTR_OPERATION_TRANSPOSE_XDESC. Since 9.24.0.
   void set_operation_transpose_xdesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_TRANSPOSE_YDESC. Since 9.24.0.
   void set_operation_transpose_ydesc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_TRANSPOSE_PERMUTATION. Since 9.24.0.
+  std::vector<int64_t> operation_transpose_permutation() const;
+  /// Sets CUDNN_ATTR_OPERATION_TRANSPOSE_PERMUTATION.
+  void set_operation_transpose_permutation(const std::vector<int64_t>& value) const;
   /// CUDNN_ATTR_OPERATION_SLICE_XDESC. Since 9.24.0.
   void set_operation_slice_xdesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_SLICE_YDESC. Since 9.24.0.
   void set_operation_slice_ydesc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_SLICE_START_INDICES. Since 9.24.0.
+  std::vector<int64_t> operation_slice_start_indices() const;
+  /// Sets CUDNN_ATTR_OPERATION_SLICE_START_INDICES.
+  void set_operation_slice_start_indices(const std::vector<int64_t>& value) const;
+  /// CUDNN_ATTR_OPERATION_SLICE_LIMIT_INDICES. Since 9.24.0.
+  std::vector<int64_t> operation_slice_limit_indices() const;
+  /// Sets CUDNN_ATTR_OPERATION_SLICE_LIMIT_INDICES.
+  void set_operation_slice_limit_indices(const std::vector<int64_t>& value) const;
+  /// CUDNN_ATTR_OPERATION_SLICE_STRIDES. Since 9.24.0.
+  std::vector<int64_t> operation_slice_strides() const;
+  /// Sets CUDNN_ATTR_OPERATION_SLICE_STRIDES.
+  void set_operation_slice_strides(const std::vector<int64_t>& value) const;
   /// CUDNN_ATTR_OPERATION_ROPE_FWD_XDESC. Since 9.24.0.
   void set_operation_rope_fwd_xdesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_ROPE_FWD_YDESC. Since 9.24.0.
   void set_operation_rope_fwd_ydesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_ROPE_FWD_FREQSDESC. Since 9.24.0.
   void set_operation_rope_fwd_freqsdesc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_ROPE_FWD_OUTPUT_SCALE. Since 9.24.0.
+  inline float operation_rope_fwd_output_scale() const;
+  /// Sets CUDNN_ATTR_OPERATION_ROPE_FWD_OUTPUT_SCALE.
+  void set_operation_rope_fwd_output_scale(float value) const;
+  /// CUDNN_ATTR_OPERATION_ROPE_FWD_ROPE_DIM. Since 9.24.0.
+  inline int64_t operation_rope_fwd_rope_dim() const;
+  /// Sets CUDNN_ATTR_OPERATION_ROPE_FWD_ROPE_DIM.
+  void set_operation_rope_fwd_rope_dim(int64_t value) const;
   /// CUDNN_ATTR_OPERATION_ROPE_BWD_DYDESC. Since 9.24.0.
   void set_operation_rope_bwd_dydesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_ROPE_BWD_DXDESC. Since 9.24.0.
   void set_operation_rope_bwd_dxdesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_ROPE_BWD_FREQSDESC. Since 9.24.0.
   void set_operation_rope_bwd_freqsdesc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_ROPE_BWD_OUTPUT_SCALE. Since 9.24.0.
+  inline float operation_rope_bwd_output_scale() const;
+  /// Sets CUDNN_ATTR_OPERATION_ROPE_BWD_OUTPUT_SCALE.
+  void set_operation_rope_bwd_output_scale(float value) const;
+  /// CUDNN_ATTR_OPERATION_ROPE_BWD_ROPE_DIM. Since 9.24.0.
+  inline int64_t operation_rope_bwd_rope_dim() const;
+  /// Sets CUDNN_ATTR_OPERATION_ROPE_BWD_ROPE_DIM.
+  void set_operation_rope_bwd_rope_dim(int64_t value) const;
 #endif
 #if CUDNN_VERSION >= 91002
   /// CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC. Since 9.10.2.
@@ -803,6 +871,14 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   void set_operation_sdpa_fwd_seq_len_kvdesc(cudnn::backend_descriptor value) const;
 #endif
 #if CUDNN_VERSION >= 92400
+  /// CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_INPUT_UID. Since 9.24.0.
+  inline int64_t operation_sdpa_fwd_subgraph_input_uid() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_INPUT_UID.
+  void set_operation_sdpa_fwd_subgraph_input_uid(int64_t value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_OUTPUT_UID. Since 9.24.0.
+  inline int64_t operation_sdpa_fwd_subgraph_output_uid() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH_OUTPUT_UID.
+  void set_operation_sdpa_fwd_subgraph_output_uid(int64_t value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_FWD_SOFTMAX_DESC. Since 9.24.0.
   void set_operation_sdpa_fwd_softmax_desc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_FWD_DROPOUT_SEED_DESC. Since 9.24.0.
@@ -811,6 +887,14 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   void set_operation_sdpa_fwd_dropout_offset_desc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_FWD_DROPOUT_RNG_DUMP_DESC. Since 9.24.0.
   void set_operation_sdpa_fwd_dropout_rng_dump_desc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_FWD_DROPOUT_PROBABILITY. Since 9.24.0.
+  inline float operation_sdpa_fwd_dropout_probability() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_FWD_DROPOUT_PROBABILITY.
+  void set_operation_sdpa_fwd_dropout_probability(float value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_FWD_UNFUSE_FMA. Since 9.24.0.
+  inline bool operation_sdpa_fwd_unfuse_fma() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_FWD_UNFUSE_FMA.
+  void set_operation_sdpa_fwd_unfuse_fma(bool value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_FWD_CU_SEQ_LEN_QDESC. Since 9.24.0.
   void set_operation_sdpa_fwd_cu_seq_len_qdesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_FWD_CU_SEQ_LEN_KVDESC. Since 9.24.0.
@@ -869,6 +953,22 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   void set_operation_sdpa_bwd_sink_desc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_BWD_DSINK_DESC. Since 9.24.0.
   void set_operation_sdpa_bwd_dsink_desc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_Q. Since 9.24.0.
+  inline int64_t operation_sdpa_bwd_max_total_seq_len_q() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_Q.
+  void set_operation_sdpa_bwd_max_total_seq_len_q(int64_t value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_KV. Since 9.24.0.
+  inline int64_t operation_sdpa_bwd_max_total_seq_len_kv() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_BWD_MAX_TOTAL_SEQ_LEN_KV.
+  void set_operation_sdpa_bwd_max_total_seq_len_kv(int64_t value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_INPUT_UID. Since 9.24.0.
+  inline int64_t operation_sdpa_bwd_subgraph_input_uid() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_INPUT_UID.
+  void set_operation_sdpa_bwd_subgraph_input_uid(int64_t value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_OUTPUT_UID. Since 9.24.0.
+  inline int64_t operation_sdpa_bwd_subgraph_output_uid() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH_OUTPUT_UID.
+  void set_operation_sdpa_bwd_subgraph_output_uid(int64_t value) const;
 #endif
 #if CUDNN_VERSION >= 92900
   /// CUDNN_ATTR_OPERATION_SDPA_BWD_CU_SEQ_LEN_QDESC. Since 9.29.0.
@@ -879,6 +979,10 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   void set_operation_sdpa_bwd_dropout_seed_desc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_BWD_DROPOUT_OFFSET_DESC. Since 9.29.0.
   void set_operation_sdpa_bwd_dropout_offset_desc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_SDPA_BWD_DROPOUT_PROBABILITY. Since 9.29.0.
+  inline float operation_sdpa_bwd_dropout_probability() const;
+  /// Sets CUDNN_ATTR_OPERATION_SDPA_BWD_DROPOUT_PROBABILITY.
+  void set_operation_sdpa_bwd_dropout_probability(float value) const;
   /// CUDNN_ATTR_OPERATION_SDPA_BWD_DBIAS_DESC. Since 9.29.0.
   void set_operation_sdpa_bwd_dbias_desc(cudnn::backend_descriptor value) const;
 #endif
@@ -940,6 +1044,10 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   void set_operation_diagonal_band_mask_bdesc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_DIAGONAL_BAND_MASK_YDESC. Since 9.20.0.
   void set_operation_diagonal_band_mask_ydesc(cudnn::backend_descriptor value) const;
+  /// CUDNN_ATTR_OPERATION_DIAGONAL_BAND_MASK_COMPARISON_MODE. Since 9.20.0.
+  inline cudnn::pointwise_mode operation_diagonal_band_mask_comparison_mode() const;
+  /// Sets CUDNN_ATTR_OPERATION_DIAGONAL_BAND_MASK_COMPARISON_MODE.
+  void set_operation_diagonal_band_mask_comparison_mode(cudnn::pointwise_mode value) const;
 #endif
 #if CUDNN_VERSION >= 92400
   /// CUDNN_ATTR_OPERATION_DIAGONAL_BAND_MASK_CU_SEQ_LEN_KVDESC. Since 9.24.0.
@@ -960,6 +1068,12 @@ class backend_descriptor : public detail::basic_handle<cudnnBackendDescriptor_t,
   void set_operation_softmax_sum_exp_desc(cudnn::backend_descriptor value) const;
   /// CUDNN_ATTR_OPERATION_SOFTMAX_SINK_DESC. Since 9.20.0.
   void set_operation_softmax_sink_desc(cudnn::backend_descriptor value) const;
+#endif
+#if CUDNN_VERSION >= 92900
+  /// CUDNN_ATTR_OPERATION_SOFTMAX_STATS_LOG2. Since 9.29.0.
+  inline bool operation_softmax_stats_log2() const;
+  /// Sets CUDNN_ATTR_OPERATION_SOFTMAX_STATS_LOG2.
+  void set_operation_softmax_stats_log2(bool value) const;
 #endif
 };
 

@@ -8666,6 +8666,8 @@ cubind::result<size_t> try_sprune_dense2csr_buffer_size_ext(cusparse::handle han
 
 #if CUSPARSE_VERSION < 12102
 /// cusparseXbsric02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsric02_zeroPivot
 void xbsric02_zero_pivot(cusparse::handle handle, cusparse::bsric02_info info,
     cubind::host_or_device_arg<int> position);
@@ -8676,6 +8678,8 @@ cubind::result<void> try_xbsric02_zero_pivot(cusparse::handle handle, cusparse::
 
 #if CUSPARSE_VERSION >= 12102
 /// cusparseXbsric02_zeroPivot. In the headers since 12.1.2.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsric02_zeroPivot
 [[deprecated]] void xbsric02_zero_pivot(cusparse::handle handle, cusparse::bsric02_info info,
     cubind::host_or_device_arg<int> position);
@@ -8686,6 +8690,8 @@ cubind::result<void> try_xbsric02_zero_pivot(cusparse::handle handle, cusparse::
 
 #if CUSPARSE_VERSION < 12102
 /// cusparseXbsrilu02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrilu02_zeroPivot
 void xbsrilu02_zero_pivot(cusparse::handle handle, cusparse::bsrilu02_info info,
     cubind::host_or_device_arg<int> position);
@@ -8696,6 +8702,8 @@ cubind::result<void> try_xbsrilu02_zero_pivot(cusparse::handle handle, cusparse:
 
 #if CUSPARSE_VERSION >= 12102
 /// cusparseXbsrilu02_zeroPivot. In the headers since 12.1.2.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrilu02_zeroPivot
 [[deprecated]] void xbsrilu02_zero_pivot(cusparse::handle handle, cusparse::bsrilu02_info info,
     cubind::host_or_device_arg<int> position);
@@ -8706,6 +8714,8 @@ cubind::result<void> try_xbsrilu02_zero_pivot(cusparse::handle handle, cusparse:
 
 #if CUSPARSE_VERSION < 12102
 /// cusparseXbsrsm2_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrsm2_zeroPivot
 void xbsrsm2_zero_pivot(cusparse::handle handle, cusparse::bsrsm2_info info,
     cubind::host_or_device_arg<int> position);
@@ -8716,6 +8726,8 @@ cubind::result<void> try_xbsrsm2_zero_pivot(cusparse::handle handle, cusparse::b
 
 #if CUSPARSE_VERSION >= 12102
 /// cusparseXbsrsm2_zeroPivot. In the headers since 12.1.2.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrsm2_zeroPivot
 [[deprecated]] void xbsrsm2_zero_pivot(cusparse::handle handle, cusparse::bsrsm2_info info,
     cubind::host_or_device_arg<int> position);
@@ -8726,6 +8738,8 @@ cubind::result<void> try_xbsrsm2_zero_pivot(cusparse::handle handle, cusparse::b
 
 #if CUSPARSE_VERSION < 12102
 /// cusparseXbsrsv2_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrsv2_zeroPivot
 void xbsrsv2_zero_pivot(cusparse::handle handle, cusparse::bsrsv2_info info,
     cubind::host_or_device_arg<int> position);
@@ -8736,6 +8750,8 @@ cubind::result<void> try_xbsrsv2_zero_pivot(cusparse::handle handle, cusparse::b
 
 #if CUSPARSE_VERSION >= 12102
 /// cusparseXbsrsv2_zeroPivot. In the headers since 12.1.2.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrsv2_zeroPivot
 [[deprecated]] void xbsrsv2_zero_pivot(cusparse::handle handle, cusparse::bsrsv2_info info,
     cubind::host_or_device_arg<int> position);
@@ -8887,6 +8903,8 @@ cubind::result<void> try_xcsrgeam2_nnz(cusparse::handle handle, int m, int n,
 
 #if CUSPARSE_VERSION < 12102
 /// cusparseXcsric02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXcsric02_zeroPivot
 void xcsric02_zero_pivot(cusparse::handle handle, cusparse::csric02_info info,
     cubind::host_or_device_arg<int> position);
@@ -8897,6 +8915,8 @@ cubind::result<void> try_xcsric02_zero_pivot(cusparse::handle handle, cusparse::
 
 #if CUSPARSE_VERSION >= 12102
 /// cusparseXcsric02_zeroPivot. In the headers since 12.1.2.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXcsric02_zeroPivot
 [[deprecated]] void xcsric02_zero_pivot(cusparse::handle handle, cusparse::csric02_info info,
     cubind::host_or_device_arg<int> position);
@@ -8907,6 +8927,8 @@ cubind::result<void> try_xcsric02_zero_pivot(cusparse::handle handle, cusparse::
 
 #if CUSPARSE_VERSION < 12102
 /// cusparseXcsrilu02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXcsrilu02_zeroPivot
 void xcsrilu02_zero_pivot(cusparse::handle handle, cusparse::csrilu02_info info,
     cubind::host_or_device_arg<int> position);
@@ -8917,6 +8939,8 @@ cubind::result<void> try_xcsrilu02_zero_pivot(cusparse::handle handle, cusparse:
 
 #if CUSPARSE_VERSION >= 12102
 /// cusparseXcsrilu02_zeroPivot. In the headers since 12.1.2.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXcsrilu02_zeroPivot
 [[deprecated]] void xcsrilu02_zero_pivot(cusparse::handle handle, cusparse::csrilu02_info info,
     cubind::host_or_device_arg<int> position);

@@ -5468,6 +5468,8 @@ cubind::result<size_t> try_sparse_to_dense_buffer_size(cusparse::handle handle,
     cubind::device_arg<const int> csr_sorted_col_ind_c);
 
 /// cusparseXbsric02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsric02_zeroPivot
 [[deprecated]] void xbsric02_zero_pivot(cusparse::handle handle, cusparse::bsric02_info info,
     cubind::host_or_device_arg<int> position);
@@ -5476,6 +5478,8 @@ cubind::result<size_t> try_sparse_to_dense_buffer_size(cusparse::handle handle,
     cusparse::bsric02_info info, cubind::host_or_device_arg<int> position);
 
 /// cusparseXbsrilu02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrilu02_zeroPivot
 [[deprecated]] void xbsrilu02_zero_pivot(cusparse::handle handle, cusparse::bsrilu02_info info,
     cubind::host_or_device_arg<int> position);
@@ -5484,6 +5488,8 @@ cubind::result<size_t> try_sparse_to_dense_buffer_size(cusparse::handle handle,
     cusparse::bsrilu02_info info, cubind::host_or_device_arg<int> position);
 
 /// cusparseXbsrsm2_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrsm2_zeroPivot
 [[deprecated]] void xbsrsm2_zero_pivot(cusparse::handle handle, cusparse::bsrsm2_info info,
     cubind::host_or_device_arg<int> position);
@@ -5492,6 +5498,8 @@ cubind::result<size_t> try_sparse_to_dense_buffer_size(cusparse::handle handle,
     cusparse::bsrsm2_info info, cubind::host_or_device_arg<int> position);
 
 /// cusparseXbsrsv2_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXbsrsv2_zeroPivot
 [[deprecated]] void xbsrsv2_zero_pivot(cusparse::handle handle, cusparse::bsrsv2_info info,
     cubind::host_or_device_arg<int> position);
@@ -5622,6 +5630,8 @@ cubind::result<void> try_xcsrgeam2_nnz(cusparse::handle handle, int m, int n,
     cubind::host_or_device_arg<int> nnz_total_dev_host_ptr, cubind::device_arg<void> workspace);
 
 /// cusparseXcsric02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXcsric02_zeroPivot
 [[deprecated]] void xcsric02_zero_pivot(cusparse::handle handle, cusparse::csric02_info info,
     cubind::host_or_device_arg<int> position);
@@ -5630,6 +5640,8 @@ cubind::result<void> try_xcsrgeam2_nnz(cusparse::handle handle, int m, int n,
     cusparse::csric02_info info, cubind::host_or_device_arg<int> position);
 
 /// cusparseXcsrilu02_zeroPivot.
+/// A zero pivot is a failure with the status zero_pivot, and the position is written nevertheless.
+/// Ask with the try_ twin.
 /// https://docs.nvidia.com/cuda/cusparse/#:~:text=cusparseXcsrilu02_zeroPivot
 [[deprecated]] void xcsrilu02_zero_pivot(cusparse::handle handle, cusparse::csrilu02_info info,
     cubind::host_or_device_arg<int> position);
