@@ -285,7 +285,8 @@ TEST_F(Owners, Row40WhatAGreenContextMadeOutlivesIt) {
 
   const cu::device_ptr address = array;
   EXPECT_TRUE(is_allocated(address));
-  array.reset(), bound.reset(), ordered.reset();
+  array.reset(), bound.reset();
+  std::thread([&] { ordered.reset(); }).join();
   EXPECT_FALSE(is_allocated(address));
   EXPECT_EQ(pool_use(), before);
   event.function = spy_on<cu::raw::event_destroy>(cu::raw::event_destroy);
@@ -372,6 +373,24 @@ TEST_F(Owners, Row43AMappingIsUndoneOnce) {
   std::vector<char> bytes(4096);
   const auto registered = cu::scoped_mem_host_register(bytes.data(), bytes.size());
   cu::mem_host_unregister(registered);
+}
+
+TEST_F(Owners, OneCallUndoesSeveralMappings) {
+  const auto physical = two_physical_mib();
+  // The second round has more owners than pages to ask about.
+  for (const std::size_t others : {0U, 2000U}) {
+    std::vector<cu::unique_graph> graphs(others);
+    for (auto& graph : graphs) graph = cu::graph_create();
+    const auto range = cu::mem_address_reserve(3 * two_mib, 0, {});
+    const auto map = [&](std::size_t place) {
+      return cu::scoped_mem_map(range.get() + place * two_mib, two_mib, 0, physical);
+    };
+    cu::unique_mapping old[] = {map(0), map(1), map(2)};
+    cu::mem_unmap(range, 2 * two_mib);
+    const auto newer = map(1);
+    for (auto& mapping : old) mapping.reset();
+    EXPECT_FALSE(cu::try_mem_map(newer, two_mib, 0, physical)) << "an old owner has undone it";
+  }
 }
 
 TEST_F(Owners, AnUnfinishedLinkThatEndsElsewhereDoesNotCrashTheNext) {

@@ -25,6 +25,22 @@ TEST_F(Owners, AHandlerMayThrowAndMayEndOwners) {
   EXPECT_EQ(held.use_count(), 1);
 }
 
+// A free waits for the work, so the mock runs the second function on the thread that releases.
+TEST_F(Owners, AnOwnerEndsInAHostFunctionThatAReleaseWaitsFor) {
+  mock::defer_work();
+  const auto stream = cu::stream_create();
+  const auto first_has_run = cu::event_create();
+  cu::unique_device_memory memory[] = {cu::mem_alloc(64), cu::mem_alloc(64)};
+  const auto end = [](void* owner) { static_cast<cu::unique_device_memory*>(owner)->reset(); };
+  cu::launch_host_func(stream, end, &memory[0]);
+  cu::event_record(first_has_run, stream);
+  cu::launch_host_func(stream, end, &memory[1]);
+  cu::event_synchronize(first_has_run);
+  EXPECT_THAT(take_failures(), testing::IsEmpty());
+  EXPECT_FALSE(memory[1]);
+  mock::defer_work(false);
+}
+
 TEST_F(Owners, WithoutAHandlerAFailureIsPrinted) {
   cubind::on_release_failure(nullptr);
   mock::fail("cuEventDestroy", CUDA_ERROR_UNKNOWN);

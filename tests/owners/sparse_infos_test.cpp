@@ -38,43 +38,47 @@ struct diagonal {
 using owner = std::shared_ptr<void>;
 
 struct analysis {
-  bool needs_handle;
   const char* name;
-  owner (*make)(sparse::handle, diagonal&);
+  owner (*make)(sparse::handle, diagonal&, bool is_only_sized);
 };
 
-#define ANALYSIS(name, needs_handle, ...)                                  \
-  analysis {                                                               \
-    needs_handle, #name, [](sparse::handle handle, diagonal& a) -> owner { \
-      auto info = sparse::create_##name##_info();                          \
-      __VA_ARGS__;                                                         \
-      return std::make_shared<decltype(info)>(std::move(info));            \
-    }                                                                      \
+#define ANALYSIS(name, measure, analyse)                                           \
+  analysis {                                                                       \
+    (#name), [](sparse::handle handle, diagonal& a, bool is_only_sized) -> owner { \
+      auto info = sparse::create_##name##_info();                                  \
+      static_cast<void>(sparse::measure);                                          \
+      if (!is_only_sized) sparse::analyse;                                         \
+      return std::make_shared<decltype(info)>(std::move(info));                    \
+    }                                                                              \
   }
-#define MATRIX side, a.form, a.values, a.rows, a.columns
+#define ROWS handle, side, side, a.form, a.values, a.rows, a.columns
+#define BLOCKS side, a.form, a.values, a.rows, a.columns, 2, info
+#define DENSE handle, side, side, a.values, side, 50, a.form
 
+int count = 0;
 const analysis analyses[] = {
-    ANALYSIS(csric02, true, sparse::scsric02_analysis(handle, side, MATRIX, info, level, a.room)),
-    ANALYSIS(csrilu02, true, sparse::scsrilu02_analysis(handle, side, MATRIX, info, level, a.room)),
-    ANALYSIS(bsric02, false,
-             sparse::sbsric02_analysis(handle, by_row, side, MATRIX, 2, info, level, a.room)),
-    ANALYSIS(bsrilu02, true,
-             sparse::sbsrilu02_analysis(handle, by_row, side, MATRIX, 2, info, level, a.room)),
-    ANALYSIS(bsrsv2, true,
-             sparse::sbsrsv2_analysis(handle, by_row, plain, side, MATRIX, 2, info, level, a.room)),
-    ANALYSIS(bsrsm2, true,
-             sparse::sbsrsm2_buffer_size(handle, by_row, plain, plain, side, 2, MATRIX, 2, info);
-             sparse::sbsrsm2_analysis(handle, by_row, plain, plain, side, 2, MATRIX, 2, info, level,
-                                      a.room)),
-    ANALYSIS(csru2csr, true,
-             sparse::scsru2csr_buffer_size_ext(handle, side, side, side, a.values, a.rows,
-                                               a.columns, info);
-             sparse::scsru2csr(handle, side, side, MATRIX, info, a.room)),
-    ANALYSIS(prune, true, int count = 0; sparse::sprune_dense2csr_nnz_by_percentage(
-                 handle, side, side, a.values, side, 50, a.form, a.rows, &count, info, a.room)),
+    ANALYSIS(csric02, scsric02_buffer_size(ROWS, info),
+             scsric02_analysis(ROWS, info, level, a.room)),
+    ANALYSIS(csrilu02, scsrilu02_buffer_size(ROWS, info),
+             scsrilu02_analysis(ROWS, info, level, a.room)),
+    ANALYSIS(bsric02, sbsric02_buffer_size(handle, by_row, side, BLOCKS),
+             sbsric02_analysis(handle, by_row, side, BLOCKS, level, a.room)),
+    ANALYSIS(bsrilu02, sbsrilu02_buffer_size(handle, by_row, side, BLOCKS),
+             sbsrilu02_analysis(handle, by_row, side, BLOCKS, level, a.room)),
+    ANALYSIS(bsrsv2, sbsrsv2_buffer_size(handle, by_row, plain, side, BLOCKS),
+             sbsrsv2_analysis(handle, by_row, plain, side, BLOCKS, level, a.room)),
+    ANALYSIS(bsrsm2, sbsrsm2_buffer_size(handle, by_row, plain, plain, side, 2, BLOCKS),
+             sbsrsm2_analysis(handle, by_row, plain, plain, side, 2, BLOCKS, level, a.room)),
+    ANALYSIS(
+        csru2csr,
+        scsru2csr_buffer_size_ext(handle, side, side, side, a.values, a.rows, a.columns, info),
+        scsru2csr(handle, side, side, side, a.form, a.values, a.rows, a.columns, info, a.room)),
+    ANALYSIS(prune,
+             sprune_dense2csr_by_percentage_buffer_size_ext(DENSE, a.room, a.rows, a.columns, info),
+             sprune_dense2csr_nnz_by_percentage(DENSE, a.rows, &count, info, a.room)),
 };
 
-class SparseInfo : public Owners, public testing::WithParamInterface<analysis> {
+class SparseInfo : public Owners, public testing::WithParamInterface<std::tuple<analysis, bool>> {
  protected:
   void SetUp() override {
     Owners::SetUp();
@@ -83,7 +87,8 @@ class SparseInfo : public Owners, public testing::WithParamInterface<analysis> {
     stream = cu::stream_create();
     handle = sparse::create();
     sparse::set_stream(handle, stream);
-    info = GetParam().make(handle, *matrix);
+    const auto& [kind, is_only_sized] = GetParam();
+    info = kind.make(handle, *matrix, is_only_sized);
     cu::ctx_synchronize();
   }
 
@@ -92,11 +97,9 @@ class SparseInfo : public Owners, public testing::WithParamInterface<analysis> {
     Owners::TearDown();
   }
 
-  void expect_a_leak_if_needed() {
+  void expect_a_leak() {
     info.reset();
-    if (GetParam().needs_handle) {
-      EXPECT_THAT(take_failures(), ElementsAre(HasSubstr("end it before them")));
-    }
+    EXPECT_THAT(take_failures(), ElementsAre(HasSubstr("end it before them")));
   }
 
   std::optional<diagonal> matrix;
@@ -107,12 +110,12 @@ class SparseInfo : public Owners, public testing::WithParamInterface<analysis> {
 
 TEST_P(SparseInfo, OutlastsItsHandle) {
   handle.reset();
-  expect_a_leak_if_needed();
+  expect_a_leak();
 }
 
 TEST_P(SparseInfo, OutlastsItsStream) {
   stream.reset();
-  expect_a_leak_if_needed();
+  expect_a_leak();
 }
 
 TEST_P(SparseInfo, OutlastsAStreamThatTheHandleHasLeft) {
@@ -129,8 +132,12 @@ TEST_P(SparseInfo, EndsWhileAnotherStreamCaptures) {
   EXPECT_TRUE(cu::try_stream_end_capture(other));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, SparseInfo, testing::ValuesIn(analyses),
-                         [](const auto& row) { return row.param.name; });
+INSTANTIATE_TEST_SUITE_P(Each, SparseInfo,
+                         testing::Combine(testing::ValuesIn(analyses), testing::Bool()),
+                         [](const auto& row) {
+                           return std::get<0>(row.param).name +
+                                  std::string(std::get<1>(row.param) ? "_sized" : "");
+                         });
 
 }  // namespace
 }  // namespace owners

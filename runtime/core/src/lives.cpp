@@ -130,6 +130,22 @@ void add_references(word handle, long long count) noexcept {
   });
 }
 
+void gives_up_range(word start, word size) noexcept {
+  constexpr word page = 4096;  // No mapping is finer.
+  with_lives([&](known_lives& known) {
+    const auto give_up = [&](word address) {
+      if (life* found = known.find(address)) take_references(*found, 1);
+    };
+    if (size / page < known.lives.size()) {
+      for (word offset = 0; offset < size; offset += page) give_up(start + offset);
+    } else {
+      for (const auto& entry : known.lives) {
+        if (entry.first - start < size) give_up(entry.first);
+      }
+    }
+  });
+}
+
 life* share(word subject) noexcept {
   life* shared = nullptr;
   with_lives([&](known_lives& known) {

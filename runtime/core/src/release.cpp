@@ -155,6 +155,8 @@ class ending {
     has_waited_ = true;
     status_ = wait_for_context(from_);
     if (status_ != cuda::success) return;
+    surroundings at_home;  // A green context's memory outlives it.
+    if (!has_ended(from_)) at_home.enter(*from_.context->home, nullptr);
     void* stream = nullptr;
     if (has_context() && cuda::stream_create(&stream, cuda::non_blocking_stream) == cuda::success) {
       free_on(stream);
@@ -274,7 +276,7 @@ CUBIND_FLATTEN void release(const release_rule& rule, void* claimed, const origi
   const origin made = from;  // The handler of a failure may reach the owner.
   if (owns(made)) {
     void* current = nullptr;
-    if (rule.context != context_rule::none && is_in_callback(&current) && !is_release_thread()) {
+    if (rule.context != context_rule::none && is_in_callback(&current) && !was_put_off(claimed)) {
       return put_off(rule, claimed, made);
     }
     if (is_left(rule, claimed, made)) ending(rule, claimed, made, current).run();

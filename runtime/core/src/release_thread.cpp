@@ -22,7 +22,7 @@ struct backlog {
 };
 
 std::atomic<bool> has_worker{false};
-thread_local bool is_worker = false;
+thread_local const void* in_turn = nullptr;  // Null except on the worker.
 
 // One type of thread function is one instantiation of std::thread.
 std::thread start_thread(void (*work)(void*), void* argument) {
@@ -31,13 +31,13 @@ std::thread start_thread(void (*work)(void*), void* argument) {
 
 void work_off(void* argument) {
   auto& all = *static_cast<backlog*>(argument);
-  is_worker = true;
   std::unique_lock lock(all.mutex);
   std::thread earlier = std::move(all.earlier);
   while (!all.waiting.empty()) {
     waiting_release next = std::move(all.waiting.front());
     all.waiting.pop_front();
     lock.unlock();
+    in_turn = next.claimed.data();
     release(*next.rule, next.claimed.data(), next.from);
     lock.lock();
   }
@@ -48,7 +48,7 @@ void work_off(void* argument) {
 
 }  // namespace
 
-bool is_release_thread() noexcept { return is_worker; }
+bool was_put_off(const void* claimed) noexcept { return claimed == in_turn; }
 
 void put_off(const release_rule& rule, const void* claimed, const origin& from) noexcept {
   // Handlers run in reverse order, so this precedes the driver's own. It runs at dlclose too.
@@ -74,7 +74,7 @@ void run_on_new_thread(void (*work)(void*), void* argument) noexcept {
 }
 
 CUBIND_COLD static void join_workers() noexcept {
-  if (is_worker || is_in_callback()) return;
+  if (in_turn != nullptr || is_in_callback()) return;
   without_throwing([] {
     auto& all = per_process<backlog>();
     const std::lock_guard one_at_a_time(all.joining);

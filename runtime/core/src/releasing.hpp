@@ -30,8 +30,8 @@ struct waiting_release {
   origin from;
 };
 
-/// Whether this is the thread of `put_off`.
-CUBIND_HIDDEN CUBIND_COLD bool is_release_thread() noexcept;
+/// Whether this is the thread of `put_off`, and this claim has its turn.
+CUBIND_HIDDEN CUBIND_COLD bool was_put_off(const void* claimed) noexcept;
 
 /// Releases on a thread of cubind's own, soon. It uses the origin up.
 CUBIND_HIDDEN CUBIND_COLD void put_off(const release_rule& rule, const void* claimed,

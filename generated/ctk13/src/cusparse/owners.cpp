@@ -12,7 +12,7 @@ namespace cusparse {
 
 const detail::release_rule unique_bsric02_info_release::rule{
     &detail::facts, &static_cast<const detail::symbol&>(cusparse::raw::destroy_bsric02_info),
-    detail::context_rule::current, detail::tracking_rule::exit,
+    detail::context_rule::current, detail::tracking_rule::needy,
     detail::stream_rule::none, true, false, false, false, nullptr,
     CUBIND_CLAIM(unique_bsric02_info, held)};
 

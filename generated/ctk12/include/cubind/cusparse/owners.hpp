@@ -27,7 +27,9 @@ struct unique_bsric02_info_release {
   void operator()(cusparse::bsric02_info held) const noexcept { status_of_release(held); }
   CUBIND_HIDDEN static const detail::release_rule rule;
 };
-/// Releases with cusparseDestroyBsric02Info. It does nothing once its context has ended.
+/// Releases with cusparseDestroyBsric02Info. It does nothing once its context has ended. It leaks,
+/// and says so, if it outlasts its handle or that handle's stream, or ends while that stream
+/// captures.
 using unique_bsric02_info = unique<cusparse::bsric02_info, unique_bsric02_info_release>;
 
 struct unique_bsrilu02_info_release {

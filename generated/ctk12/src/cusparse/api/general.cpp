@@ -287,6 +287,7 @@ cubind::result<void> try_cbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -322,6 +323,7 @@ cubind::result<void> try_cbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -354,6 +356,7 @@ cubind::result<int> try_cbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -385,6 +388,7 @@ cubind::result<int> try_cbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -416,6 +420,7 @@ cubind::result<size_t> try_cbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -447,6 +452,7 @@ cubind::result<size_t> try_cbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -616,6 +622,7 @@ cubind::result<int> try_cbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -647,6 +654,7 @@ cubind::result<int> try_cbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -679,6 +687,7 @@ cubind::result<size_t> try_cbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -712,6 +721,7 @@ cubind::result<size_t> try_cbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -1010,6 +1020,7 @@ cubind::result<int> try_cbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -1049,6 +1060,7 @@ cubind::result<int> try_cbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -1088,6 +1100,7 @@ cubind::result<size_t> try_cbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -1127,6 +1140,7 @@ cubind::result<size_t> try_cbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -1338,6 +1352,7 @@ cubind::result<int> try_cbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -1373,6 +1388,7 @@ cubind::result<int> try_cbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -1409,6 +1425,7 @@ cubind::result<size_t> try_cbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -1446,6 +1463,7 @@ cubind::result<size_t> try_cbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -2231,6 +2249,7 @@ cubind::result<int> try_ccsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseCcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -2259,6 +2278,7 @@ cubind::result<int> try_ccsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown2_cusparseCcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -2287,6 +2307,7 @@ cubind::result<size_t> try_ccsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseCcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -2315,6 +2336,7 @@ cubind::result<size_t> try_ccsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown2_cusparseCcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -2473,6 +2495,7 @@ cubind::result<int> try_ccsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseCcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -2501,6 +2524,7 @@ cubind::result<int> try_ccsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown2_cusparseCcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -2530,6 +2554,7 @@ cubind::result<size_t> try_ccsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -2559,6 +2584,7 @@ cubind::result<size_t> try_ccsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -2688,6 +2714,7 @@ cubind::result<size_t> try_ccsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseCcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -2714,6 +2741,7 @@ cubind::result<size_t> try_ccsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown2_cusparseCcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -5578,6 +5606,7 @@ cubind::result<void> try_dbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -5612,6 +5641,7 @@ cubind::result<void> try_dbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -5644,6 +5674,7 @@ cubind::result<int> try_dbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -5675,6 +5706,7 @@ cubind::result<int> try_dbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -5706,6 +5738,7 @@ cubind::result<size_t> try_dbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -5737,6 +5770,7 @@ cubind::result<size_t> try_dbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -5906,6 +5940,7 @@ cubind::result<int> try_dbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -5937,6 +5972,7 @@ cubind::result<int> try_dbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -5969,6 +6005,7 @@ cubind::result<size_t> try_dbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -6002,6 +6039,7 @@ cubind::result<size_t> try_dbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -6300,6 +6338,7 @@ cubind::result<int> try_dbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -6339,6 +6378,7 @@ cubind::result<int> try_dbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -6378,6 +6418,7 @@ cubind::result<size_t> try_dbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -6417,6 +6458,7 @@ cubind::result<size_t> try_dbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -6627,6 +6669,7 @@ cubind::result<int> try_dbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -6660,6 +6703,7 @@ cubind::result<int> try_dbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -6695,6 +6739,7 @@ cubind::result<size_t> try_dbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -6731,6 +6776,7 @@ cubind::result<size_t> try_dbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -7513,6 +7559,7 @@ cubind::result<int> try_dcsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseDcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7540,6 +7587,7 @@ cubind::result<int> try_dcsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown2_cusparseDcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7567,6 +7615,7 @@ cubind::result<size_t> try_dcsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseDcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -7595,6 +7644,7 @@ cubind::result<size_t> try_dcsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown2_cusparseDcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -7753,6 +7803,7 @@ cubind::result<int> try_dcsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseDcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7780,6 +7831,7 @@ cubind::result<int> try_dcsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown2_cusparseDcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7808,6 +7860,7 @@ cubind::result<size_t> try_dcsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -7837,6 +7890,7 @@ cubind::result<size_t> try_dcsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -7966,6 +8020,7 @@ cubind::result<size_t> try_dcsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseDcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7992,6 +8047,7 @@ cubind::result<size_t> try_dcsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown2_cusparseDcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -9993,6 +10049,7 @@ cubind::result<size_t> try_dprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -10034,6 +10091,7 @@ cubind::result<size_t> try_dprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -10413,6 +10471,7 @@ cubind::result<size_t> try_dprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -10447,6 +10506,7 @@ cubind::result<size_t> try_dprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -11021,6 +11081,7 @@ cubind::result<size_t> try_hprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -11062,6 +11123,7 @@ cubind::result<size_t> try_hprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -11441,6 +11503,7 @@ cubind::result<size_t> try_hprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -11475,6 +11538,7 @@ cubind::result<size_t> try_hprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12086,6 +12150,7 @@ cubind::result<void> try_sbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12120,6 +12185,7 @@ cubind::result<void> try_sbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12152,6 +12218,7 @@ cubind::result<int> try_sbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12183,6 +12250,7 @@ cubind::result<int> try_sbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12214,6 +12282,7 @@ cubind::result<size_t> try_sbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -12245,6 +12314,7 @@ cubind::result<size_t> try_sbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -12414,6 +12484,7 @@ cubind::result<int> try_sbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12445,6 +12516,7 @@ cubind::result<int> try_sbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12477,6 +12549,7 @@ cubind::result<size_t> try_sbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -12510,6 +12583,7 @@ cubind::result<size_t> try_sbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -12808,6 +12882,7 @@ cubind::result<int> try_sbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12847,6 +12922,7 @@ cubind::result<int> try_sbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12886,6 +12962,7 @@ cubind::result<size_t> try_sbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -12925,6 +13002,7 @@ cubind::result<size_t> try_sbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -13135,6 +13213,7 @@ cubind::result<int> try_sbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -13168,6 +13247,7 @@ cubind::result<int> try_sbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -13203,6 +13283,7 @@ cubind::result<size_t> try_sbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -13239,6 +13320,7 @@ cubind::result<size_t> try_sbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -14045,6 +14127,7 @@ cubind::result<int> try_scsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseScsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -14072,6 +14155,7 @@ cubind::result<int> try_scsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown2_cusparseScsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -14099,6 +14183,7 @@ cubind::result<size_t> try_scsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseScsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -14127,6 +14212,7 @@ cubind::result<size_t> try_scsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown2_cusparseScsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -14285,6 +14371,7 @@ cubind::result<int> try_scsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseScsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -14312,6 +14399,7 @@ cubind::result<int> try_scsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown2_cusparseScsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -14340,6 +14428,7 @@ cubind::result<size_t> try_scsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -14369,6 +14458,7 @@ cubind::result<size_t> try_scsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -14498,6 +14588,7 @@ cubind::result<size_t> try_scsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseScsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -14524,6 +14615,7 @@ cubind::result<size_t> try_scsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown2_cusparseScsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -17274,6 +17366,7 @@ cubind::result<size_t> try_sprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -17315,6 +17408,7 @@ cubind::result<size_t> try_sprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -17694,6 +17788,7 @@ cubind::result<size_t> try_sprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -17728,6 +17823,7 @@ cubind::result<size_t> try_sprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -18865,6 +18961,7 @@ cubind::result<void> try_zbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -18900,6 +18997,7 @@ cubind::result<void> try_zbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -18933,6 +19031,7 @@ cubind::result<int> try_zbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -18965,6 +19064,7 @@ cubind::result<int> try_zbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -18997,6 +19097,7 @@ cubind::result<size_t> try_zbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -19029,6 +19130,7 @@ cubind::result<size_t> try_zbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -19201,6 +19303,7 @@ cubind::result<int> try_zbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -19233,6 +19336,7 @@ cubind::result<int> try_zbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -19266,6 +19370,7 @@ cubind::result<size_t> try_zbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -19300,6 +19405,7 @@ cubind::result<size_t> try_zbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -19602,6 +19708,7 @@ cubind::result<int> try_zbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -19641,6 +19748,7 @@ cubind::result<int> try_zbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -19681,6 +19789,7 @@ cubind::result<size_t> try_zbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -19721,6 +19830,7 @@ cubind::result<size_t> try_zbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -19932,6 +20042,7 @@ cubind::result<int> try_zbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -19967,6 +20078,7 @@ cubind::result<int> try_zbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -20003,6 +20115,7 @@ cubind::result<size_t> try_zbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -20040,6 +20153,7 @@ cubind::result<size_t> try_zbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -20830,6 +20944,7 @@ cubind::result<int> try_zcsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseZcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -20858,6 +20973,7 @@ cubind::result<int> try_zcsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown2_cusparseZcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -20886,6 +21002,7 @@ cubind::result<size_t> try_zcsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseZcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -20914,6 +21031,7 @@ cubind::result<size_t> try_zcsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown2_cusparseZcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -21072,6 +21190,7 @@ cubind::result<int> try_zcsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseZcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -21100,6 +21219,7 @@ cubind::result<int> try_zcsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown2_cusparseZcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -21129,6 +21249,7 @@ cubind::result<size_t> try_zcsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -21158,6 +21279,7 @@ cubind::result<size_t> try_zcsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -21287,6 +21409,7 @@ cubind::result<size_t> try_zcsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseZcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -21313,6 +21436,7 @@ cubind::result<size_t> try_zcsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown2_cusparseZcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 

@@ -186,6 +186,7 @@ cubind::result<void> try_cbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -216,6 +217,7 @@ cubind::result<int> try_cbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -245,6 +247,7 @@ cubind::result<size_t> try_cbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -339,6 +342,7 @@ cubind::result<int> try_cbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -369,6 +373,7 @@ cubind::result<size_t> try_cbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -589,6 +594,7 @@ cubind::result<int> try_cbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -626,6 +632,7 @@ cubind::result<size_t> try_cbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -743,6 +750,7 @@ cubind::result<int> try_cbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -777,6 +785,7 @@ cubind::result<size_t> try_cbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -1261,6 +1270,7 @@ cubind::result<int> try_ccsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseCcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -1287,6 +1297,7 @@ cubind::result<size_t> try_ccsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseCcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -1374,6 +1385,7 @@ cubind::result<int> try_ccsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseCcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -1401,6 +1413,7 @@ cubind::result<size_t> try_ccsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -1473,6 +1486,7 @@ cubind::result<size_t> try_ccsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseCcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -3763,6 +3777,7 @@ cubind::result<void> try_dbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -3793,6 +3808,7 @@ cubind::result<int> try_dbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -3822,6 +3838,7 @@ cubind::result<size_t> try_dbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -3916,6 +3933,7 @@ cubind::result<int> try_dbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -3946,6 +3964,7 @@ cubind::result<size_t> try_dbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -4166,6 +4185,7 @@ cubind::result<int> try_dbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -4203,6 +4223,7 @@ cubind::result<size_t> try_dbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -4319,6 +4340,7 @@ cubind::result<int> try_dbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -4352,6 +4374,7 @@ cubind::result<size_t> try_dbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -4834,6 +4857,7 @@ cubind::result<int> try_dcsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseDcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -4859,6 +4883,7 @@ cubind::result<size_t> try_dcsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseDcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -4946,6 +4971,7 @@ cubind::result<int> try_dcsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseDcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -4972,6 +4998,7 @@ cubind::result<size_t> try_dcsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -5044,6 +5071,7 @@ cubind::result<size_t> try_dcsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseDcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -6432,6 +6460,7 @@ cubind::result<size_t> try_dprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -6628,6 +6657,7 @@ cubind::result<size_t> try_dprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7004,6 +7034,7 @@ cubind::result<size_t> try_hprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7200,6 +7231,7 @@ cubind::result<size_t> try_hprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7617,6 +7649,7 @@ cubind::result<void> try_sbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -7647,6 +7680,7 @@ cubind::result<int> try_sbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7676,6 +7710,7 @@ cubind::result<size_t> try_sbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -7770,6 +7805,7 @@ cubind::result<int> try_sbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -7800,6 +7836,7 @@ cubind::result<size_t> try_sbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -8020,6 +8057,7 @@ cubind::result<int> try_sbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -8057,6 +8095,7 @@ cubind::result<size_t> try_sbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -8173,6 +8212,7 @@ cubind::result<int> try_sbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -8206,6 +8246,7 @@ cubind::result<size_t> try_sbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -8712,6 +8753,7 @@ cubind::result<int> try_scsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseScsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -8737,6 +8779,7 @@ cubind::result<size_t> try_scsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseScsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -8824,6 +8867,7 @@ cubind::result<int> try_scsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseScsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -8850,6 +8894,7 @@ cubind::result<size_t> try_scsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -8922,6 +8967,7 @@ cubind::result<size_t> try_scsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseScsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -11686,6 +11732,7 @@ cubind::result<size_t> try_sprune_csr2csr_by_percentage_buffer_size_ext(cusparse
         detail::word(m), detail::word(n), detail::word(nnz_a), detail::word(descr_a.native()),
         detail::word(descr_c.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -11882,6 +11929,7 @@ cubind::result<size_t> try_sprune_dense2csr_by_percentage_buffer_size_ext(cuspar
         detail::word(m), detail::word(n), detail::word(lda), detail::word(descr_c.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12566,6 +12614,7 @@ cubind::result<void> try_zbsric02_analysis(cusparse::handle handle, cusparse::di
         detail::word(static_cast<cusparseSolvePolicy_t>(policy)),
         detail::print_enum<cusparse::solve_policy, to_string>);
   }
+  detail::needs(info.native(), handle.native());
   return {};
 }
 
@@ -12597,6 +12646,7 @@ cubind::result<int> try_zbsric02_buffer_size(cusparse::handle handle, cusparse::
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12627,6 +12677,7 @@ cubind::result<size_t> try_zbsric02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -12723,6 +12774,7 @@ cubind::result<int> try_zbsrilu02_buffer_size(cusparse::handle handle, cusparse:
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -12754,6 +12806,7 @@ cubind::result<size_t> try_zbsrilu02_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::direction, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -12976,6 +13029,7 @@ cubind::result<int> try_zbsrsm2_buffer_size(cusparse::handle handle, cusparse::d
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -13014,6 +13068,7 @@ cubind::result<size_t> try_zbsrsm2_buffer_size_ext(cusparse::handle handle,
         detail::word(nnzb), detail::word(descr_a.native()), detail::word(block_size),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -13131,6 +13186,7 @@ cubind::result<int> try_zbsrsv2_buffer_size(cusparse::handle handle, cusparse::d
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_dim), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -13165,6 +13221,7 @@ cubind::result<size_t> try_zbsrsv2_buffer_size_ext(cusparse::handle handle,
         detail::print_enum<cusparse::operation, to_string>, detail::word(mb), detail::word(nnzb),
         detail::word(descr_a.native()), detail::word(block_size), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -13653,6 +13710,7 @@ cubind::result<int> try_zcsric02_buffer_size(cusparse::handle handle, int m, int
         c_shown1_cusparseZcsric02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -13679,6 +13737,7 @@ cubind::result<size_t> try_zcsric02_buffer_size_ext(cusparse::handle handle, int
         c_shown1_cusparseZcsric02_bufferSizeExt, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -13766,6 +13825,7 @@ cubind::result<int> try_zcsrilu02_buffer_size(cusparse::handle handle, int m, in
         c_shown1_cusparseZcsrilu02_bufferSize, detail::word(handle.native()), detail::word(m),
         detail::word(nnz), detail::word(descr_a.native()), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 
@@ -13793,6 +13853,7 @@ cubind::result<size_t> try_zcsrilu02_buffer_size_ext(cusparse::handle handle, in
         detail::word(m), detail::word(nnz), detail::word(descr_a.native()),
         detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size};
 }
 
@@ -13865,6 +13926,7 @@ cubind::result<size_t> try_zcsru2csr_buffer_size_ext(cusparse::handle handle, in
         c_status, c_shown1_cusparseZcsru2csr_bufferSizeExt, detail::word(handle.native()),
         detail::word(m), detail::word(n), detail::word(nnz), detail::word(info.native()));
   }
+  detail::needs(info.native(), handle.native());
   return {buffer_size_in_bytes};
 }
 

@@ -380,7 +380,7 @@ cubind::result<void> try_mem_unmap(driver::device_ptr ptr, size_t size) {
     return detail::explain(detail::facts, driver::raw::mem_unmap.symbol_, c_status,
         c_shown1_cuMemUnmap, detail::word(ptr.native()), detail::word(size));
   }
-  detail::gives_up(ptr.native(), 1);
+  detail::gives_up_range(ptr.native(), size);
   return {};
 }
 
@@ -390,7 +390,7 @@ void mem_unmap(driver::device_ptr ptr, size_t size) {
     detail::raise(detail::explain(detail::facts, driver::raw::mem_unmap.symbol_, c_status,
         c_shown1_cuMemUnmap, detail::word(ptr.native()), detail::word(size)));
   }
-  detail::gives_up(ptr.native(), 1);
+  detail::gives_up_range(ptr.native(), size);
 }
 #endif
 

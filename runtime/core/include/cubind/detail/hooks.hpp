@@ -25,6 +25,9 @@ void gives_up(Handle handle, long long count) noexcept {
   add_references(word(handle), -count);
 }
 
+/// The call has released one reference of everything that begins in this range of addresses.
+CUBIND_HIDDEN CUBIND_COLD void gives_up_range(word start, word size) noexcept;
+
 /// The call has added references, which a later call may give up in place of an owner's.
 template <class Handle>
 void regains(Handle handle, long long count) noexcept {
