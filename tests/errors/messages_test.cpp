@@ -78,6 +78,21 @@ TEST_F(Messages, AReasonIsNeverAnotherThreads) {
   EXPECT_THAT(reason(cu::try_device_get(7)), AllOf(HasSubstr("ordinal 7"), Not(HasSubstr("99"))));
 }
 
+TEST_F(Messages, AReasonThatTheDriverRepeatsIsGivenOnce) {
+  int dumps = 0;
+  mock::replace(cu::raw::logs_dump_to_memory,
+                [&](CUlogIterator* from, char* text, std::size_t* size, unsigned flags) {
+                  const CUresult status = cuLogsDumpToMemory(from, text, size, flags);
+                  const std::string log = text;
+                  const std::string longer = log.substr(0, log.find('\n') + 1) + log;
+                  text[longer.copy(text, longer.size())] = '\0';
+                  ++dumps;
+                  return status;
+                });
+  EXPECT_EQ(reason(cu::try_mem_alloc(0)), "An allocation cannot have 0 bytes");
+  EXPECT_EQ(dumps, 1);
+}
+
 TEST_F(Messages, AnOlderDriverHasNoReason) {
   mock::set_driver_version(12080);
   EXPECT_THAT(what(cu::try_mem_alloc(0)), EndsWith("invalid value; bytesize = 0"));

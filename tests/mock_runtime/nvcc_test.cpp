@@ -101,7 +101,7 @@ TEST_F(Nvcc, ALaunchMeetsFaultsAndLimits) {
   sample->launch(nullptr, nullptr, 32, nullptr);
   EXPECT_EQ(cudaGetLastError(), cudaErrorLaunchFailure);
   sample->launch(nullptr, nullptr, 2048, nullptr);
-  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidConfiguration);
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
   mock::set_kernel_attribute(sample->scale, CU_FUNC_ATTRIBUTE_NUM_REGS, 128);
   sample->launch(nullptr, nullptr, 1024, nullptr);
   EXPECT_EQ(cudaGetLastError(), cudaErrorLaunchOutOfResources);

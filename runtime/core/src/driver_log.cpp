@@ -108,6 +108,7 @@ std::string logged_reason(log_match match, const symbol& called, int code) {
   for (log_line line = take_last_line(log);
        !line.text.empty() && !ends_a_call(line) && is_close(line.time, last.time);
        line = take_last_line(log)) {
+    if (starts_with(reason, line.text)) continue;  // The driver writes some twice.
     reason.insert(0, reason.empty() ? "" : "; ").insert(0, line.text);
   }
   return reason.substr(0, longest_reason);

@@ -25,7 +25,7 @@ CUresult locate(Side& side, End end, const Shape& shape) {
                      "A copy must begin at an element of its array, and end within the array");
     }
   }
-  const bool has_rows = shape.height > 1 || shape.depth > 1;
+  const bool has_rows = shape.height > 1 || shape.depth > 1 || end.pitch != 0;
   CUBIND_REQUIRE(!has_rows || fits_within(offset.width, shape.width, end.pitch), INVALID_VALUE);
   CUBIND_REQUIRE(shape.depth <= 1 || fits_within(offset.height, shape.height, end.height),
                  INVALID_VALUE);

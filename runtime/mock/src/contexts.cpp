@@ -124,7 +124,10 @@ CUBIND_MODEL(cuCtxPopCurrent, init, CUcontext* out) {
 }
 
 CUBIND_MODEL(cuCtxGetDevice, context, CUdevice* out) { return give(out, current_context().device); }
-CUBIND_MODEL(cuCtxGetFlags, context, unsigned* out) { return give(out, current_context().flags); }
+CUBIND_MODEL(cuCtxGetFlags, context, unsigned* out) {
+  const Context& context = current_context();
+  return give(out, context.flags | (context.is_primary ? unsigned{CU_CTX_MAP_HOST} : 0));
+}
 
 CUresult wait_for_context(const Context& context) {
   CUBIND_PASS_ON(check_no_capture_in(context));

@@ -126,7 +126,13 @@ CUresult copy_arguments(KernelCall& call, const Declaration& declared, void** ea
          text_of(bytes,
                  declared.categories.empty() ? Category::other : declared.categories[index])});
   }
-  if (buffer != nullptr) call.packed.assign(buffer, size);
+  if (buffer == nullptr) return CUDA_SUCCESS;
+  const auto& all = declared.parameters;
+  if (!all.empty() && size > all.back().offset + all.back().size) {
+    return explain(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+                   "The buffer goes on after the last parameter");
+  }
+  call.packed.assign(buffer, size);
   return CUDA_SUCCESS;
 }
 

@@ -87,7 +87,7 @@ CUresult advise(CUdeviceptr address, size_t size, CUmem_advise advice, int devic
 
 CUresult prefetch(CUdeviceptr address, size_t size, int device, CUstream stream) {
   CUBIND_PASS_ON(check_stream(stream));
-  if (capture_of(stream) != nullptr) return unmodelled("a prefetch in a capture");
+  CUBIND_PASS_ON(check_not_capturing(stream));
   CUBIND_PASS_ON(check_processor(device));
   Pages pages;
   CUBIND_PASS_ON(find_pages(address, size, pages));

@@ -116,7 +116,9 @@ CUBIND_MODEL(cuMemHostRegister, context, void* address, std::size_t size, unsign
 
 CUBIND_MODEL(cuMemHostUnregister, init, void* address) {
   CUBIND_PASS_ON(check_release(handle_of(address)));
-  CUBIND_REQUIRE(address != nullptr, INVALID_VALUE);
+  const Memory* around = memory_at(handle_of(address));
+  CUBIND_REQUIRE(address != nullptr && (!around || around->handle == handle_of(address)),
+                 INVALID_VALUE);
   return release_memory(handle_of(address), Origin::registered,
                         CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
 }

@@ -57,7 +57,6 @@ CUBIND_MODEL(cuCtxEnablePeerAccess, context, CUcontext handle, unsigned flags) {
   const Context* peer = nullptr;
   CUBIND_REQUIRE(flags == 0, INVALID_VALUE);
   CUBIND_PASS_ON(find_peer(handle, peer));
-  if (peer == &own) return explain(CUDA_ERROR_INVALID_CONTEXT, "A context cannot be its own peer");
   CUBIND_REQUIRE(peer->device != own.device && can_reach(own.device, peer->device),
                  PEER_ACCESS_UNSUPPORTED);
   const bool is_new =

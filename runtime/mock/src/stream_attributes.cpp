@@ -24,7 +24,9 @@ CUBIND_MODEL(cuStreamGetAttribute, init, CUstream handle, CUstreamAttrID id,
   KernelCall unset{};
   unset.stream_priority = stream.priority;
   *out = attribute_of(unset, id);
-  if (id == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY) out->syncPolicy = CU_SYNC_POLICY_AUTO;
+  // One that was never set reads as -1, which is no enumerator.
+  if (id == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY)
+    std::memset(&out->syncPolicy, 0xff, sizeof out->syncPolicy);
   return CUDA_SUCCESS;
 }
 

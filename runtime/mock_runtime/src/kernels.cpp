@@ -35,7 +35,8 @@ CUBIND_RUNTIME_MODEL(cudaLaunchKernelExC, context, const cudaLaunchConfig_t* con
   return with_function(func, [&](CUfunction function) -> Status {
     // The driver is asked in any case, since a refusal spoils a capture and is logged.
     const CUresult status = cuLaunchKernelEx(&launch, function, arguments, nullptr);
-    if (status == CUDA_ERROR_INVALID_VALUE)
+    // From CUDA 13 on, the runtime passes the driver's status on.
+    if (CUDART_VERSION < 13000 && status == CUDA_ERROR_INVALID_VALUE)
       CUBIND_RUNTIME_PASS_ON(check_configuration(config->gridDim, config->blockDim));
     return status;
   });

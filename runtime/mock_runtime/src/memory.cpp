@@ -39,9 +39,7 @@ CUBIND_RUNTIME_MODEL(cudaMalloc3D, context, cudaPitchedPtr* out, cudaExtent exte
   return model_cudaMallocPitch(&out->ptr, &out->pitch, extent.width, extent.height * extent.depth);
 }
 
-CUBIND_RUNTIME_MODEL(cudaFree, context, void* address) {
-  return address != nullptr ? cuMemFree(handle_of(address)) : CUDA_SUCCESS;
-}
+CUBIND_RUNTIME_MODEL(cudaFree, context, void* address) { return cuMemFree(handle_of(address)); }
 
 CUBIND_RUNTIME_MODEL(cudaFreeHost, context, void* address) {
   return address != nullptr ? cuMemFreeHost(address) : CUDA_SUCCESS;

@@ -5,7 +5,6 @@ namespace cubind_mock::runtime {
 namespace {
 
 CUBIND_RUNTIME_MODEL(cudaDeviceEnablePeerAccess, context, int device, unsigned flags) {
-  CUBIND_RUNTIME_REQUIRE(device != current_device(), InvalidDevice);
   CUcontext peer = nullptr;
   CUBIND_RUNTIME_PASS_ON(primary_context_of(device, peer));
   return cuCtxEnablePeerAccess(peer, flags);

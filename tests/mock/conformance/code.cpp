@@ -242,6 +242,9 @@ TEST_F(Code, Launches) {
   WORKS(launch_kernel(store, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra));
   SAME(stored(), 7);
   FAILS(INVALID_VALUE, launch_kernel(store, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, extra));
+  size = sizeof packed;
+  FAILS(LAUNCH_OUT_OF_RESOURCES,
+        launch_kernel(store, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra));
   FAILS(INVALID_VALUE, launch_kernel(store, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr));
   FAILS(INVALID_VALUE, launch_kernel(store, 1, 65536, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
   FAILS(INVALID_VALUE, launch_kernel(store, 1, 1, 1, 1, 1, 65, 0, nullptr, arguments, nullptr));

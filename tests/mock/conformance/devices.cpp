@@ -90,6 +90,15 @@ TEST_F(Driver, WhatElseADeviceTells) {
 #endif
 }
 
+TEST_F(Driver, APrimaryContextAlwaysMapsTheHost) {
+  WORKS(device_primary_ctx_retain(&seen, 0));
+  WORKS(ctx_push_current(seen));
+  WORKS(ctx_get_flags(&flags));
+  SAME(flags & CU_CTX_MAP_HOST, CU_CTX_MAP_HOST);
+  WORKS(ctx_pop_current(&seen));
+  WORKS(device_primary_ctx_release(0));
+}
+
 TEST_F(Driver, AContextTakesSettingsWithinReason) {
   WORKS(ctx_set_flags(CU_CTX_SCHED_YIELD));
   WORKS(ctx_get_flags(&flags));

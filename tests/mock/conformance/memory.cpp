@@ -145,6 +145,7 @@ TEST_F(Driver, RegisteredMemory) {
   check_pointer("registered", address_of(page), context, CU_MEMORYTYPE_HOST, false);
   FAILS(HOST_MEMORY_ALREADY_REGISTERED, mem_host_register(page + 8, 8, 0));
   FAILS(INVALID_VALUE, mem_free_host(page));
+  FAILS(INVALID_VALUE, mem_host_unregister(page + 8));
   WORKS(mem_host_unregister(page));
   FAILS(HOST_MEMORY_NOT_REGISTERED, mem_host_unregister(page));
 }

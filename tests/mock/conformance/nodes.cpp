@@ -20,6 +20,9 @@ TEST_F(Nodes, AKernelNodeCopiesItsArguments) {
   packed.extra = extra;
   FAILS(INVALID_VALUE, graph_kernel_node_set_params(node, &packed));
   packed.kernelParams = nullptr;
+  size = sizeof buffer;
+  HOLDS(raw::graph_kernel_node_set_params(node, &packed) != CUDA_SUCCESS);
+  size = 12;
   WORKS(graph_kernel_node_set_params(node, &packed));
   WORKS(graph_kernel_node_get_params(node, &kept));
   WORKS(graph_add_kernel_node(&node, graph, &node, 1, &kept));

@@ -52,6 +52,9 @@ TEST_F(Driver, AStreamKeepsItsAttributes) {
   WORKS(stream_create_with_priority(&other, 0, -1));
   WORKS(stream_get_attribute(other, CU_LAUNCH_ATTRIBUTE_PRIORITY, &found));
   SAME(found.priority, -1);
+  WORKS(stream_get_attribute(stream, CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, &found));
+  std::memcpy(&value, &found, sizeof value);
+  SAME(value, -1);
   wanted.syncPolicy = CU_SYNC_POLICY_YIELD;
   WORKS(stream_set_attribute(stream, CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, &wanted));
   WORKS(stream_get_attribute(stream, CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, &found));

@@ -18,7 +18,7 @@ TEST_F(Driver, ADeviceIsNotItsOwnPeer) {
   FAILS(INVALID_DEVICE, device_can_access_peer(&value, 0, 999));
   FAILS(INVALID_DEVICE,
         device_get_p2p_attribute(&value, CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED, 0, 0));
-  HOLDS(raw::ctx_enable_peer_access(context, 0) != CUDA_SUCCESS);
+  FAILS(PEER_ACCESS_UNSUPPORTED, ctx_enable_peer_access(context, 0));
   HOLDS(raw::ctx_disable_peer_access(context) != CUDA_SUCCESS);
 }
 

@@ -95,6 +95,21 @@ TEST_F(Graphs, ACaptureForbidsAnAllocationUnlessTheThreadIsRelaxed) {
   FAILS(IllegalState, cudaStreamEndCapture(stream, &made));
 }
 
+TEST_F(Graphs, ACaptureForbidsFreeingNothingAndAPrefetch) {
+  cudaGraph_t made = nullptr;
+  WORKS(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  FAILS(StreamCaptureUnsupported, cudaFree(nullptr));
+  FAILS(StreamCaptureInvalidated, cudaStreamEndCapture(stream, &made));
+#if CUDART_VERSION >= 13000
+  WORKS(cudaMallocManaged(&address, 4096));
+  WORKS(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+  FAILS(StreamCaptureUnsupported,
+        cudaMemPrefetchAsync(address, 4096, {cudaMemLocationTypeDevice, 0}, 0, stream));
+  FAILS(StreamCaptureInvalidated, cudaStreamEndCapture(stream, &made));
+  WORKS(cudaFree(address));
+#endif
+}
+
 TEST_F(Graphs, AnExecutableIsUpdatedFromALikeGraph) {
   node = add_digit(graph, 1);
   cudaGraphInstantiateParams asked{};

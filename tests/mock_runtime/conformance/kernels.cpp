@@ -70,7 +70,7 @@ TEST_F(Kernels, Launches) {
   FAILS(InvalidClusterSize, cudaLaunchKernelExC(&config, put, arguments));
   FAILS(InvalidValue, cudaLaunchKernel(put, 1, 1, arguments, 49153, stream));
   const cudaError_t status = cudaLaunchKernel(put, 1, 2048, arguments, 0, stream);
-  HOLDS(status == cudaErrorInvalidConfiguration || status == cudaErrorInvalidValue);
+  SAME(status, CUDART_VERSION < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue);
   SAME(cudaGetLastError(), status);
 }
 

@@ -154,6 +154,7 @@ TEST_F(Memory, IsCopiedInBoxes) {
   WORKS(cudaMemcpy2D(dots, 3, letters, 4, 1, 2, cudaMemcpyHostToDevice));
   WORKS(cudaMemcpy2DAsync(dots + 1, 3, dots + 12, 1, 1, 2, cudaMemcpyDefault, stream));
   FAILS(InvalidPitchValue, cudaMemcpy2D(dots, 1, letters, 4, 2, 2, cudaMemcpyHostToDevice));
+  FAILS(InvalidValue, cudaMemcpy2D(dots, 4, letters, 1, 2, 1, cudaMemcpyHostToDevice));
   cudaMemcpy3DParms box{nullptr,   {1, 0, 0},       {letters, 2, 2, 2}, nullptr,
                         {0, 0, 1}, {dots, 3, 3, 2}, {1, 2, 2},          cudaMemcpyHostToDevice};
   WORKS(cudaMemcpy3D(&box));
@@ -225,6 +226,7 @@ TEST_F(Runtime, PeersAreNamedByDevice) {
   GIVES(value, 0, cudaDeviceCanAccessPeer(&value, 0, 0));
   FAILS(InvalidDevice, cudaDeviceGetP2PAttribute(&value, cudaDevP2PAttrAccessSupported, 0, 0));
   FAILS(InvalidDevice, cudaDeviceEnablePeerAccess(999, 0));
+  FAILS(PeerAccessUnsupported, cudaDeviceEnablePeerAccess(0, 0));
   FAILS(InvalidDevice, cudaDeviceDisablePeerAccess(999));
   WORKS(cudaGetDeviceCount(&value));
   WORKS(cudaDeviceCanAccessPeer(&value, 0, value > 1 ? 1 : 0));

@@ -113,6 +113,12 @@ constexpr int statuses_with_a_remedy[] = {
     static_cast<int>(CUDA_SUCCESS),
     CUDA_ERROR_INVALID_VALUE,
     static_cast<int>(CUDA_SUCCESS),
+    CUDA_ERROR_OUT_OF_MEMORY,
+    static_cast<int>(CUDA_SUCCESS),
+    CUDA_ERROR_INVALID_VALUE,
+    static_cast<int>(CUDA_SUCCESS),
+    CUDA_ERROR_INVALID_VALUE,
+    static_cast<int>(CUDA_SUCCESS),
     0};
 constexpr char remedy_texts[] =
     "+cuInit \0"
@@ -201,6 +207,12 @@ constexpr char remedy_texts[] =
     "CUDA forbids calls inside a host function, a stream callback or a user object's destructor\0"
     "-cuMemAddressFree \0"
     "unmap the whole range first, and give the size that was reserved\0"
+    "-cuMemSetAccess \0"
+    "the range must consist of whole mappings, and the location must be able to reach their memory\0"
+    "-cuGreenCtxStreamCreate \0"
+    "a green context's stream needs the flag non_blocking\0"
+    "-cuMemAllocFromPoolAsync \0"
+    "the device is full, or the pool has reached its max_size\0"
     "-cuMemCreate cuMemAddressReserve cuMemMap \0"
     "sizes and addresses must be multiples of mem_get_allocation_granularity\0"
     "-cuArrayCreate cuArray3DCreate cuMipmappedArrayCreate \0"

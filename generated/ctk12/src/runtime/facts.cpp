@@ -50,8 +50,11 @@ constexpr int statuses_with_a_remedy[] = {
     static_cast<int>(cudaSuccess),
     cudaErrorInvalidValue,
     static_cast<int>(cudaSuccess),
+    cudaErrorInvalidValue,
+    static_cast<int>(cudaSuccess),
+    cudaErrorMemoryAllocation,
+    static_cast<int>(cudaSuccess),
     cudaErrorPeerAccessUnsupported,
-    cudaErrorInvalidDevice,
     static_cast<int>(cudaSuccess),
     cudaErrorStreamCaptureUnsupported,
     static_cast<int>(cudaSuccess),
@@ -136,6 +139,10 @@ constexpr char remedy_texts[] =
     "the flag interprocess needs disable_timing\0"
     "-cudaGraphInstantiate* \0"
     "the graph must have no cycle, each conditional handle must have its node, and its memory and kernels must still exist\0"
+    "-cudaMemcpyToSymbol* cudaMemcpyFromSymbol* \0"
+    "the offset and the count must stay within the variable, whose size get_symbol_size gives\0"
+    "-cudaMallocFromPoolAsync \0"
+    "the device is full, or the pool has reached its max_size\0"
     "-cudaDeviceEnablePeerAccess \0"
     "a device is not its own peer; ask device_can_access_peer first\0"
     "-cudaStreamBeginCapture* \0"
