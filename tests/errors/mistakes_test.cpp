@@ -179,6 +179,23 @@ std::vector<mistake> with_order() {
            cu::ctx_push_current(context);
            memory.value().get();
          }},
+        {"a green context's stream that blocks", "non_blocking",
+         [] {
+           const auto all = cu::device_get_dev_resource(first, cu::dev_resource_type::sm);
+           const auto part = cu::dev_sm_resource_split_by_count(1, all, {}, 16);
+           const auto green =
+               cu::green_ctx_create(cu::dev_resource_generate_desc(part.groups), first,
+                                    cu::green_ctx_create_flags::default_stream);
+           cu::green_ctx_stream_create(green, {}, 0).reset();
+         }},
+        {"access to a range that is half mapped", "whole mappings",
+         [] {
+           const auto physical = cu::mem_create(two_mib, on_device());
+           const auto range = cu::mem_address_reserve(2 * two_mib, 0, {});
+           const auto mapping = cu::scoped_mem_map(range, two_mib, 0, physical);
+           const CUmemAccessDesc access{on_device().location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+           cu::mem_set_access(range, 2 * two_mib, {access});
+         }},
         {"a context as its own peer", "same|itself|own",
          [] { cu::ctx_enable_peer_access(cu::ctx_get_current()); }},
         {"timing events that were not recorded", "recorded",

@@ -75,6 +75,8 @@ class Checks(unittest.TestCase):
             ("echo skipped: there is no nvcc && exit 77", False),
             ("echo skipped: there is no GPU with clusters && exit 77", False),
             ("echo '[  SKIPPED ] 1 test.'", False),
+            ("echo skipped: there is no second GPU && echo '[  SKIPPED ] 1 test.'", True),
+            ("echo skipped: there is no second GPU && echo '[  SKIPPED ] 2 tests.'", False),
             ("echo '  YOU HAVE 1 DISABLED TEST'", False),
         ]:
             with self.subTest(command):

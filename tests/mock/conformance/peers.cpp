@@ -23,7 +23,7 @@ TEST_F(Driver, ADeviceIsNotItsOwnPeer) {
 }
 
 TEST_F(Driver, PeerAccessGoesOneWayAndEndsWithAContext) {
-  if (!has_peer()) GTEST_SKIP() << "this needs two devices that are peers";
+  if (!has_peer()) GTEST_SKIP() << "skipped: there is no second GPU that is a peer";
   GIVES(value, 1, device_get_p2p_attribute(&value, CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED, 0, 1));
   for (int round = 0; round < 2; ++round) {
     WORKS(device_primary_ctx_retain(&seen, 1));
