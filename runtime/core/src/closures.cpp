@@ -83,9 +83,7 @@ failure keep_with_graph(closure_block* block, void* graph, const library_facts& 
 // What C code released has left its entry behind, and leaks.
 void keep_with_handle(closure_block* block, word handle, bool joins_others) noexcept {
   has_kept_closures = true;
-  without_throwing([&] {
-    auto& kept = per_process<kept_closures>();
-    const std::lock_guard lock(kept.mutex);
+  with_locked<kept_closures>([&](kept_closures& kept) {
     void* const earlier = std::exchange(kept.entries[handle], block);
     if (joins_others) block->earlier = static_cast<closure_block*>(earlier);
   });
@@ -94,9 +92,7 @@ void keep_with_handle(closure_block* block, word handle, bool joins_others) noex
 void* take_closures(word handle) noexcept {
   void* closures = nullptr;
   if (!has_kept_closures) return closures;
-  without_throwing([&] {
-    auto& kept = per_process<kept_closures>();
-    const std::lock_guard lock(kept.mutex);
+  with_locked<kept_closures>([&](kept_closures& kept) {
     const auto found = kept.entries.find(handle);
     if (found != kept.entries.end()) closures = std::exchange(found->second, nullptr);
   });

@@ -109,9 +109,7 @@ bool lasts(const context_record& context) noexcept {
 }
 
 void note_end_of_context(word handle) noexcept {
-  without_throwing([&] {
-    auto& known = per_process<known_contexts>();
-    const std::lock_guard lock(known.mutex);
+  with_locked<known_contexts>([&](known_contexts& known) {
     const auto found = known.entries.find(handle);
     if (found != known.entries.end() && found->second != nullptr) {
       static_cast<context_record*>(found->second)->has_ended = true;

@@ -22,22 +22,13 @@ std::atomic<word> ends_so_far{0};
 std::atomic<word> watched{0};
 word bit_of(word handle) { return word{1} << (handle * 0x9e3779b97f4a7c15U >> 58U); }
 
-template <class Work>
-void with_ends(Work work) noexcept {
-  without_throwing([&] {
-    auto& known = per_process<known_ends>();
-    const std::lock_guard lock(known.mutex);
-    work(known);
-  });
-}
-
 CUBIND_COLD word entry_of(const handle_map& entries, word handle) {
   const auto found = entries.find(handle);
   return found != entries.end() ? word(found->second) : 0;
 }
 
 CUBIND_COLD void count_end_of(word handle) noexcept {
-  with_ends([&](known_ends& known) {
+  with_locked<known_ends>([&](known_ends& known) {
     const word count = ends_so_far.load(std::memory_order_relaxed) + 1;
     known.last_end[handle] = pointer_from(count);
     ends_so_far.store(count, std::memory_order_release);
@@ -46,7 +37,8 @@ CUBIND_COLD void count_end_of(word handle) noexcept {
 
 CUBIND_COLD bool has_ended_since(word handle, word mark) noexcept {
   bool has_ended = true;
-  with_ends([&](known_ends& known) { has_ended = entry_of(known.last_end, handle) > mark; });
+  with_locked<known_ends>(
+      [&](known_ends& known) { has_ended = entry_of(known.last_end, handle) > mark; });
   return has_ended;
 }
 
@@ -67,7 +59,7 @@ bool may_have_ended(word stream, const origin& from) noexcept {
 }
 
 void needs(const void* thing, const void* other) noexcept {
-  with_ends([&](known_ends& known) {
+  with_locked<known_ends>([&](known_ends& known) {
     known.needed_since[word(thing)] = pointer_from(watch_end_of(word(other)));
     known.needed[word(thing)] = pointer_from(word(other));
   });
@@ -75,7 +67,7 @@ void needs(const void* thing, const void* other) noexcept {
 
 bool lacks_what_it_needs(word handle) noexcept {
   bool lacks = false;
-  with_ends([&](known_ends& known) {
+  with_locked<known_ends>([&](known_ends& known) {
     for (int step = 0; step < 2 && !lacks; ++step) {
       const word since = entry_of(known.needed_since, handle);
       handle = entry_of(known.needed, handle);
@@ -86,7 +78,7 @@ bool lacks_what_it_needs(word handle) noexcept {
 }
 
 void forget_need_of(word handle) noexcept {
-  with_ends([&](known_ends& known) {
+  with_locked<known_ends>([&](known_ends& known) {
     const auto found = known.needed.find(handle);
     if (found != known.needed.end()) found->second = nullptr;
   });

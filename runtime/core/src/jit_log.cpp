@@ -60,9 +60,7 @@ struct known_logs : locked_map {};
 /// Puts `next` in the place of this handle's log, which the caller then owns.
 jit_log_options* exchange_log(word handle, jit_log_options* next) noexcept {
   void* earlier = nullptr;
-  without_throwing([&] {
-    auto& known = per_process<known_logs>();
-    const std::lock_guard lock(known.mutex);
+  with_locked<known_logs>([&](known_logs& known) {
     earlier = std::exchange(known.entries[handle], next);
     if (next == nullptr) known.entries.erase(handle);
   });

@@ -23,11 +23,7 @@ void learn_of_kernel(unsigned long long fact) {
 }
 
 void forget_kernels() noexcept {
-  without_throwing([] {
-    auto& known = per_process<known_kernels>();
-    const std::lock_guard lock(known.mutex);
-    known.entries.clear();
-  });
+  with_locked<known_kernels>([](known_kernels& known) { known.entries.clear(); });
 }
 
 }  // namespace cubind::detail

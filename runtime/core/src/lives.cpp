@@ -75,18 +75,9 @@ std::atomic<unsigned> failed_captures{0};
 // No handle lies that high.
 word key_of_subject(word subject) { return ~subject; }
 
-template <class Work>
-void with_lives(Work work) noexcept {
-  without_throwing([&] {
-    auto& known = per_process<known_lives>();
-    const std::lock_guard lock(known.mutex);
-    work(known);
-  });
-}
-
 CUBIND_COLD word borrowed_by(word stream, bool ends) noexcept {
   word graph = 0;
-  with_lives([&](known_lives& known) { graph = known.borrowed_by(stream, ends); });
+  with_locked<known_lives>([&](known_lives& known) { graph = known.borrowed_by(stream, ends); });
   return graph;
 }
 
@@ -100,7 +91,7 @@ CUBIND_COLD bool is_capturing(word stream) noexcept {
 
 life* own(word handle, long long count, bool& is_borrowed) noexcept {
   life* owned = nullptr;
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     life* found = known.find(handle);
     is_borrowed = found != nullptr && found->is_lent.exchange(false);
     if (is_borrowed) return;
@@ -125,14 +116,14 @@ long long take_references(life& owned, long long count) noexcept {
 }
 
 void add_references(word handle, long long count) noexcept {
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     if (life* found = known.find(handle)) take_references(*found, -count);
   });
 }
 
 void gives_up_range(word start, word size) noexcept {
   constexpr word page = 4096;  // No mapping is finer.
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     const auto give_up = [&](word address) {
       if (life* found = known.find(address)) take_references(*found, 1);
     };
@@ -148,7 +139,7 @@ void gives_up_range(word start, word size) noexcept {
 
 life* share(word subject) noexcept {
   life* shared = nullptr;
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     shared = known.find(key_of_subject(subject));
     if (shared == nullptr) (shared = known.renew(key_of_subject(subject)))->is_shared = true;
     ++shared->holders;
@@ -164,7 +155,7 @@ bool take_share(life& shared) noexcept {
 }
 
 void gives_up_share_of(word subject) noexcept {
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     life* found = known.find(key_of_subject(subject));
     if (found != nullptr && found->references + found->holders > 1) --found->references;
   });
@@ -180,13 +171,13 @@ unsigned char capture_era() noexcept {
 }
 
 void leaves_thread(const void* handle) noexcept {
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     if (life* found = known.find(word(handle))) found->has_left_thread = true;
   });
 }
 
 void capture_began(void* stream, void* graph) noexcept {
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     known.borrowed_by(word(stream), true);  // C code may have ended an earlier one.
     if (graph == nullptr) return;
     known.loans.push_back(known_lives::loan_of(word(stream), word(graph)));
@@ -196,7 +187,7 @@ void capture_began(void* stream, void* graph) noexcept {
 
 void capture_ended(void* stream, void* graph) noexcept {
   after_capture_ends(true);
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     if (known.borrowed_by(word(stream), true) != word(graph) || graph == nullptr) return;
     life* found = known.find(word(graph));
     (found != nullptr ? found : known.renew(word(graph)))->is_lent = true;
@@ -222,7 +213,7 @@ void abandon_capture(word stream) noexcept {
 
 bool leave_to_capture(word graph) noexcept {
   bool is_lent = false;
-  with_lives([&](known_lives& known) {
+  with_locked<known_lives>([&](known_lives& known) {
     const auto found = std::find_if(known.loans.begin(), known.loans.end(),
                                     [&](const loan& one) { return one.graph == graph; });
     is_lent = found != known.loans.end();

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cubind/detail/origin.hpp>
+#include <mutex>
 
 namespace cubind::detail {
 
@@ -39,6 +40,16 @@ void without_throwing(Work work) noexcept {
 #else
   work();
 #endif
+}
+
+/// Runs `work(state)` on this process's State, under its `mutex`, and drops what that throws.
+template <class State, class Work>
+CUBIND_HIDDEN void with_locked(Work work) noexcept {
+  without_throwing([&] {
+    auto& state = per_process<State>();
+    const std::lock_guard lock(state.mutex);
+    work(state);
+  });
 }
 
 }  // namespace cubind::detail

@@ -54,9 +54,7 @@ void put_off(const release_rule& rule, const void* claimed, const origin& from) 
   // Handlers run in reverse order, so this precedes the driver's own. It runs at dlclose too.
   static std::atomic<bool> finishes_at_exit{false};
   if (!finishes_at_exit.exchange(true)) std::atexit(finish_releases);
-  without_throwing([&] {
-    auto& all = per_process<backlog>();
-    const std::lock_guard lock(all.mutex);
+  with_locked<backlog>([&](backlog& all) {
     all.waiting.emplace_back(rule, claimed, from);
     if (all.is_running) return;
     std::thread next = start_thread(work_off, &all);
